@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
 
 from judge.classroom.adjustments import adjustments_path
 from judge.classroom.assignment import Assignment
@@ -19,6 +18,7 @@ from judge.classroom.similarity import Resemblance
 from judge.classroom.summary import Summary
 from judge.grading.result import Verdict
 from judge.report import wording
+from judge.report.html import page_templates
 
 _TONES = {verdict.value: "bad" for verdict in Verdict if verdict.decided}
 _TONES |= {Verdict.ACCEPTED: "good", Verdict.TOO_SLOW: "fair"}
@@ -60,21 +60,9 @@ def _when(moment: datetime, assignment: Assignment) -> str:
     return moment.astimezone(assignment.timezone).strftime("%Y-%m-%d %H:%M:%S %Z")
 
 
-def _plain(value: object) -> object:
-    is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return wording.printable(str(value)) if is_text else value
-
-
 @functools.cache
 def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=_plain,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_templates(Path(__file__).parent / "templates")
     environment.filters |= {"points": points, "tone": _tone, "when": _when, "span": describe}
     environment.globals |= {"wording": wording, "time_sources": TIME_SOURCES}
     return environment

@@ -2,25 +2,18 @@
 
 from pathlib import Path
 
-import jinja2
-
 from judge.grading.profile import Profile
 from judge.report import profile_pictures, profile_wording, wording
+from judge.report.html import page_templates
 
 
 def profile_page(profile: Profile) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_templates(Path(__file__).parent / "templates")
     counted = {(line.file, line.line): line for line in profile.lines}
     files = {file for file, _ in counted}
     listings = {
         file: [
-            (number, wording.printable(code), counted.get((file, number)))
+            (number, code, counted.get((file, number)))
             for number, code in enumerate(text.rstrip("\n").split("\n"), 1)
         ]
         for file, text in profile.texts.items()
