@@ -1,10 +1,8 @@
-"""Judging how a submission used the runtime: a harness's objections, and idle kernels."""
+"""Judging how a submission used the runtime: a harness's objections."""
 
 from judge.grading import faults
 from judge.grading.failure import Failure, sentence
 from judge.grading.result import Finding, Verdict
-from judge.problem.case import Case
-from judge.problem.tolerance import compare
 from judge.runner.runner import Outcome
 from judge.toolchain.build import Build
 
@@ -32,14 +30,3 @@ def with_objection(failure: Failure | None, outcome: Outcome, build: Build) -> F
     if failure and harness.get("circumstance"):
         return failure.adding(Finding("injected_failure", "note", harness["circumstance"]))
     return failure
-
-
-def check_muted(case: Case, outcome: Outcome) -> Failure | None:
-    """For a call whose kernels were swallowed. An answer in host memory must then be wrong."""
-    outputs = [array.name for array in case.problem.outputs if array.memory != "device"]
-    if not outcome.arrays:
-        return None
-    if any(compare(case.expected[name], outcome.arrays[name]).wrong.size for name in outputs):
-        return None
-    message = "The answer was computed on the host: it is right even when no kernel runs."
-    return Failure.of(Verdict.RULE_VIOLATION, "host_computed", message, "Compute it in a kernel.")

@@ -141,7 +141,7 @@ class Examination:
         self.workshop.progress("Running compute-sanitizer")
         ran, failure = sanitize(self.workshop, self.plan, self.target, trial.program)
         evidence.checks += ran
-        evidence.failure = failure or trial.copied_answer
+        evidence.failure = failure or trial.provenance.copied_answer
         instead = (
             f"compute-sanitizer ran {' and '.join(ran)}" if ran else "only guard zones checked"
         )

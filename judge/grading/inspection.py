@@ -13,7 +13,6 @@ from judge.grading.diagnosis import diagnose
 from judge.grading.failure import Failure, sentence
 from judge.grading.result import Finding, Verdict
 from judge.problem.case import Case
-from judge.problem.model import Problem
 from judge.problem.tolerance import compare
 from judge.runner.runner import Outcome
 from judge.runner.worker.bench import GUARD_BYTES, Message
@@ -40,8 +39,6 @@ _RAISED = {
     "signature": Verdict.COMPILE_ERROR,
     "unsupported": Verdict.UNSUPPORTED,
 }
-# Below this, a learner's fixed-size scratch buffer could be mistaken for a copy of the input.
-TELLING_BYTES = 128 << 10
 
 
 @dataclass(frozen=True)
@@ -101,44 +98,6 @@ def check_raised(outcome: Outcome, build: Build) -> Failure | None:
         raise JudgeError(message)
     finding = Finding(kind, "error", message, raised["advice"], build.source.main, raised["line"])
     return Failure(_RAISED.get(kind, Verdict.RUNTIME_ERROR), (finding,))
-
-
-def is_telling(case: Case) -> bool:
-    """Whether the case is large enough to show where its answer was computed."""
-    return case.problem.device_output and case.problem.bytes(case.sizes) >= TELLING_BYTES
-
-
-def answers_on_host(problem: Problem) -> bool:
-    return any(array.memory != "device" for array in problem.outputs)
-
-
-def check_provenance(case: Case, outcome: Outcome) -> Failure | None:
-    """Whether the host read the bulk of the data and supplied the answer.
-
-    Adding up a few partial results on the host is allowed. The simulator follows each value;
-    on a card only the copies can be counted, so there it takes more to convict.
-    """
-    problem, sizes = case.problem, case.sizes
-    if not is_telling(case) or answers_on_host(problem) or not outcome.report:
-        return None
-    inputs = sum(values.nbytes for values in case.inputs.values())
-    outputs = sum(array.count(sizes) * array.item_size for array in problem.outputs)
-    if simulated := outcome.simulated:
-        read, supplied = simulated["host_read_bytes"], sum(simulated["from_host"].values())
-        guilty = 4 * read >= inputs and 2 * supplied >= outputs
-    else:
-        read, supplied = outcome.report["to_host"], outcome.report["from_host"]
-        guilty = read >= inputs and supplied >= outputs
-    if not guilty:
-        return None
-    message = (
-        f"The answer was computed on the host: for {case.recipe.describe()} it read {read:,} bytes "
-        f"from the device, where the inputs hold {inputs:,}, and copied the answer back."
-    )
-    advice = (
-        "Compute it in a kernel. The host may combine a few partial results, such as one a block."
-    )
-    return Failure.of(Verdict.RULE_VIOLATION, "host_computed", message, advice)
 
 
 def _simulated(finding: Message, build: Build) -> Finding:

@@ -1,7 +1,7 @@
 """The cases of one run with their answers, made ready while the compiler works."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from judge.grading.background import in_background
 from judge.problem.case import Case, Recipe, expand
@@ -51,6 +51,7 @@ class Plan:
             yield from (case for case in fixed if not self.is_small(case.recipe))
             yield from (future.result() for future in self._limits)
 
+    @cached_property
     def largest_simulated(self) -> Case:
         return max(self._fixed.result(), key=lambda case: self.problem.bytes(case.sizes))
 

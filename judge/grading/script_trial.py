@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from judge.grading.counterexample import counterexample
 from judge.grading.failure import Failure
-from judge.grading.inspection import TELLING_BYTES, Inspection, check_raised, inspect
+from judge.grading.inspection import Inspection, check_raised, inspect
 from judge.grading.plan import LEAST_CASES, Plan
+from judge.grading.provenance import is_telling
 from judge.grading.result import Finding, Verdict
 from judge.grading.trial import Trial
 from judge.problem.case import EXAMPLE, Case, Recipe
@@ -32,8 +33,8 @@ class ScriptTrial(Trial):
     def broken_rule(self) -> Failure | None:
         """What only the whole run can show, once every case has passed."""
         if self.plan.problem.device_output and not self._launches:
-            return self.copied_answer or _NO_KERNEL
-        return self.copied_answer
+            return self.provenance.copied_answer or _NO_KERNEL
+        return self.provenance.copied_answer
 
     def _simulate(self, case: Case) -> Simulate:
         return Simulate()
@@ -67,8 +68,8 @@ class ScriptTrial(Trial):
         return dataclasses.replace(failure, counterexample=counterexample(case, outcome.printed))
 
     def _library_answer(self, case: Case, outcome: Outcome) -> Failure | None:
-        problem, report = case.problem, outcome.report or {}
-        if not problem.device_output or problem.bytes(case.sizes) < TELLING_BYTES:
+        report = outcome.report or {}
+        if not is_telling(case):
             return None
         if call := report["library_answer"]:
             message = f"The answer comes from torch's {call['name']}, not from a kernel."

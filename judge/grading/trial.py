@@ -5,17 +5,11 @@ import os
 from collections.abc import Callable, Iterable
 
 from judge.grading.compilation import missing_symbol
-from judge.grading.conduct import check_muted
 from judge.grading.counterexample import recipe_of
 from judge.grading.failure import Failure
-from judge.grading.inspection import (
-    Inspection,
-    answers_on_host,
-    check_provenance,
-    inspect,
-    is_telling,
-)
+from judge.grading.inspection import Inspection, inspect
 from judge.grading.plan import Plan
+from judge.grading.provenance import Provenance
 from judge.grading.result import Finding, Verdict
 from judge.problem.case import Case, Recipe
 from judge.runner.runner import MissingSymbolError, NoRoomError, Outcome, Runner, Simulate
@@ -36,12 +30,11 @@ class Trial:
         self.worst_error = 0.0
         self.warnings: dict[tuple[object, ...], Finding] = {}
         self.reached = {size.name: 0 for size in plan.problem.sizes}
-        self.copied_answer: Failure | None = None  # judged by a card's copies alone
+        self.provenance = Provenance(plan, lambda case: self._examine(case)[0], self._run_muted)
         self._on_card = runner.target.card is not None
         self._costs: list[tuple[int, int]] = []  # (work, warp-instructions) of each passing case
-        self._leaks = self._largest = 0
-        self._provenance_settled = False
-        self._must_mute = answers_on_host(plan.problem)
+        self._leaks = 0
+        self._largest: tuple[Outcome, Inspection] | None = None
 
     def run(self, cases: Iterable[Case], progress: Callable[[int], None] | None = None) -> "Trial":
         too_much = math.inf
@@ -50,9 +43,10 @@ class Trial:
             if work >= too_much:
                 continue
             try:
-                if self._must_mute and is_telling(case) and self._right_without_kernels(case):
+                if failure := self.provenance.before(case):
+                    self.failure = failure
                     break
-                outcome, inspection = self._attempt(case)
+                outcome, inspection = self._examine(case)
             except MissingSymbolError as error:
                 self.failure = missing_symbol(str(error), self.runner.target.name)
                 break
@@ -100,12 +94,15 @@ class Trial:
                 return failures[smallest].adding(_RIGHT_WHEN_FRESH)
         return failures[smallest]
 
-    def _right_without_kernels(self, case: Case) -> bool:
-        """Tried once, and ahead of the real call, whose answer could linger in kept memory."""
-        self._must_mute = False
-        outcome = self.runner.run(self.program, case, Simulate("bounds", CASE_BUDGET), muted=True)
-        self.failure = check_muted(case, outcome)
-        return self.failure is not None
+    def _run_muted(self, case: Case) -> Outcome:
+        return self.runner.run(self.program, case, Simulate("bounds", CASE_BUDGET), muted=True)
+
+    def _examine(self, case: Case) -> tuple[Outcome, Inspection]:
+        """The largest case may be wanted ahead of its turn, and still runs only once."""
+        if self._on_card or case is not self.plan.largest_simulated:
+            return self._attempt(case)
+        self._largest = self._largest or self._attempt(case)
+        return self._largest
 
     def _attempt(self, case: Case) -> tuple[Outcome, Inspection]:
         checks = "all" if self.plan.is_small(case.recipe) else "bounds"
@@ -127,20 +124,13 @@ class Trial:
         self.worst_error = max(self.worst_error, inspection.worst_error)
         self.reached = {name: max(most, case.sizes[name]) for name, most in self.reached.items()}
         self._leaks += report["kept_bytes"] > 0
-        if self._on_card:
-            if (size := self.plan.problem.bytes(case.sizes)) >= self._largest:
-                self._largest, self.copied_answer = size, check_provenance(case, outcome)
-            return
-        self._costs.append(
-            (self.plan.problem.work(case.sizes), outcome.simulated["warp_instructions"])
-        )
+        if not self._on_card:
+            work = self.plan.problem.work(case.sizes)
+            self._costs.append((work, outcome.simulated["warp_instructions"]))
         if sum(instructions for _, instructions in self._costs) > RUN_BUDGET:
             self.failure = _too_wide_to_simulate(case, report["most_warps"])
-        elif not self._provenance_settled and check_provenance(case, outcome):
-            # A fixed number of partial results looks large beside a small input.
-            self._provenance_settled = True
-            largest = self.plan.largest_simulated()
-            self.failure = check_provenance(largest, self._attempt(largest)[0])
+        else:
+            self.failure = self.provenance.after(case, outcome)
 
     def _warn(self, finding: Finding) -> None:
         self.warnings.setdefault((finding.kind, finding.file, finding.line), finding)

@@ -1,8 +1,11 @@
 """Whatever a submission does to its process, it gets a verdict that says so."""
 
+from collections import Counter
+
 import pytest
 
 import judge
+from judge.runner.runner import Runner
 
 SPIN = """__global__ void spin(float* C) {
     // A real card must be free again within seconds, so only the simulator loops for good.
@@ -127,10 +130,18 @@ extern "C" void solve(const float* input, float* output, int N) {
 }"""
 
 
-def test_a_fixed_number_of_partial_sums_may_be_added_on_the_host(tmp_path, device):
+def test_a_fixed_number_of_partial_sums_may_be_added_on_the_host(tmp_path, device, monkeypatch):
+    runs, run = Counter(), Runner.run
+
+    def counted(runner, program, case, *more, **options):
+        runs[runner, case.recipe] += 1
+        return run(runner, program, case, *more, **options)
+
+    monkeypatch.setattr(Runner, "run", counted)
     (tmp_path / "parts.cu").write_text(PARTIAL_SUMS)
     result = judge.submit("reduction", tmp_path / "parts.cu", device=device, speed=False, seed=1)
     assert result.verdict == "accepted"
+    assert set(runs.values()) == {1}
 
 
 def test_state_kept_between_calls_is_pointed_out(judge_body):
