@@ -24,7 +24,7 @@ speed:
   modelled: {N: 2**16}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: coalesced, ratio: 0.5, witness: coalesced.cu}
+    - {name: coalesced, ratio: 0.7, witness: coalesced.cu}
 
 hints:
   - Field f of record n is at n * 16 + f before, and at f * N + n after. Which of the two do

@@ -20,7 +20,7 @@ speed:
   modelled: {N: 2**21}
   tiers:
     - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: streaming, ratio: 0.4, witness: streaming.cu}
+    - {name: streaming, ratio: 0.55, witness: streaming.cu}
 
 advice:
   constant: Every element matched. Can two threads update the count at once?

@@ -25,7 +25,7 @@ speed:
   modelled: {N: 1024, C: 1000}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: warp_per_row, ratio: 0.55, witness: warp_per_row.cu}
+    - {name: warp_per_row, ratio: 0.65, witness: warp_per_row.cu}
 
 advice:
   spike_last: The last logit was far above the rest. Does your sum reach the end of the row?

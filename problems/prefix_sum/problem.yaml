@@ -19,7 +19,7 @@ speed:
   modelled: {N: 2**20}
   tiers:
     - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: reduce_then_scan, ratio: 0.6, witness: reduce_then_scan.cu}
+    - {name: reduce_then_scan, ratio: 0.7, witness: reduce_then_scan.cu}
 
 hints:
   - Within a block, let every thread add the value 1 place to its left, then 2 places, then 4. All

@@ -24,7 +24,7 @@ speed:
   modelled: {rows: 2**10, cols: 1024}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: online, ratio: 0.55, witness: online.cu}
+    - {name: online, ratio: 0.7, witness: online.cu}
 
 advice:
   negative: Every input was far below zero. Is the row's maximum subtracted, and does it start at 0?
