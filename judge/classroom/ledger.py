@@ -7,18 +7,19 @@ is new, and work that is done twice lands in the same file.
 import contextlib
 import fcntl
 import functools
+import importlib.metadata
 import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge import __version__
 from judge.classroom.assignment import Task
 from judge.classroom.marking import new_seed
 from judge.classroom.storage import unwritable_is_an_error, write_atomically
 from judge.errors import UsageError
 from judge.grading.result import Result, Verdict
+from judge.grading.revision import code_digest
 from judge.problem.catalogue import baseline
 from judge.problem.text import read_text
 from judge.toolchain.cache import content_key
@@ -36,8 +37,12 @@ class Job:
 
 
 def terms(task: Task, device: str) -> str:
-    """A digest of what a task's verdicts rest on. Points and deadlines are no part of it."""
-    parts = [__version__, device, task.slug, task.problem.digest, ",".join(task.libraries)]
+    """A digest of what a task's verdicts rest on. Points and deadlines are no part of it.
+
+    Nor is the compiler: a cluster's nodes may load one that the grading machine has never seen.
+    """
+    parts = [code_digest(), device, task.slug, task.problem.digest, ",".join(task.libraries)]
+    parts += map(importlib.metadata.version, ("hypothesis", "numpy"))  # they draw the cases
     if task.speed:
         calibration = task.problem.folder / "calibration.yaml"
         parts.append(Source.load(baseline(task.problem)).digest)

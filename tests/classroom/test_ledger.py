@@ -6,7 +6,9 @@ import time
 
 import pytest
 
+from judge.classroom import ledger
 from judge.classroom.ledger import Ledger
+from judge.grading.revision import code_digest
 from judge.problem.catalogue import find_problem
 
 
@@ -31,6 +33,20 @@ def test_only_what_changed_is_judged_again(course, judged):
     assert after_writing("hw.yaml", "problems: {vector_add: {libraries: [cub]}}") == everyone
     reference = (course.folder / "vector_add/reference.py").read_text()
     assert after_writing("vector_add/reference.py", f"{reference}\nFIXED = True\n") == everyone
+
+
+def test_a_changed_judge_keeps_no_old_result(course, judged, monkeypatch):
+    course.write("class/ann/vector_add.cu", "accepted")
+    monkeypatch.setattr(ledger, "code_digest", lambda: code_digest.__wrapped__(course.folder))
+    course.grade()
+    for name, count in [
+        ("sim/core/checks/races.cpp", 1),
+        ("grading/trial.py", 1),
+        ("grading/__pycache__/trial.pyc", 0),
+        ("report/terminal.py", 0),
+    ]:
+        course.write(name, "changed")
+        assert f"Answers: {count} judged" in course.grade()
 
 
 def test_a_failure_of_the_judge_or_a_damaged_result_is_tried_again(course, judged):

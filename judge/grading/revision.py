@@ -1,0 +1,20 @@
+"""Telling one state of the judge's code from another, whatever version number both carry."""
+
+import functools
+from pathlib import Path
+
+from judge.toolchain.cache import content_key
+
+_PACKAGE = Path(__file__).parent.parent
+_DECIDING = ("problem", "toolchain", "sim", "runner", "grading")
+_SUFFIXES = (".py", ".cpp", ".h", ".inc", ".map", ".cu")
+
+
+@functools.cache
+def code_digest(package: Path = _PACKAGE) -> str:
+    """Of all the code between a source file and its result. A checkout and its wheel agree."""
+    found = (file for part in _DECIDING for file in (package / part).rglob("*"))
+    files = sorted(file for file in found if file.suffix in _SUFFIXES and file.name[0] != ".")
+    return content_key(
+        part for file in files for part in (str(file.relative_to(package)), file.read_bytes())
+    )
