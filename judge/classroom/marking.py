@@ -10,7 +10,13 @@ from typing import Any
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.locating import locate
 from judge.grading.pipeline import submit
-from judge.grading.result import Finding, Result
+from judge.grading.result import Finding, Result, Verdict
+
+_UNTIMED = Finding(
+    "speed_not_judged",
+    "error",
+    "The answers are right, but speed earns points here, and this file can be timed only on a GPU.",
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,12 @@ def judge_file(task: Task, folder: Path, file: str, **settings: Any) -> Result:
         libraries=task.libraries,
         **settings,
     )
+
+    if task.speed and result.verdict is Verdict.ACCEPTED and result.speed is None:
+        # Taken as it is, it would lose the points for speed through no fault of the student's.
+        others = (finding for finding in result.findings if finding.kind != _UNTIMED.kind)
+        findings = (_UNTIMED, *others)
+        result = dataclasses.replace(result, verdict=Verdict.UNSUPPORTED, findings=findings)
 
     def inside(path: str | None) -> str | None:
         return path and path.removeprefix(f"{folder}/")

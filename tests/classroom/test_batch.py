@@ -7,10 +7,11 @@ import pytest
 from click.testing import CliRunner
 
 import judge
-from judge.classroom import pool
+from judge.classroom import marking, pool
 from judge.classroom.assignment import Assignment
 from judge.classroom.marking import mark_folder, without_seed
 from judge.cli import judge as command
+from judge.grading.result import Device, Result, Verdict
 from judge.problem.catalogue import find_problem
 from judge.runner.cards import Card
 from judge.runner.targets import Target
@@ -79,6 +80,19 @@ def test_one_folder_is_marked_as_the_class_is(graded):
     assert (mark.status, mark.points) == ("wrong_answer", 0)
     public = without_seed(mark.result)
     assert (public.seed, public.counterexample.case_seed) == (0, 0)
+
+
+@pytest.mark.parametrize(("speed", "total", "status"), [(0, "10", 0), (4, "", 3)])
+def test_a_right_answer_that_nothing_could_time_does_not_lose_its_speed_points(
+    course, monkeypatch, speed, total, status
+):
+    interpreter = Device("sim", "Triton's interpreter")
+    untimed = Result("vector_add", Verdict.ACCEPTED, 10, 1, "vector_add.py", interpreter)
+    monkeypatch.setattr(marking, "submit", lambda *arguments, **settings: untimed)
+    course.write("hw.yaml", f"languages: [python]\nproblems: {{vector_add: {{speed: {speed}}}}}")
+    course.write("class/ann/vector_add.py", "import triton")
+    assert ("only on a GPU" in course.grade(status=status)) == bool(speed)
+    assert course.column("total") == {"ann": total}
 
 
 def test_it_refuses_to_run_unconfined_unless_told_to(course, judged, monkeypatch):
