@@ -80,9 +80,7 @@ class Assignment:
             top["title"].text() if "title" in top else path.stem,
             _tasks(top["problems"], top.get("libraries")),
             top["device"].choice(DEVICES) if "device" in top else "auto",
-            _choices(top["languages"], LANGUAGES.values())
-            if "languages" in top
-            else _USUAL_LANGUAGES,
+            _languages(top["languages"]) if "languages" in top else _USUAL_LANGUAGES,
             local or (deadline.tzinfo if deadline else None),
             deadline,
             LatePolicy.read(top["late"]) if "late" in top else LatePolicy(),
@@ -146,6 +144,12 @@ def _libraries(field: Field | None, problem: Problem) -> tuple[str, ...]:
     if field is None:
         return tuple(name for name in problem.libraries if name not in _BANNED_BY_DEFAULT)
     return _choices(field, LIBRARIES)
+
+
+def _languages(field: Field) -> tuple[str, ...]:
+    if not (languages := _choices(field, LANGUAGES.values())):
+        field.fail("name at least one language")
+    return languages
 
 
 def _choices(field: Field, options: Iterable[str]) -> tuple[str, ...]:

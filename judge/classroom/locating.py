@@ -48,6 +48,7 @@ def locate(
     }
     placed = starting.union(*named.values())
     strays = [file for file in files if file not in placed]
+    suffix = next(end for end, language in LANGUAGES.items() if language in assignment.languages)
     located = {}
     for task in assignment.tasks:
         if task.slug in chosen:
@@ -56,7 +57,7 @@ def locate(
             located[task.slug] = _one_of(folder, named[task.slug])
         else:
             untouched = any(_is_named_for(task, file, alone) for file in starting)
-            located[task.slug] = _absent(task, strays, set(sources), untouched)
+            located[task.slug] = _absent(task, suffix, strays, set(sources), untouched)
     return located
 
 
@@ -129,7 +130,11 @@ def _one_of(folder: Path, files: Sequence[PurePosixPath]) -> Located:
 
 
 def _absent(
-    task: Task, strays: Sequence[PurePosixPath], sources: Set[PurePosixPath], untouched: bool
+    task: Task,
+    suffix: str,
+    strays: Sequence[PurePosixPath],
+    sources: Set[PurePosixPath],
+    untouched: bool,
 ) -> Located:
     slug = _plain(task.slug)
     suspects = [
@@ -139,7 +144,7 @@ def _absent(
         or file.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".rar", ".7z")
         or (_plain(file.name).startswith((slug, "solution")) and file.suffix != ".md")
     ]
-    wanted = f"{task.slug}.cu or {task.slug}/solution.cu"
+    wanted = f"{task.slug}{suffix} or {task.slug}/solution{suffix}"
     if suspects:
         suspects.sort(key=lambda file: slug not in _plain(str(file)))
         return Located("misnamed", note=f"Expected {wanted}, but found {_listing(suspects)}.")

@@ -51,7 +51,7 @@ def init(assignment: Path, out: Path, **choices: Any) -> None:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--for", "service", type=_SERVICES, help="Report in this service's form too.")
 @click.option("--out", type=click.Path(path_type=Path), help="Keep results and junit.xml here.")
-@click.option("--device", type=click.Choice(["auto", "sim", "cuda", "pycuda", "musa"]))
+@click.option("--device", type=options.DEVICES, help="In place of the assignment's.")
 @options.seed
 @click.option("--seed-file", type=click.Path(path_type=Path), help="A seed that no report shows.")
 def autograde(assignment: Path, folder: Path, **settings: Any) -> None:

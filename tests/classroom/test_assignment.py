@@ -62,6 +62,7 @@ def test_problems_are_found_beside_the_file_and_never_in_the_current_folder(cour
     [
         ("problems: [sofmax]", "did you mean softmax"),
         ("problems: []", "at least one"),
+        ("problems: [softmax]\nlanguages: []", "at least one language"),
         ("problems: [softmax, problems/softmax]", "two problems are called"),
         ("problems: {softmax: {speed: 30}}", "cannot be more"),
         ("problems: {softmax: {speed: 33%}}", "6.6 points"),

@@ -1,5 +1,6 @@
 """The files that are handed out, each set as a mapping from path to bytes."""
 
+import shlex
 from pathlib import Path
 
 import yaml
@@ -38,7 +39,8 @@ def assignment_text(assignment: Assignment) -> str:
         for task in assignment.tasks
     }
     title = " ".join(assignment.title.split()).replace("${{", "$ {{")  # Actions would expand it
-    document = {"format": FORMAT, "title": title, "problems": problems}
+    languages = list(assignment.languages)
+    document = {"format": FORMAT, "title": title, "languages": languages, "problems": problems}
     return yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
 
 
@@ -62,7 +64,7 @@ def _starter(task: Task, language: str) -> bytes:
     if (folder / CHECKSUMS).is_file() and not is_untouched_starter(task.problem, starter):
         raise UsageError(
             f"{starter} has been edited, so it may hold an answer. Restore it, or if it is the "
-            f"new starter, run there: sha256sum starter.* > {CHECKSUMS}"
+            f"new starter, run: judge seal {shlex.quote(str(folder))}"
         )
     return starter.read_bytes()
 

@@ -75,12 +75,11 @@ def write_handout(assignment: Assignment, out: Path, choices: Choices) -> list[s
     """Returns what the instructor does next. Nothing is written unless all of it can be."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(f"{out} already holds something; name a new folder.")
-    language = choices.language or ("musa" if assignment.device == "musa" else "cuda")
-    needing = [task.slug for task in assignment.tasks if task.problem.links]
-    if not choices.labels and (needing or language == "pycuda"):
+    language = _language(assignment, choices)
+    if not choices.labels and (needing := _needing_a_card(assignment, language)):
         raise UsageError(
-            f"{needing[0] if needing else 'PyCUDA'} cannot run on the simulator, so no run would "
-            "get a score. Grade it on GitHub or Classroom 50 with --gpu-runner LABEL."
+            f"{needing} needs a GPU, so no run on the simulator would get a score. Grade it on "
+            "GitHub or Classroom 50 with --gpu-runner LABEL."
         )
     file = contents.solution_name(language)
     readme = _render("README.md", assignment=assignment, file=file, choices=choices)
@@ -91,6 +90,27 @@ def write_handout(assignment: Assignment, out: Path, choices: Choices) -> list[s
     files, steps = build[choices.service](assignment, choices, out)
     _write(out, under("template", template) | files)
     return steps
+
+
+def _language(assignment: Assignment, choices: Choices) -> str:
+    """That of the starters, whose files must count as answers."""
+    musa = assignment.device == "musa" or assignment.languages == ("musa",)
+    language = choices.language or ("musa" if musa else "cuda")
+    kind = "python" if language in PYTHON_LANGUAGES else language
+    if kind not in assignment.languages:
+        raise UsageError(
+            f"{assignment.path} takes no answers in {kind}. Add `languages: [{kind}]` to it, or "
+            "choose another language with --lang."
+        )
+    return language
+
+
+def _needing_a_card(assignment: Assignment, language: str) -> str | None:
+    if language == "pycuda":
+        return "PyCUDA"
+    if language == "triton" and any(task.speed for task in assignment.tasks):
+        return "Timing Triton"
+    return next((task.slug for task in assignment.tasks if task.problem.links), None)
 
 
 def _github(assignment: Assignment, choices: Choices, out: Path) -> tuple[Files, list[str]]:

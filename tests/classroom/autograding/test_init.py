@@ -9,6 +9,7 @@ import yaml
 from judge.classroom.assignment import Assignment
 from judge.classroom.autograding import pinning
 from judge.classroom.autograding.handout import Choices, write_handout
+from judge.classroom.locating import locate
 from judge.errors import UsageError
 from judge.problem.catalogue import built_in_root
 
@@ -83,14 +84,36 @@ def test_a_starter_that_was_solved_in_place_is_not_handed_out(own_lab, tmp_path)
         write_handout(own_lab, tmp_path / "out", Choices("gradescope"))
 
 
+def in_python(lab, text="problems: [reduction]"):
+    lab.path.write_text(f"languages: [python]\n{text}")
+    return Assignment.load(lab.path)
+
+
 def test_a_python_course_gets_its_starters_and_its_extra(lab, tmp_path):
-    write_handout(lab, tmp_path / "hub", Choices("github", URL, language="triton"))
+    write_handout(in_python(lab), tmp_path / "hub", Choices("github", URL, language="triton"))
     assert "import triton" in (tmp_path / "hub/template/reduction/solution.py").read_text()
     assert f"judge[triton] @ {URL}" in (tmp_path / "hub" / WORKFLOW).read_text()
     assert "triton>" in str(pinning.dependencies(["triton"]))
     assert "triton" not in str(pinning.dependencies([]))
-    with pytest.raises(UsageError, match="--gpu-runner"):
-        write_handout(lab, tmp_path / "out", Choices("github", URL, language="pycuda"))
+
+
+def test_the_bundled_assignment_finds_the_file_that_students_are_told_to_edit(lab, tmp_path):
+    write_handout(in_python(lab), tmp_path / "out", Choices("classroom50", URL, language="triton"))
+    (tmp_path / "out/template/reduction/solution.py").write_text("import triton")
+    bundled = Assignment.load(tmp_path / "out/autograder/assignment.yaml")
+    assert locate(bundled, tmp_path / "out/template")["reduction"].file == "reduction/solution.py"
+
+
+def test_a_template_that_could_never_score_is_refused(lab, tmp_path):
+    timed = in_python(lab, lab.path.read_text())
+    for assignment, language, fix in [
+        (lab, "triton", r"languages: \[python\]"),
+        (timed, None, "--lang"),
+        (timed, "triton", "--gpu-runner"),
+        (in_python(lab), "pycuda", "--gpu-runner"),
+    ]:
+        with pytest.raises(UsageError, match=fix):
+            write_handout(assignment, tmp_path / "out", Choices("github", URL, language=language))
 
 
 def test_a_folder_in_use_is_left_alone(lab):
