@@ -12,18 +12,18 @@ pytestmark = [
 UNSIMULATED = """__global__ void odd(const float* A, float* C, int N) {
     float* scratch = (float*)alloca(4 * (N % 3 + 1));
     for (int i = 0; i <= N % 3; ++i) scratch[i] = i;
-    __shared__ float seen;
+    __shared__ float seen[64];
     @
-    if (scratch[N % 2 * (N % 3)] + seen == -5.5f) C[0] = 0;
+    if (scratch[N % 2 * (N % 3)] + seen[63 - threadIdx.x] == -5.5f) C[0] = 0;
 }"""
 
 
 @pytest.mark.parametrize(
     ("statement", "verdict"),
     [
-        ("if (threadIdx.x == 0) seen = 1; __syncthreads();", "accepted"),
-        ("if (threadIdx.x == 0) seen = A[N]; __syncthreads();", "memory_error"),
-        ("if (threadIdx.x == 40) seen = A[0];", "race"),
+        ("seen[threadIdx.x] = A[0]; __syncthreads();", "accepted"),
+        ("seen[threadIdx.x] = A[N]; __syncthreads();", "memory_error"),
+        ("seen[threadIdx.x] = A[0];", "race"),
     ],
 )
 def test_it_finds_what_the_values_do_not_show(judge_body, statement, verdict):
