@@ -14,6 +14,8 @@ from judge.toolchain.linkage import UNLINKED, Linkage
 LANGUAGES = {".cu": "cuda", ".mu": "musa", ".py": "python"}
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".muh", ".inc", ".inl")
 
+_LEVELS = 3  # how far above a file its project's include folder is looked for
+_SYSTEM_HEADERS = ("stdio.h", "cuda_runtime.h", "musa_runtime.h")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)[">]', re.M)
 
 
@@ -31,14 +33,17 @@ class Source:
 
     @classmethod
     def load(cls, path: Path, include: Sequence[Path] = (), within: Path | None = None) -> "Source":
-        """Read `path` and the headers that it includes, none from outside `within` if given."""
+        """Read `path` and the headers that it includes, none from outside `within` if given.
+
+        With no folders to `include` from, a project's own include folder is searched.
+        """
         text = read_text(path)
         language = LANGUAGES.get(path.suffix.lower())
         if language is None:
             raise UsageError(f"{path} is not a source file: its name must end in {_endings()}.")
-        for folder in include:
-            if not folder.is_dir():
-                raise UsageError(f"There is no folder {folder} to include headers from.")
+        for given in include:
+            if not given.is_dir():
+                raise UsageError(f"There is no folder {given} to include headers from.")
         main = Path(os.path.abspath(path))
         searched = [Path(os.path.abspath(folder)) for folder in include]
         if language == "python":
@@ -46,6 +51,10 @@ class Source:
                 path, language, "solution.py", {"solution.py": text}, {"solution.py": path}, ()
             )
         texts = _with_headers(main, text, searched, within)
+        if not searched and (folder := _project_headers(main, within)):
+            more = _with_headers(main, text, [folder], within)
+            if more.keys() != texts.keys():
+                texts, searched = more, [folder]
         root = Path(os.path.commonpath([*(file.parent for file in texts), *searched]))
         names = {file: str(file.relative_to(root)) for file in texts}
         names[main] = str(main.with_name("solution.cu").relative_to(root))
@@ -76,6 +85,16 @@ def _endings() -> str:
 def _beside(shown: Path, main: Path, file: Path) -> Path:
     """`file` as the learner would name it, given that they named `main` as `shown`."""
     return Path(os.path.normpath(shown.parent / os.path.relpath(file, main.parent)))
+
+
+def _project_headers(main: Path, within: Path | None) -> Path | None:
+    """The nearest folder named include, which the project's own build would pass with -I."""
+    for parent in main.parents[: _LEVELS + 1]:
+        if within is not None and not parent.resolve().is_relative_to(within.resolve()):
+            break
+        if os.path.isdir(folder := parent / "include"):
+            return None if any(os.path.isfile(folder / h) for h in _SYSTEM_HEADERS) else folder
+    return None
 
 
 def _with_headers(
