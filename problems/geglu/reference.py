@@ -15,21 +15,22 @@ PIECE = 1 << 15  # temporaries of this length stay in the cache
 
 
 def normal_distribution(x):
-    position = np.clip(x, -REACH, REACH).astype(np.float64)
-    position += REACH
-    position *= STEPS
-    below = position.astype(np.intp)
+    position = np.clip(x, -REACH, REACH)
+    position *= STEPS  # a power of two, so this is exact
+    below = np.floor(position)
     position -= below
-    position *= SLOPES[below]
-    position += TABLE[below]
-    return position
+    index = below.astype(np.intp)
+    index += REACH * STEPS
+    return SLOPES.take(index, mode="clip") * position + TABLE.take(index, mode="clip")
 
 
 def reference(input):
     value, gate = np.split(input, 2)
-    output = np.multiply(value, gate, dtype=np.float64)
-    # 1 + erf cancels below zero, so the error is a share of the product and not of the result.
-    bound = 20 * FLOAT32 * np.abs(output)
+    output, bound = np.empty(gate.size), np.empty(gate.size, np.float32)
     for start in range(0, gate.size, PIECE):
-        output[start : start + PIECE] *= normal_distribution(gate[start : start + PIECE])
+        piece = slice(start, start + PIECE)
+        product = np.multiply(value[piece], gate[piece], dtype=np.float64)
+        # 1 + erf cancels below zero, so the error is a share of the product and not of the result.
+        bound[piece] = 20 * FLOAT32 * np.abs(product)
+        np.multiply(product, normal_distribution(gate[piece]), out=output[piece])
     return {"output": Approx(output, absolute=bound)}
