@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from judge.grading.background import in_background
 from judge.problem.case import Case, Recipe, expand
-from judge.problem.edges import fixed_recipes
+from judge.problem.edges import fixed_recipes, stretched
 from judge.problem.model import Problem
 from judge.problem.reference import Reference
 
@@ -24,7 +24,8 @@ class Plan:
         self.largest = max(problem.bytes(recipe.shape) for recipe in fixed)
         if problem.speed:
             self.largest = max(self.largest, problem.bytes(problem.speed.modelled))
-        beyond = [r for r in fixed if problem.work(r.shape) > problem.simulated_work]
+        room, self._stretched = problem.simulated_work, stretched(problem)
+        beyond = [r for r in fixed if problem.work(r.shape) > room and not self.is_stretched(r)]
         within = [recipe for recipe in fixed if recipe not in beyond]
         self._fixed = in_background(lambda: [self.case(recipe) for recipe in within])
         self._fuzzed = in_background(
@@ -41,6 +42,10 @@ class Plan:
             problem.elements(sizes) <= SMALL_ELEMENTS
             and problem.work(sizes) <= problem.simulated_work
         )
+
+    def is_stretched(self, recipe: Recipe) -> bool:
+        """Whether a correct solution may well be too slow to simulate on it."""
+        return recipe.shape in self._stretched
 
     def cases(self, *, small_only: bool = False) -> Iterator[Case]:
         """The small fixed cases, the fuzzed ones, and then the large."""

@@ -16,6 +16,7 @@ from judge.runner.runner import Outcome
 
 # Below this, a learner's fixed-size scratch buffer could be mistaken for a copy of the input.
 _TELLING_BYTES = 128 << 10
+_SUSPICIOUS_BYTES = 16 << 10  # from here up, such a copy has the largest case looked at
 
 Run = Callable[[Case], Outcome]
 
@@ -45,16 +46,16 @@ class Provenance:
             if (size := case.problem.bytes(case.sizes)) >= self._most_bytes:
                 self._most_bytes, self.copied_answer = size, _check_traffic(case, outcome)
             return None
-        if self._settled or not _check_traffic(case, outcome):
+        if self._settled or not _check_traffic(case, outcome, _SUSPICIOUS_BYTES):
             return None
         self._settled = True
         largest = self._plan.largest_simulated
         return _check_traffic(largest, self._run(largest))
 
 
-def is_telling(case: Case) -> bool:
+def is_telling(case: Case, least: int = _TELLING_BYTES) -> bool:
     """Whether the case is large enough to show where its answer was computed."""
-    return case.problem.device_output and case.problem.bytes(case.sizes) >= _TELLING_BYTES
+    return case.problem.device_output and case.problem.bytes(case.sizes) >= least
 
 
 def _host_outputs(problem: Problem) -> list[Array]:
@@ -71,14 +72,14 @@ def _check_muted(case: Case, outcome: Outcome) -> Failure | None:
     return Failure.of(Verdict.RULE_VIOLATION, "host_computed", message, "Compute it in a kernel.")
 
 
-def _check_traffic(case: Case, outcome: Outcome) -> Failure | None:
+def _check_traffic(case: Case, outcome: Outcome, least: int = _TELLING_BYTES) -> Failure | None:
     """Whether the host read the bulk of the data and supplied the answer.
 
     Adding up a few partial results on the host is allowed. A card's count of copies says less
     than the simulator's trace, so there it takes more to convict.
     """
     problem, sizes = case.problem, case.sizes
-    if not is_telling(case) or _host_outputs(problem) or not outcome.report:
+    if not is_telling(case, least) or _host_outputs(problem) or not outcome.report:
         return None
     inputs = sum(values.nbytes for values in case.inputs.values())
     outputs = sum(array.count(sizes) * array.item_size for array in problem.outputs)

@@ -16,6 +16,7 @@ from judge.runner.runner import MissingSymbolError, NoRoomError, Outcome, Runner
 from judge.runner.targets import Program
 
 CASE_BUDGET = 60_000_000  # warp-instructions on the simulator
+STRETCHED_BUDGET = CASE_BUDGET // 4
 RUN_BUDGET = 15 * CASE_BUDGET
 SHRINK_SECONDS = 0.6
 _THREADS = min(4, len(os.sched_getaffinity(0)))  # for long launches under bounds checks alone
@@ -53,6 +54,8 @@ class Trial:
             except NoRoomError:
                 if self.plan.is_small(case.recipe):
                     raise
+                continue
+            if self.plan.is_stretched(case.recipe) and _out_of_budget(inspection.failure):
                 continue
             if self._only_slow(inspection.failure, work):
                 too_much = work
@@ -106,9 +109,8 @@ class Trial:
 
     def _attempt(self, case: Case) -> tuple[Outcome, Inspection]:
         checks = "all" if self.plan.is_small(case.recipe) else "bounds"
-        outcome = self.runner.run(
-            self.program, case, Simulate(checks, CASE_BUDGET, threads=_THREADS)
-        )
+        budget = STRETCHED_BUDGET if self.plan.is_stretched(case.recipe) else CASE_BUDGET
+        outcome = self.runner.run(self.program, case, Simulate(checks, budget, threads=_THREADS))
         return outcome, inspect(case, outcome, self.program.build, on_card=self._on_card)
 
     def _record(self, case: Case, outcome: Outcome, inspection: Inspection) -> None:
@@ -138,7 +140,7 @@ class Trial:
     def _only_slow(self, failure: Failure | None, work: int) -> bool:
         """Whether the smaller cases foretold this exhausted budget. If not, it is a loop."""
         smaller = [cost for cost in self._costs if cost[0] < work]
-        if not failure or not _out_of_budget(failure) or not smaller:
+        if not _out_of_budget(failure) or not smaller:
             return False
         last_work, last = max(smaller)
         early_work, early = max((c for c in smaller if 4 * c[0] <= last_work), default=(0, 0))
@@ -156,8 +158,8 @@ _RIGHT_WHEN_FRESH = Finding(
 )
 
 
-def _out_of_budget(failure: Failure) -> bool:
-    return failure.findings[0].kind == "budget"
+def _out_of_budget(failure: Failure | None) -> bool:
+    return failure is not None and failure.findings[0].kind == "budget"
 
 
 def _too_slow_to_simulate(case: Case) -> Finding:

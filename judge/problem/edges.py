@@ -11,6 +11,7 @@ EDGES = (1, 2, 3, 4, 5, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025, 2049, 4100)
 # Uneven shapes of several tiles, and even ones that take a solution's aligned path.
 _TILED = ((33, 17, 65), (64, 32, 96), (68, 132, 36), (131, 67, 35), (128, 128, 128), (256, 32, 128))
 _LARGE = 1 << 16
+_STRETCH = 8  # how many times `simulated_work` it may take to bring one size past _LARGE
 
 
 def fixed_recipes(problem: Problem, seed: int, *, on_card: bool) -> list[Recipe]:
@@ -20,6 +21,7 @@ def fixed_recipes(problem: Problem, seed: int, *, on_card: bool) -> list[Recipe]
     """
     chosen = [*_small(problem), *_large(problem), *_corners(problem, problem.simulated_work)]
     chosen += problem.extra_cases
+    chosen += [(sizes, problem.long_pattern) for sizes in stretched(problem)]
     if on_card:
         chosen += _corners(problem, UNLIMITED)
         chosen.append((fill(problem, [UNLIMITED] * len(problem.sizes)), problem.long_pattern))
@@ -29,8 +31,24 @@ def fixed_recipes(problem: Problem, seed: int, *, on_card: bool) -> list[Recipe]
     recipes = [Recipe(*pair, seed * 1000 + index) for index, pair in enumerate(distinct)]
     recipes.sort(key=lambda recipe: problem.work(recipe.shape))
     if not on_card:
-        recipes = [r for r in recipes if problem.work(r.shape) <= problem.simulated_work]
+        room, beyond = problem.simulated_work, stretched(problem)
+        recipes = [r for r in recipes if problem.work(r.shape) <= room or r.shape in beyond]
     return [Recipe.of(problem.example.sizes, EXAMPLE, 0), *recipes]
+
+
+def stretched(problem: Problem) -> list[Sizes]:
+    """Shapes that take one size past 65,535, where gridDim.y ends, at more than `simulated_work`.
+
+    The simulator tries them all the same, and gives up on one early if it runs long.
+    """
+    room = problem.simulated_work
+    shapes: list[Sizes] = []
+    for position, size in enumerate(problem.sizes):
+        wishes = [_LARGE + 67 if at == position else 2 for at in range(len(problem.sizes))]
+        sizes = fit(problem, wishes, keep=position)
+        if sizes and sizes[size.name] >= _LARGE and room < problem.work(sizes) <= _STRETCH * room:
+            shapes.append(sizes)
+    return shapes
 
 
 def limits(problem: Problem) -> dict[str, int]:

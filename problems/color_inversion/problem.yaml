@@ -9,6 +9,8 @@ arrays:
   image: {role: inout, shape: [height, width, 4], range: [0, 255]}
 work: width * height
 patterns: [noise, wide, ramp, negative, offset]
+cases:
+  - {width: 301, height: 263, pattern: noise}  # above 65,536 pixels
 
 example:
   given: {width: 2, height: 1, image: [[[255, 0, 100, 255], [10, 20, 30, 40]]]}

@@ -10,6 +10,8 @@ arrays:
   output: {role: out, shape: [height, width]}
 work: width * height
 patterns: [wide, uniform, integers, offset, ramp, tiny]
+cases:
+  - {width: 301, height: 263, pattern: wide}  # above 65,536 pixels
 
 example:
   given: {width: 2, height: 2, input: [[[100, 0, 0], [0, 100, 0]], [[0, 0, 100], [255, 255, 255]]]}
