@@ -54,7 +54,7 @@ def grade_class(
     with ledger.held():
         candidates = _candidates(summary, submissions, roster, ledger, judges.device)
         jobs = {entry.job: None for c in candidates for entry in c.entries if entry.job}
-        pending = [job for job in jobs if options.regrade or not ledger.is_settled(job)]
+        pending = [job for job in jobs if options.regrade or not ledger.is_decided(job)]
         for job in pending:
             ledger.forget(job)
         summary.reused = len(jobs) - len(pending)

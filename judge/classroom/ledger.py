@@ -122,6 +122,11 @@ class Ledger:
         result = self.result(job)
         return result is not None and result.verdict is not Verdict.JUDGE_ERROR
 
+    def is_decided(self, job: Job) -> bool:
+        """What was unsupported may not be on a later run, with another card or compiler."""
+        result = self.result(job)
+        return result is not None and result.verdict.decided
+
     def forget(self, job: Job) -> None:
         with unwritable_is_an_error(self.folder):
             self._result_path(job).unlink(missing_ok=True)

@@ -59,6 +59,14 @@ def test_a_failure_of_the_judge_or_a_damaged_result_is_tried_again(course, judge
     assert "Answers: 1 judged, 1 unchanged" in course.grade(status=3)
 
 
+def test_what_one_machine_could_not_run_is_tried_on_the_next(course, judged):
+    course.write("class/ann/vector_add.cu", "unsupported")
+    course.write("class/bob/vector_add.cu", "race")
+    for _ in range(2):
+        course.grade(status=3)
+    assert sorted(judged) == ["race", "unsupported", "unsupported"]
+
+
 def test_a_full_disk_at_any_write_loses_nothing(course, judged, monkeypatch):
     for student in ("ann", "bob"):
         course.write(f"class/{student}/vector_add.cu", f"accepted {student}")
