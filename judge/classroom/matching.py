@@ -50,8 +50,11 @@ def owners(roster: Sequence[Student], submissions: Sequence[Submission]) -> list
     numbered = any(s.platform_id and directory.with_key(s.platform_id) for s in submissions)
 
     def owner(submission: Submission) -> Student | None:
-        if key := submission.platform_id:
-            return directory.with_key(key) if numbered else directory.with_name(submission.name)
+        if (key := submission.platform_id) and numbered:
+            student = directory.with_key(key)
+            return student if student and not _is_a_teams(submission, student) else None
+        if key:
+            return directory.with_name(submission.name)
         label = submission.label
         return directory.find(label) or directory.find(label.removeprefix(prefix))
 
@@ -63,6 +66,15 @@ def stand_in(submission: Submission) -> Student:
     key = submission.platform_id
     keys = {submission.label.casefold(), *((key, key.partition(":")[2]) if key else ())}
     return Student(submission.label, submission.name, frozenset(keys))
+
+
+def _is_a_teams(submission: Submission, numbered: Student) -> bool:
+    """Moodle numbers teams apart from participants, so a team's number may be a stranger's too."""
+    if not (submission.platform_id or "").startswith("moodle:") or numbered.name == numbered.id:
+        return False
+    words = filter(None, map(_letters, numbered.name.replace(",", " ").split()))
+    labelled = {_letters(word) for word in (submission.name, *submission.name.split())}
+    return labelled.isdisjoint([*words, *_spellings(numbered.name)])
 
 
 def _shared_prefix(directory: Directory, submissions: Sequence[Submission]) -> str:

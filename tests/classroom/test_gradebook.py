@@ -16,7 +16,10 @@ Participant 7;Ann Lee;ann@example.edu;Submitted;;10,00;Monday, 1 March 2027, 11:
 Participant 8;Bob Ray;bob@example.edu;Submitted;;10,00;Tuesday, 2 March 2027, 12:10 AM
 Participant 9;Cy Wu;cy@example.edu;No submission;;10,00;-
 """
-MOODLE_FILES = {f"X_{n}_assignsubmission_file/vector_add.cu": "accepted" for n in (7, 8)}
+MOODLE_FILES = {
+    f"{label}_assignsubmission_file/vector_add.cu": "accepted"
+    for label in ("Lee Ann_7", "Robert Ray_8")
+}
 
 pytestmark = pytest.mark.usefixtures("judged")
 
@@ -51,6 +54,15 @@ def test_moodles_worksheet_gives_the_times_and_keeps_its_decimal_commas(course):
         "",
     ]
     assert course.column("time_source")["bob@example.edu"] == "roster"
+
+
+def test_a_moodle_teams_number_is_not_taken_for_a_participants(course):
+    course.zip(
+        "class.zip", {**MOODLE_FILES, "Team C_9_assignsubmission_file/vector_add.cu": "race"}
+    )
+    said = course.grade("--gradebook", course.write("export.csv", MOODLE), submissions="class.zip")
+    assert "Team C_9: not on roster" in said
+    assert course.column("total")["cy@example.edu"] == ""
 
 
 def test_a_translated_worksheet_needs_only_its_column_named(course):
