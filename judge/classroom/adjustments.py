@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.deadlines import is_length, length, moment
+from judge.classroom.deadlines import due, is_length, length, moment
 from judge.classroom.matching import Directory
 from judge.classroom.roster import Student
 from judge.problem.document import Field, suggestion
@@ -74,7 +74,7 @@ def _extended(extension: Field, assignment: Assignment) -> datetime:
         extension.fail(f"{assignment.path} has no deadline to extend")
     if is_length(extension):
         return assignment.deadline + length(extension)
-    if (until := moment(extension, assignment.timezone)) < assignment.deadline:
+    if (until := due(extension, assignment.timezone)) < assignment.deadline:
         extension.fail("this is earlier than the assignment's deadline; check the date")
     return until
 

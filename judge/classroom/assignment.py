@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from judge.classroom.deadlines import LatePolicy, moment, percentage, zone
+from judge.classroom.deadlines import LatePolicy, due, percentage, zone
 from judge.grading.result import Result, Verdict
 from judge.problem import catalogue
 from judge.problem.document import Field, suggestion
@@ -72,7 +72,7 @@ class Assignment:
         path = Path(path)
         top = Field.read(path).versioned(FORMAT, ["problems"], _OPTIONAL)
         local = zone(top["timezone"]) if "timezone" in top else None
-        deadline = moment(top["deadline"], local) if "deadline" in top else None
+        deadline = due(top["deadline"], local) if "deadline" in top else None
         if "late" in top and not deadline:
             top["late"].fail("a late policy needs a `deadline`; add one")
         return cls(
@@ -124,8 +124,8 @@ def _problem(name: str, field: Field) -> Problem:
     beside = field.path.absolute().parent
     built_in = catalogue.Catalogue.load(catalogue.built_in_root())
     folders = [beside / name, beside / "problems" / name]
-    if explicit := os.environ.get("JUDGE_CATALOGUE"):
-        folders.append(Path(explicit).absolute() / "problems" / name)
+    if named := catalogue.named_root():
+        folders.append(named / "problems" / name)
     folders.append(built_in.folder(name.removeprefix("problems/")))
     found = [folder for folder in folders if os.path.isfile(folder / "problem.yaml")]
     if not found:

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from judge.problem.document import Field, suggestion
@@ -90,6 +90,12 @@ def moment(field: Field, local: tzinfo | None) -> datetime:
         return parse_moment(field.text(), local)
     except ValueError as error:
         field.fail(str(error))
+
+
+def due(field: Field, local: tzinfo | None) -> datetime:
+    """A deadline. Whoever writes 23:59 means the end of the day."""
+    stated = moment(field, local)
+    return stated.replace(second=59) if stated.time() == time(23, 59) else stated
 
 
 def parse_moment(text: str, local: tzinfo | None) -> datetime:

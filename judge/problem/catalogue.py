@@ -95,12 +95,21 @@ def built_in_root() -> Path:
 
 def catalogues() -> list[Catalogue]:
     """In order: a workspace or else JUDGE_CATALOGUE, the one around here, the built-in one."""
-    roots = []
-    if explicit := os.environ.get("JUDGE_CATALOGUE"):
-        roots.append(Path(explicit).resolve())
+    roots = [named] if (named := named_root()) else []
     if around := surrounding_root():
         roots.insert(0 if (around / STATE_FOLDER).is_dir() else len(roots), around)
     return [Catalogue.load(root) for root in dict.fromkeys([*roots, built_in_root()])]
+
+
+def named_root() -> Path | None:
+    """JUDGE_CATALOGUE's. Were a slip in it passed over, a built-in namesake would be judged."""
+    if not (name := os.environ.get("JUDGE_CATALOGUE")):
+        return None
+    if not any(os.path.exists(Path(name, part)) for part in ("problems.yaml", "problems")):
+        raise UsageError(
+            f"JUDGE_CATALOGUE names {name}, which is not a catalogue's folder; correct or unset it."
+        )
+    return Path(name).resolve()
 
 
 def surrounding_root() -> Path | None:

@@ -57,6 +57,12 @@ def test_problems_are_found_beside_the_file_and_never_in_the_current_folder(cour
     ]
 
 
+def test_a_mistyped_catalogue_does_not_fall_back_on_a_built_in_problem(course, monkeypatch):
+    monkeypatch.setenv("JUDGE_CATALOGUE", str(course.folder / "corse"))
+    with pytest.raises(UsageError, match="JUDGE_CATALOGUE names"):
+        load(course, "problems: [softmax]")
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

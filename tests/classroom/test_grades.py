@@ -48,7 +48,7 @@ def test_nothing_doubtful_is_silently_zeroed(course):
 def test_each_file_is_as_late_as_its_last_commit_and_an_extension_moves_the_deadline(course):
     course.write("hw.yaml", DATED)
     for student in ("ann", "bob", "cy"):
-        commit(course, student, "vector_add.cu", "2027-03-01 23:59:00")
+        commit(course, student, "vector_add.cu", "2027-03-01 23:59:40")
         commit(course, student, "softmax.cu", "2027-03-03 08:00:00")
         commit(course, student, "README.md", "2027-04-01 08:00:00")
     adjustments = "students:\n  bob: {extension: 1 day}\n  cy: {submitted: 2027-03-01 12:00}"
