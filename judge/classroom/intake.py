@@ -11,6 +11,7 @@ from judge.classroom.archives import CLASS_BYTES, STUDENT_BYTES, unpack
 from judge.classroom.locating import is_source, list_files
 from judge.classroom.storage import unwritable_is_an_error
 from judge.errors import UsageError
+from judge.toolchain.source import HEADER_SUFFIXES
 
 _MOODLE = re.compile(
     r"(?P<name>[^_]+)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?"
@@ -75,6 +76,9 @@ def take_in(path: Path, scratch: Path, ignore: Path | None = None) -> Intake:
             f"{path} holds no submissions. It should hold a folder for each student, or be the "
             "zip that Canvas or Moodle gives you."
         )
+    for submission in found.values():
+        if submission.marked_late is not None:
+            _restore_header_names(submission.folder)
     opened = (_unzipped(s, scratch / f"unzipped-{i}") for i, s in enumerate(found.values()))
     return Intake(tuple(opened), tuple(unclaimed))
 
@@ -134,6 +138,15 @@ def _copy(entry: Path, to: Path) -> str:
 def _files(entry: Path, to: Path) -> Iterator[tuple[Path, Path]]:
     pairs = [(entry / f, to / f) for f in list_files(entry)] if entry.is_dir() else [(entry, to)]
     return (pair for pair in pairs if pair[0].is_file() and not pair[0].is_symlink())
+
+
+def _restore_header_names(folder: Path) -> None:
+    """Canvas calls a second upload of tile.h tile-1.h, but the source still includes tile.h."""
+    headers = [file for file in _entries(folder) if file.suffix.lower() in HEADER_SUFFIXES]
+    names = [re.sub(r"(?<=.)-\d+$", "", header.stem) + header.suffix for header in headers]
+    for header, name in zip(headers, names, strict=True):
+        if name != header.name and names.count(name) == 1:
+            _copy(header, folder / name)
 
 
 def _unzipped(submission: Submission, into: Path) -> Submission:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from judge.classroom.assignment import Assignment, Task
 from judge.errors import UsageError
 from judge.grading.submission import is_untouched_starter, starters
+from judge.problem.catalogue import built_in_root
 from judge.problem.text import read_text
 from judge.toolchain.source import LANGUAGES, Source
 
@@ -82,8 +83,16 @@ def _plain(name: str) -> str:
 def _is_named_for(task: Task, file: PurePosixPath, alone: bool) -> bool:
     """At any depth: `softmax.cu`, `softmax/solution.cu`, or `solution.cu` for a lone task."""
     stem, slug = _plain(file.stem), _plain(task.slug)
-    in_place = alone or _plain(file.parent.name) == slug
-    return is_source(file) and (stem == slug or (stem in _GENERIC and in_place))
+    if not is_source(file) or stem not in (slug, *_GENERIC):
+        return False
+    return slug in (stem, _plain(file.parent.name)) or (
+        alone and not _is_built_in(file.parent.name)
+    )
+
+
+def _is_built_in(name: str) -> bool:
+    """A workspace or an earlier assignment leaves the answers to other problems lying about."""
+    return bool(name) and os.path.isdir(built_in_root() / "problems" / name)
 
 
 def _is_part_of_a_catalogue(folder: Path, file: PurePosixPath) -> bool:

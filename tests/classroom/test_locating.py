@@ -52,6 +52,11 @@ def test_a_lone_problem_needs_no_folder(course):
     assert softmax_in(course, {"solution.cu": "mine"}, "[softmax]").file == "solution.cu"
 
 
+def test_another_problems_answer_is_not_taken_for_the_lone_ones(course):
+    assert softmax_in(course, {"relu/solution.cu": "old"}, "[softmax]").status == "misnamed"
+    assert softmax_in(course, {"hw2/solution.cu": "new"}, "[softmax]").file == "hw2/solution.cu"
+
+
 def test_links_are_not_followed_out_of_the_submission(course):
     theirs = course.write("bob/softmax.cu", "bob's")
     mine = course.write("ann/softmax.cu", '#include "stolen.h"\n#include "../bob/own.h"')
