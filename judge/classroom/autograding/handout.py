@@ -82,7 +82,11 @@ def write_handout(assignment: Assignment, out: Path, choices: Choices) -> list[s
             "GitHub or Classroom 50 with --gpu-runner LABEL."
         )
     file = contents.solution_name(language)
-    readme = _render("README.md", assignment=assignment, file=file, choices=choices)
+    own = contents.own_tasks(assignment)
+    built_in = [task.slug for task in assignment.tasks if task not in own]
+    readme = _render(
+        "README.md", assignment=assignment, file=file, choices=choices, built_in=built_in
+    )
     template = {"README.md": readme}
     for task in assignment.tasks:
         template |= contents.starting_files(task, language)

@@ -61,6 +61,7 @@ def test_a_published_problem_brings_its_baseline_and_no_other_answer(own_lab, tm
     assert sorted(path.name for path in bundle.rglob("*.cu")) == ["baseline.cu", "starter.cu"]
     (task,) = Assignment.load(bundle / "assignment.yaml").tasks
     assert task.problem.digest == own_lab.tasks[0].problem.digest
+    assert "judge submit" not in (tmp_path / "out/template/README.md").read_text()
 
 
 def test_a_course_is_pinned_to_the_commit_that_holds_it(own_lab, tmp_path):
