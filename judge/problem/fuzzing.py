@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import threading
 import time
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -18,6 +19,9 @@ from judge.problem.model import Problem
 from judge.problem.shapes import fit
 
 _ONE_AT_A_TIME = threading.RLock()
+
+# Hypothesis blames a strategy when any thread uses `random` during a draw, as importing rich does.
+warnings.filterwarnings("ignore", "Do not use the `random` module inside strategies")
 
 
 class _EnoughError(BaseException):

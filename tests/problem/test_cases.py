@@ -60,3 +60,17 @@ def test_shrinking_finds_the_boundary_and_drops_what_is_not_needed():
 def test_a_failure_that_never_repeats_is_kept():
     start = Recipe.of({"N": 900}, "wide", 5)
     assert shrink(find_problem("softmax"), start, lambda _: False, 60) == start
+
+
+NOISY = """
+import random
+from judge.problem import catalogue, fuzzing
+fit = fuzzing.fit
+fuzzing.fit = lambda *arguments: (random.random(), fit(*arguments))[1]
+fuzzing.fuzzed_recipes(catalogue.find_problem("softmax"), 7, 3)
+"""
+
+
+def test_other_users_of_random_bring_the_learner_no_warning():
+    run = subprocess.run([sys.executable, "-c", NOISY], cwd=ROOT, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
