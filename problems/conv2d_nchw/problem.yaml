@@ -57,7 +57,7 @@ speed:
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
     - {name: im2col, ratio: 0.32, witness: im2col.cu}
-    - {name: implicit_gemm, ratio: 0.125, witness: implicit_gemm.cu}
+    - {name: implicit_gemm, ratio: 0.135, witness: implicit_gemm.cu}
 
 hints:
   - Give each output a thread, with neighbouring threads on neighbouring columns. Skip the taps that

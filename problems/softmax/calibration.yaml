@@ -4,3 +4,7 @@ cards:
     pass: 2.0
     fused: 0.65
     online: 0.33
+  NVIDIA H100 80GB HBM3:
+    pass: 2.0
+    fused: 0.65
+    online: 0.38
