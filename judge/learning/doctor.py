@@ -8,7 +8,7 @@ from functools import partial
 
 from judge.errors import JudgeError
 from judge.runner.targets import choose_target
-from judge.toolchain.cache import cache_root
+from judge.toolchain.cache import cache_root, size_in_use, size_limit
 from judge.toolchain.confinement.isolation import probe_isolation
 from judge.toolchain.native import compiler_banner, host_compiler
 from judge.toolchain.nvcc import find_toolkit
@@ -50,7 +50,7 @@ def _cache() -> str:
         raise JudgeError(
             f"{cache_root()}: {error.strerror}; set JUDGE_CACHE to another folder."
         ) from None
-    return str(cache_root())
+    return f"{size_in_use() / 1e6:,.0f} of {size_limit() / 1e6:,.0f} MB in {cache_root()}"
 
 
 def _nvcc() -> str:
