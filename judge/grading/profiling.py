@@ -34,6 +34,7 @@ from judge.problem.reference import Reference
 from judge.problem.shapes import UNLIMITED, fit
 from judge.runner.targets import Program, Target, choose_target
 from judge.sim.cost import Cause
+from judge.sim.cost.causes import TRANSFER_KINDS
 from judge.toolchain.source import Source
 
 _Placed = TypeVar("_Placed", Cause, LineProfile, WorstAccess)
@@ -42,6 +43,15 @@ _CUT_SHORT = Finding(
     "warning",
     "This does too much work to simulate in full. The figures cover the part that ran.",
 )
+_UNTIMED = Finding(
+    "untimed",
+    "note",
+    "This problem has no speed tiers. The times are for a small input, and are added up as if "
+    "nothing overlapped.",
+)
+# Where speed is not judged, the statement lays down the copies and launches, and the input is too
+# small to fill a card. Advice against either would contradict it.
+_NOT_THE_LEARNERS_CHOICE = {*TRANSFER_KINDS, "launches", "small_grid"}
 
 
 def profile(
@@ -101,11 +111,15 @@ def profile(
             dataclasses.replace(part, file=names.get(part.file, part.file)) if part.file else part
         )
 
+    findings, causes = [_CUT_SHORT] if counted.cut_short else [], counted.cost.causes
+    if problem.speed is None:
+        findings.append(_UNTIMED)
+        causes = tuple(cause for cause in causes if cause.kind not in _NOT_THE_LEARNERS_CHOICE)
     return dataclasses.replace(
         blank,
-        findings=(_CUT_SHORT,) if counted.cut_short else (),
+        findings=tuple(findings),
         throughput=throughput,
-        causes=tuple(map(renamed, counted.cost.causes)),
+        causes=tuple(map(renamed, causes)),
         kernels=kernel_profiles(counted.cost, native.result().build),
         lines=tuple(map(renamed, line_profiles(counted.cost))),
         worst_access=worst and renamed(worst),

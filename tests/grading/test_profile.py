@@ -74,3 +74,10 @@ def test_the_roofline_holds_its_point(bandwidth, gflops):
     drawn = roofline(Throughput(True, {}, 1, bandwidth, gflops, Ceilings(4000, 60_000)))
     assert all(LEFT <= x <= RIGHT and TOP <= y <= BOTTOM for x, y in [drawn.point, *drawn.roof])
     assert drawn.point[1] >= drawn.roof[1][1]
+
+
+def test_a_lesson_in_chunked_copies_is_not_told_to_stop_chunking_and_copying():
+    file = TRANSPOSES.parents[1] / "stream_overlap/accepted/baseline.cu"
+    found = profile("stream_overlap", file, device="sim")
+    assert (found.kernels[0].launches, found.causes) == (4, ())
+    assert "no speed tiers" in found.findings[0].message

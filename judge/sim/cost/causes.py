@@ -70,6 +70,7 @@ _TRANSFERS = {
     "on_device": ("copies on the device move", "Let the kernel read the data where it is."),
     "with_host": ("copies to or from the host move", "Keep intermediate results on the device."),
 }
+TRANSFER_KINDS = frozenset(_TRANSFERS)
 
 
 @dataclass(frozen=True)
