@@ -1,11 +1,11 @@
 """What can be said of a submission before it runs: its errors, its solve, its libraries."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 
 from judge.grading.failure import Failure
 from judge.grading.result import Finding, Verdict
+from judge.grading.slips import advise
 from judge.problem.model import LIBRARIES, Problem
 from judge.problem.signature import Signature
 from judge.toolchain.build import Build
@@ -75,31 +75,13 @@ def failed_build(build: Build, libraries: Collection[str]) -> Failure:
 
 def _finding(diagnostic: Diagnostic, source: Source) -> Finding:
     file, line = diagnostic.file, diagnostic.line
-    advice = _stray_character(source, file, line) if file and line else None
-    if re.search("No such file|file not found", diagnostic.message):
-        advice = (
-            "Check its spelling. Only headers (.h, .hpp, .cuh, .muh and the like) can be included, "
-            "and one in another folder needs -I FOLDER."
-        )
+    code = _code(source, file) if file and line else ""
+    advice = advise(diagnostic.message, code, line or 0)
     return Finding("compiler", diagnostic.severity, diagnostic.message, advice, file, line)
 
 
 def _code(source: Source, name: str) -> str:
     return code_only(source.texts[name])
-
-
-def _stray_character(source: Source, name: str, line: int) -> str | None:
-    """Names a look-alike that was pasted from a web page or typed with an input method."""
-    text = "".join(_code(source, name).split("\n")[line - 1 : line])
-    for character in text:
-        if not character.isascii() and not character.isalnum():
-            called = unicodedata.name(character, "character").lower()
-            plain = unicodedata.normalize("NFKC", character)
-            instead = f"a plain '{plain}'" if plain.isascii() else "plain ASCII, or delete it"
-            return (
-                f"This line holds a {called} (U+{ord(character):04X}). Replace it with {instead}."
-            )
-    return None
 
 
 def _check_solve(build: Build, signature: Signature) -> Failure | None:
