@@ -26,7 +26,7 @@ def _count(array: Array, got: Values, wrong: Values) -> str:
     if got.size == 1:
         return f"{array.name}[0] is"
     if wrong.size == got.size:
-        return f"All {got.size:,} elements of {array.name} are"
+        return f"{'Both' if got.size == 2 else f'All {got.size:,}'} elements of {array.name} are"
     return f"{wrong.size:,} of the {got.size:,} elements of {array.name} {_be(wrong.size)}"
 
 
@@ -47,11 +47,19 @@ def _untouched(case: Case, array: Array, got: Values, wrong: Values) -> tuple[st
     if wrong.size == got.size:
         return (
             f"{message}.",
-            f"Does solve launch a kernel, and does that kernel store to {array.name}?",
+            f"Does solve launch a kernel, and does it store to {array.name} on every branch?",
         )
+    shape = array.shape(case.sizes)
+    zeros = np.flatnonzero(case.expected[array.name].value == 0)
+    if not array.is_input and np.array_equal(zeros, wrong):
+        advice = f"{array.name} does not start at zero. Are the zeros stored too?"
+        return f"{message}: just those that should be 0.", advice
+    cover = f"Does the grid cover all {' x '.join(f'{side:,}' for side in shape)} elements"
     if wrong.size != got.size - first:
-        return f"{message}.", "Does the grid cover every dimension, each with its own size?"
+        return f"{message}.", f"{cover}, and does every branch store a value?"
     message = f"{message}: everything from index {first:,} on."
+    if len(shape) > 1:
+        return message, f"{cover}, with each block count from its own size and rounded up?"
     if 32 <= first <= 1024 and first & (first - 1) == 0:
         return message, (
             f"Only the first {first} were reached. Is the block count rounded up, and does the "

@@ -26,6 +26,10 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
+def ratio_words(ratio: float) -> str:
+    return f"{ratio:.3g}" if ratio < 999 else f"{ratio:,.0f}"
+
+
 def placed(finding: Finding, source: Source) -> Finding:
     """Swap staged file names for the learner's own, and quote the lines."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from judge.grading.failure import Failure, sentence
+from judge.grading.failure import Failure, ratio_words, sentence
 from judge.grading.modelling import baseline_microseconds, count, modelled_tier
 from judge.grading.plan import Plan
 from judge.grading.result import Finding, Speed, Verdict
@@ -67,7 +67,8 @@ class ModelledSpeed:
             calibrated=False,
         )
         causes = _causes(own.cost)
-        notes = () if own.cost.representative else (_OTHER_KERNELS,)
+        notes: tuple[Finding, ...] = () if own.cost.representative else (_OTHER_KERNELS,)
+        notes = (*notes, _LOWER_BOUND) if own.cut_short else notes
         return SpeedRuling(speed, None if tier else _too_slow(speed, causes), notes, causes)
 
 
@@ -158,6 +159,9 @@ _OTHER_KERNELS = Finding(
     "afford, so the modelled cost may be far off. It is not used to refuse this file.",
     "Judge it on a GPU for its true tier.",
 )
+_LOWER_BOUND = Finding(
+    "cut_short", "note", "The cost counts only the part that was simulated, and the whole is more."
+)
 _EXCUSED = Finding(
     "uncalibrated",
     "warning",
@@ -178,7 +182,7 @@ def _too_slow(speed: Speed, causes: tuple[Finding, ...]) -> Failure:
     mark = next(iter(speed.thresholds.values()))
     what = "its modelled cost is" if speed.modelled else "it takes"
     message = (
-        f"The answers are right, but {what} {speed.ratio:.3g} times the baseline's"
+        f"The answers are right, but {what} {ratio_words(speed.ratio)} times the baseline's"
         f"{'' if speed.modelled else ' time'}, and the pass mark is {mark:g}."
     )
     return Failure.of(Verdict.TOO_SLOW, "too_slow", message).adding(*causes)

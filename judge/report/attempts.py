@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
+from judge.grading.failure import ratio_words
+
 
 def attempt_lines(attempts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
     """Oldest first. A ratio is compared only with earlier ones from the same device."""
@@ -17,9 +19,9 @@ def attempt_lines(attempts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
         if ratio := attempt["ratio"]:
             key = attempt["problem"], attempt["device"]
             modelled = "modelled " if attempt["device"] == "the simulator" else ""
-            line += f"{modelled}ratio {ratio:.3g}"
+            line += f"{modelled}ratio {ratio_words(ratio)}"
             line += f", tier {attempt['tier']}" if attempt["tier"] else ""
             if key in best and best[key] / ratio >= 1.05:
-                line += f", {best[key] / ratio:.1f} times as fast as your best before"
+                line += f", {best[key] / ratio:,.1f} times as fast as your best before"
             best[key] = min(ratio, best.get(key, ratio))
         yield line.rstrip()

@@ -1,5 +1,6 @@
 """A profile for a person at a terminal."""
 
+import shlex
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -8,28 +9,26 @@ from rich.text import Text
 from judge.grading.profile import Profile
 from judge.report import profile_wording as words
 from judge.report import wording
-from judge.report.terminal import BLANK, Line, finding_lines, print_lines
+from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines
 from judge.report.wording import printable
 
 MOST_KERNELS, MOST_CAUSES = 8, 3
 
 
 def show_profile(profile: Profile, stream: TextIO) -> None:
-    print_lines(_lines(profile), stream)
+    print_lines(_lines(profile, stream), stream)
 
 
-def _lines(profile: Profile) -> Iterator[Line]:
+def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
     state = f"not profiled, {profile.verdict.replace('_', ' ')}" if profile.verdict else "profile"
-    context = printable(f"   {profile.file} on {profile.device.name}")
-    yield 0, Text.assemble((f"{profile.problem}: {state}", "bold"), (context, "dim"), no_wrap=True)
+    context = f"{profile.file} on {profile.device.name}"
+    yield from heading(f"{profile.problem}: {state}", profile.verdict, context, stream)
     for finding in profile.findings:
         yield from finding_lines(finding)
     if profile.verdict:
         yield BLANK
-        yield (
-            2,
-            Text(printable(f"For the whole story: judge test {profile.problem} {profile.file}")),
-        )
+        command = shlex.join(["judge", "test", profile.problem, profile.file])
+        yield 2, Text(printable(f"For the whole story: {command}"), no_wrap=True)
         return
     if profile.throughput:
         yield BLANK
@@ -71,13 +70,13 @@ def _source(profile: Profile) -> Iterator[Line]:
         lines = [line for line in profile.lines if line.file == file and line.line <= len(code)]
         if lines:
             yield BLANK
-            heading = printable("  ".join([*words.LINE_HEADINGS, file]))
-            yield 2, Text(heading, "dim", no_wrap=True)
+            titles = printable("  ".join([*words.LINE_HEADINGS, file]))
+            yield 2, Text(titles, "dim", no_wrap=True)
         for line in lines:
             row = Text(no_wrap=True)
-            for heading, (cell, poor) in zip(
+            for title, (cell, poor) in zip(
                 words.LINE_HEADINGS, words.line_cells(line), strict=True
             ):
-                row.append(f"{cell:>{len(heading)}}  ", "bold red" if poor else "")
+                row.append(f"{cell:>{len(title)}}  ", "bold red" if poor else "")
             row.append(f"{line.line:>3} | ", "dim")
             yield 2, row.append(printable(code[line.line - 1].strip()[:100]), "cyan")

@@ -1,6 +1,6 @@
 """One case at a terminal: its inputs, the outputs beside the truth, and what was printed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TextIO
 
 import numpy as np
@@ -9,73 +9,105 @@ from rich.text import Text
 from judge.grading.counterexample import unwritten
 from judge.grading.result import Verdict
 from judge.grading.single import Showing
+from judge.problem.model import Array
 from judge.problem.patterns import Values
 from judge.problem.tolerance import compare
 from judge.report import wording
-from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines
+from judge.report.terminal import (
+    BLANK,
+    Line,
+    console_for,
+    distinct,
+    finding_lines,
+    heading,
+    print_lines,
+)
 
 _ROWS, _COLUMNS = 12, 16
+_MARGIN = 18  # the indent, the name and the dots after a row
 
 
 def show_case(showing: Showing, stream: TextIO) -> None:
-    print_lines(_lines(showing), stream)
+    print_lines(_lines(showing, stream), stream)
 
 
-def _lines(showing: Showing) -> Iterator[Line]:
+def _lines(showing: Showing, stream: TextIO) -> Iterator[Line]:
     case, verdict = showing.case, showing.verdict
     words = "right on this case" if verdict is Verdict.ACCEPTED else verdict.replace("_", " ")
-    yield heading(f"{case.problem.slug}: {words}", verdict, f"{showing.file} on {showing.device}")
+    context = f"{showing.file} on {showing.device}"
+    yield from heading(f"{case.problem.slug}: {words}", verdict, context, stream)
+    room = (console_for(stream).width if stream.isatty() else 200) - _MARGIN
     if verdict is not Verdict.COMPILE_ERROR:
         yield BLANK
         given = {**case.sizes, **case.scalars}
         yield 2, Text(", ".join(f"{name} = {wording.number(v)}" for name, v in given.items()))
         for name, values in case.inputs.items():
-            yield from _array(name, _words(values))
+            yield from _arrays({name: values}, room)
     for array in case.problem.outputs if showing.outputs else ():
-        got, expected = showing.outputs[array.name], case.expected[array.name]
-        shape, wrong = array.shape(case.sizes), np.zeros(got.size, bool)
-        if array.name not in case.reference.checked:  # those have more than one right answer
-            wrong[compare(expected, got).wrong] = True
-        words_got = _words(got.reshape(shape))
-        # An integer's poison is -1, which may be the answer.
-        words_got[_corner((unwritten(array, got) & wrong).reshape(shape))] = "unwritten"
         yield BLANK
-        yield from _array(array.name, words_got, _corner(wrong.reshape(shape)))
-        if wrong.any():
-            yield from _array("expected", _words(expected.value.reshape(shape)))
+        yield from _output(showing, array, room)
     if showing.printed.strip():
         yield BLANK
         yield 2, Text("It printed:")
         for line in showing.printed.splitlines():
             yield 4, Text(wording.printable(line), no_wrap=True)
-    for finding in showing.findings:
+    for finding in distinct(showing.findings):
         yield from finding_lines(finding)
 
 
-def _corner(values: Values) -> Values:
-    """As rows, and one more of them and of the columns than fit, which stands for the rest."""
-    rows = (
-        values.reshape(-1, values.shape[-1])
-        if values.ndim and values.size
-        else values.reshape(1, -1)
-    )
-    return rows[: _ROWS + 1, : _COLUMNS + 1]
+def _output(showing: Showing, array: Array, room: int) -> Iterator[Line]:
+    case = showing.case
+    got, expected = showing.outputs[array.name], case.expected[array.name]
+    shape, wrong = array.shape(case.sizes), np.zeros(got.size, bool)
+    if array.name not in case.reference.checked:  # those have more than one right answer
+        wrong[compare(expected, got).wrong] = True
+    blank = unwritten(array, got) & wrong  # an integer's poison is -1, which may be the answer
+    shown: dict[str, Values] = {array.name: np.ma.array(got, mask=blank).reshape(shape)}
+    if wrong.any():
+        shown["expected"] = expected.value.reshape(shape)
+    if array.is_input:
+        yield 2, Text("Afterwards:")
+    yield from _arrays(shown, room, wrong.reshape(shape))
+    if wrong.any() and showing.verdict is not Verdict.WRONG_ANSWER:
+        yield 2, Text("The error below may have stopped the work part way.", "dim")
 
 
-def _words(values: Values) -> Values:
-    return np.array(
-        [[wording.number(v, 6) for v in row] for row in _corner(values).tolist()], object
-    )
+def _arrays(arrays: Mapping[str, Values], room: int, wrong: Values | None = None) -> Iterator[Line]:
+    """Arrays of one shape, in line with each other, and around the first wrong element if any.
+
+    The first array's wrong elements are starred, so that they show without colour too.
+    """
+    first = next(iter(arrays.values()))
+    marks = _as_rows(np.zeros(first.shape, bool) if wrong is None else wrong)
+    row, column = divmod(int(marks.argmax()), marks.shape[1]) if marks.any() else (0, 0)
+    top = 0 if row < _ROWS else row - 2
+    for columns in range(_COLUMNS, 0, -1):
+        left = 0 if column < columns else column - min(2, columns - 1)
+        window = np.s_[top : top + _ROWS, left : left + columns]
+        words = {name: _words(_as_rows(values)[window]) for name, values in arrays.items()}
+        width = max((len(w) for rows in words.values() for row in rows for w in row), default=0)
+        if min(columns, marks.shape[1]) * (width + 2) <= room:
+            break
+    if top or left:
+        start = f"row {top:,}, column {left:,}" if first.ndim > 1 else f"index {left:,}"
+        yield 2, Text(f"From {start}:", "dim")
+    for index, (name, rows) in enumerate(words.items()):
+        for at, (cells, bad_cells) in enumerate(zip(rows, marks[window], strict=True)):
+            line = Text(f"{name if at == 0 else '':<11} ", no_wrap=True)
+            for word, bad in zip(cells, bad_cells & (index == 0), strict=True):
+                line.append(f"{word:>{width}}{'*' if bad else ' '} ", "bold red" if bad else "")
+            yield 2, line + ("..." if marks.shape[1] > left + columns else "")
+        if len(marks) > top + _ROWS:
+            yield 14, Text("...")
 
 
-def _array(name: str, words: Values, wrong: Values | None = None) -> Iterator[Line]:
-    """A wrong element is starred, so that it shows without colour too."""
-    width = max((len(word) for word in words.flat), default=0)
-    for row, cells in enumerate(words[:_ROWS]):
-        line = Text(f"{name if row == 0 else '':<11} ", no_wrap=True)
-        for column, word in enumerate(cells[:_COLUMNS]):
-            bad = wrong is not None and wrong[row, column]
-            line.append(f"{word:>{width}}{'*' if bad else ' '} ", "bold red" if bad else "")
-        yield 2, line + ("..." if len(cells) > _COLUMNS else "")
-    if len(words) > _ROWS:
-        yield 14, Text("...")
+def _as_rows(values: Values) -> Values:
+    return values.reshape((-1, values.shape[-1]) if values.ndim and values.size else (1, -1))
+
+
+def _words(rows: Values) -> list[list[str]]:
+    """A masked element is one that nothing wrote."""
+    return [
+        ["unwritten" if value is None else wording.number(value, 6) for value in row]
+        for row in rows.tolist()
+    ]

@@ -1,7 +1,7 @@
 """A result for a person at a terminal: what happened, where, and what to try."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from rich.console import Console
@@ -14,6 +14,7 @@ from judge.report.wording import printable
 _STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
 _DRAWN_ROWS, _DRAWN_COLUMNS = 40, 70
 _PRINTED_LINES = 12
+_LESSER_RACES = ("warp_hazard", "same_value_write")
 
 Line = tuple[int, Text]  # how far it is indented, and what it says
 BLANK: Line = (0, Text())
@@ -39,7 +40,7 @@ def console_for(stream: TextIO) -> Console:
 
 def show_result(result: Result, stream: TextIO, again: str | None = None) -> None:
     """`again` is the command that repeats the run."""
-    print_lines(_lines(result, again), stream)
+    print_lines(_lines(result, again, stream), stream)
 
 
 def show_markdown(text: str, stream: TextIO) -> None:
@@ -62,17 +63,24 @@ def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
             console.print(Text(" " * indent) + line, soft_wrap=True)
 
 
-def heading(title: str, verdict: Verdict, context: str) -> Line:
-    colour = "green" if verdict is Verdict.ACCEPTED else "red" if verdict.decided else "yellow"
+def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -> Iterator[Line]:
+    """On one line, unless a terminal would cut it in two."""
+    colour = "green" if verdict is Verdict.ACCEPTED else "yellow"
+    colour = "red" if verdict and verdict.exit_status == 1 else colour
+    named, placed = (title, f"bold {colour}" if verdict else "bold"), (printable(context), "dim")
     gap = " " * max(3, 80 - len(title) - len(context))
-    parts = (title, f"bold {colour}"), gap, (printable(context), "dim")
-    return 0, Text.assemble(*parts, no_wrap=True)
+    line = Text.assemble(named, gap, placed, no_wrap=True)
+    if stream.isatty() and line.cell_len > console_for(stream).width:
+        yield 0, Text(*named)
+        yield 2, Text(*placed)
+    else:
+        yield 0, line
 
 
-def _lines(result: Result, again: str | None) -> Iterator[Line]:
+def _lines(result: Result, again: str | None, stream: TextIO) -> Iterator[Line]:
     where = "" if result.device.name == "no device" else f" on {result.device.name}"
     title = f"{result.problem}: {wording.verdict_words(result)}"
-    yield heading(title, result.verdict, f"{result.file}{where}, seed {result.seed}")
+    yield from heading(title, result.verdict, f"{result.file}{where}, seed {result.seed}", stream)
     yield from _body(result, again)
 
 
@@ -94,7 +102,7 @@ def _body(result: Result, again: str | None) -> Iterator[Line]:
         yield 2, Text(wording.checks_line(result))
     if result.speed:
         yield 2, Text(f"{wording.speed_line(result.speed)} {wording.tier_line(result.speed)}")
-    for finding in result.findings:
+    for finding in distinct(result.findings):
         yield from finding_lines(finding)
     if result.counterexample and result.counterexample.printed.strip():
         yield BLANK
@@ -102,6 +110,16 @@ def _body(result: Result, again: str | None) -> Iterator[Line]:
     if again and result.counterexample:
         yield BLANK
         yield 2, Text(printable(f"Run it again: {again}"), no_wrap=True)
+
+
+def distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """Without a race's echoes within a warp, whose advice would not mend the race."""
+
+    def lines(finding: Finding) -> set[object]:
+        return {(finding.file, finding.line), (finding.other_file, finding.other_line)}
+
+    races = [lines(finding) for finding in findings if finding.kind == "race"]
+    return [f for f in findings if f.kind not in _LESSER_RACES or lines(f) not in races]
 
 
 def finding_lines(finding: Finding, *, bold: bool = False) -> Iterator[Line]:
@@ -125,9 +143,9 @@ def finding_lines(finding: Finding, *, bold: bool = False) -> Iterator[Line]:
 def _counterexample(example: Counterexample) -> Iterator[Line]:
     yield 2, Text(f"Smallest failing input found: {wording.arguments(example)}")
     for name, values in example.inputs.items():
-        shown = (
-            f"= {wording.listing(values)}" if values else f"follows the pattern {example.pattern}"
-        )
+        shown = f"follows the pattern {example.pattern}"
+        if values:
+            shown = f"= {wording.nested_listing(values, example.shapes[name])}"
         yield 4, Text(f"{name} {shown}", "dim")
     if mismatch := example.mismatch:
         yield 4, Text(wording.mismatch_line(mismatch), "red")
@@ -139,7 +157,7 @@ def _picture(mismatch: Mismatch) -> Iterator[Line]:
     if len(mismatch.shape) != 2 or mismatch.all_got is None or len(mismatch.all_got) < 2:
         return
     rows, columns = mismatch.shape
-    if rows > _DRAWN_ROWS or columns > _DRAWN_COLUMNS:
+    if rows > _DRAWN_ROWS or columns > _DRAWN_COLUMNS or (columns == 1 and rows > 4):
         return
     wrong = set(mismatch.wrong)
     yield BLANK

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from judge.grading.failure import ratio_words
 from judge.grading.result import Counterexample, Finding, Mismatch, Number, Result, Speed
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,6 +37,14 @@ def listing(values: Sequence[Number], most: int = 8) -> str:
     return f"{listing(values[: most - 3])[:-1]}, ..., {listing(values[-2:])[1:]}"
 
 
+def nested_listing(values: Sequence[Number], shape: Sequence[int]) -> str:
+    """A matrix that is small enough to list whole is listed by rows."""
+    if len(shape) != 2 or len(values) > 8:
+        return listing(values)
+    rows = (listing(values[at : at + shape[1]]) for at in range(0, len(values), shape[1]))
+    return f"[{', '.join(rows)}]"
+
+
 def place(file: str | None, line: int | None) -> str:
     return f"{file}:{line}" if file and line else file or ""
 
@@ -66,10 +75,10 @@ def checks_line(result: Result) -> str:
 
 def speed_line(speed: Speed) -> str:
     if speed.modelled:
-        return f"Modelled cost: {speed.ratio:.3g} times the baseline's."
+        return f"Modelled cost: {ratio_words(speed.ratio)} times the baseline's."
     return (
-        f"Time: {duration(speed.microseconds)}, which is {speed.ratio:.3g} times the baseline's "
-        f"{duration(speed.baseline_microseconds)}."
+        f"Time: {duration(speed.microseconds)}, which is {ratio_words(speed.ratio)} times the "
+        f"baseline's {duration(speed.baseline_microseconds)}."
     )
 
 

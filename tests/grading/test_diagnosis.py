@@ -1,3 +1,4 @@
+import dataclasses
 import io
 
 import numpy as np
@@ -46,6 +47,37 @@ def from_index(start, value):
 )
 def test_the_pattern_of_a_wrong_vector_is_named(spoil, said):
     assert said in wrong_answer("vector_add", {"N": 1001}, spoil).findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("slug", "sizes", "skipped", "asked"),
+    [
+        ("relu", {"N": 50}, lambda truth: truth == 0, "Are the zeros stored too?"),
+        ("vector_add", {"N": 50}, lambda truth: truth < 0, "does every branch store a value?"),
+        ("matrix_add", {"N": 3}, lambda _: np.arange(9).reshape(3, 3) > 2, "all 3 x 3 elements"),
+    ],
+)
+def test_the_question_fits_what_was_left_unwritten(slug, sizes, skipped, asked):
+    result = wrong_answer(slug, sizes, lambda truth: np.where(skipped(truth), POISON, truth))
+    assert asked in result.findings[0].advice
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_a_report_fits_a_narrow_terminal_and_leaves_out_a_races_echo(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setenv("NO_COLOR", "1")
+    race = Finding("race", "error", "Across warps.", None, "a.cu", 6, None, "a.cu", 8)
+    echo = Finding("warp_hazard", "warning", "Echo.", None, "a.cu", 8, None, "a.cu", 6)
+    findings = (race, echo, dataclasses.replace(echo, message="Elsewhere.", line=9))
+    file, device = "problems/block_reverse/solution.cu", Device("sim", "the simulator")
+    stream = Terminal()
+    show_result(Result("p", Verdict.RACE, 1, 40477, file, device, 1, findings), stream)
+    assert max(map(len, stream.getvalue().splitlines())) <= 60
+    assert [word in stream.getvalue() for word in ("Echo", "Elsewhere")] == [False, True]
 
 
 def test_a_transposed_matrix_is_named_and_drawn_and_output_stays_text():
