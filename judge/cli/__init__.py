@@ -26,8 +26,27 @@ from judge.cli import (
 )
 from judge.errors import JudgeError, UsageError
 
+_SECTIONS = {
+    "Learning": (
+        *(course.init, watch.watch, course.list_problems, course.next_up),
+        *(course.show, course.start, course.hint, course.history),
+    ),
+    "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile),
+    "Teaching": (
+        *(grade.grade, grade.grade_shard, classroom.classroom),
+        *(authoring.new, authoring.seal, verify.verify, calibrate.calibrate),
+    ),
+    "Tools": (setup.doctor, setup.completion, musa.port, musa.check_musa),
+}
+
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            shown = [command for command in commands if not command.hidden]
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(200)) for c in shown])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -43,25 +62,15 @@ class _Commands(click.Group):
 def judge() -> None:
     """Judge GPU programming exercises, with a GPU or without one.
 
+    To begin: judge init gpu-course && cd gpu-course && judge watch
+
     Exit status: 0 accepted, 1 not accepted, 2 bad usage, 3 the judge could not decide.
     """
 
 
-for command in (
-    *(course.init, course.list_problems, course.next_up, course.show, course.start),
-    *(watch.watch, cases.run, cases.replay, course.hint, course.history),
-    *(grade.grade, grade.grade_shard),
-    *(setup.doctor, setup.completion),
-    *(musa.port, musa.check_musa),
-    submit.submit,
-    submit.test,
-    profile.profile,
-    *(authoring.new, authoring.seal),
-    verify.verify,
-    calibrate.calibrate,
-    classroom.classroom,
-):
-    judge.add_command(command)
+for _commands in _SECTIONS.values():
+    for _command in _commands:
+        judge.add_command(_command)
 
 
 def _unwind(number: int, frame: FrameType | None) -> None:

@@ -1,43 +1,73 @@
 """judge run, judge replay: looking at one case."""
 
+import os
+import re
+import shlex
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from judge.cli import options
-from judge.cli.course import nearby, open_history
+from judge.cli.course import open_history
+from judge.cli.naming import nearby, problem_and_file
 from judge.errors import UsageError
 
 if TYPE_CHECKING:
     from judge.problem.case import Case
+    from judge.toolchain.source import Source
 
 
-@click.command()
+class _TakesNegatives(click.Command):
+    """In `input=1, -2` the shell splits off `-2`, which is no option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spaced = [f" {word}" if re.match(r"-[\d.]", word) else word for word in args]
+        return super().parse_args(ctx, spaced)
+
+
+@click.command(cls=_TakesNegatives)
 @options.problem
 @click.argument("arguments", nargs=-1, metavar="[FILE] [NAME=VALUES]...")
 @options.device
 @options.include
-def run(problem: str, arguments: tuple[str, ...], device: str, include: tuple[str, ...]) -> None:
+def run(
+    problem: str | None, arguments: tuple[str, ...], device: str, include: tuple[str, ...]
+) -> None:
     """Run the worked example, or your own values, and show the output and any printf.
 
     For example: judge run softmax input=1,2,-300
     """
     from judge.grading.submission import default_file
     from judge.learning.values import typed_case
-    from judge.problem.catalogue import find_problem
+    from judge.toolchain.source import Source
 
-    found = find_problem(problem)
-    named = bool(arguments) and ("=" not in arguments[0] or Path(arguments[0]).is_file())
-    file = Path(arguments[0]) if named else default_file(found)
-    _show(typed_case(found, arguments[named:]), file, device, include)
+    words = [*filter(None, [problem]), *arguments]
+    count = _names_among(words)
+    name, file = (*words[:count], None, None)[:2]
+    found, file = problem_and_file(name, file)
+    case = typed_case(found, words[count:])
+    source = Source.load(Path(file or default_file(found)), [Path(folder) for folder in include])
+    status = _show(case, source, device)
+    if status == 1 and words[count:] and case.reference.prepares:
+        click.echo("\n  Do your values keep every promise in the statement? Only some are checked.")
+    sys.exit(status)
+
+
+def _names_among(words: list[str]) -> int:
+    """How many of the first two words name the problem and the file, and are not values."""
+    for count, word in enumerate(words[:2]):
+        assigned = "=" in word or "".join(words[count + 1 : count + 2]).startswith("=")
+        numbers = re.fullmatch(r"[-+\d\s.,\[\]]+", word)
+        if (assigned or numbers) and not os.path.exists(word):
+            return count
+    return len(words[:2])
 
 
 @click.command()
 @options.problem
-@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.argument("file", required=False, type=click.Path())
 @click.option("--attempt", type=int, help="Its number in judge history. Default: the last failure.")
 @click.option(
     "--write",
@@ -48,8 +78,8 @@ def run(problem: str, arguments: tuple[str, ...], device: str, include: tuple[st
 @options.device
 @options.include
 def replay(
-    problem: str,
-    file: Path | None,
+    problem: str | None,
+    file: str | None,
     attempt: int | None,
     write: Path | None,
     device: str,
@@ -59,35 +89,33 @@ def replay(
     from judge.grading.submission import default_file
     from judge.learning.standalone import write_standalone
     from judge.learning.values import stored_case
-    from judge.problem.catalogue import find_problem
+    from judge.toolchain.source import Source
 
-    found = find_problem(problem)
+    found, file = problem_and_file(problem, file)
     failures = open_history(found).failures(found.slug)
     result = next((result for number, result in failures if attempt in (None, number)), None)
     if result is None or result.counterexample is None:
         which = "No attempt" if attempt is None else f"No attempt numbered {attempt}"
         raise UsageError(f"{which} at {found.slug} has left a failing case; see judge history.")
     case = stored_case(found, result.counterexample)
-    file = file or (
-        Path(nearby(Path(result.file))) if Path(result.file).is_file() else default_file(found)
-    )
+    judged = nearby(Path(result.file)) if os.path.isfile(result.file) else None
+    path = Path(file or judged or default_file(found))
+    source = Source.load(path, [Path(folder) for folder in include])
     if write is None:
-        _show(case, file, device, include)
-    else:
-        data = write_standalone(case, file, write)
-        click.echo(f"Wrote {write} and {data}. On a machine with a GPU:\n")
-        click.echo(f"  nvcc -g -G {options.quoted(write)} -o replay && compute-sanitizer ./replay")
+        sys.exit(_show(case, source, device))
+    data, command = write_standalone(case, source, write, include)
+    click.echo(f"Wrote {write} and {data}. On a machine with a GPU and the CUDA toolkit:\n")
+    click.echo(f"  {shlex.join(command)} && compute-sanitizer ./replay")
 
 
-def _show(case: "Case", file: Path, device: str, include: Sequence[str]) -> None:
+def _show(case: "Case", source: "Source", device: str) -> int:
+    """Returns the exit status."""
     from judge.grading.single import run_once
     from judge.report.progress import progress_line
     from judge.report.showing import show_case
     from judge.runner.targets import choose_target
-    from judge.toolchain.source import Source
 
-    source = Source.load(file, [Path(folder) for folder in include])
     with progress_line() as progress:
         showing = run_once(case, source, choose_target(device, source=source), progress)
     show_case(showing, sys.stdout)
-    sys.exit(showing.verdict.exit_status)
+    return showing.verdict.exit_status

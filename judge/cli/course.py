@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from judge.cli import options
+from judge.cli.naming import named_problem, nearby
 
 if TYPE_CHECKING:
     from judge.learning.history import History
@@ -27,9 +29,13 @@ def open_history(problem: "Problem | None" = None) -> "History":
     return History(state_folder(root), lambda text: click.echo(f"judge: {text}", err=True))
 
 
-def nearby(path: Path) -> str:
-    """A path as short as it can be typed from here."""
-    return min(os.path.relpath(path), str(path), key=len)
+def mention_workspace() -> None:
+    """For a learner who may have left theirs, and would wonder where their work has gone."""
+    from judge.learning.workspace import NO_WORKSPACE, is_installed
+    from judge.problem.catalogue import catalogues
+
+    if is_installed(catalogues()[0].root) and not open_history().attempts():
+        click.echo(f"judge: {NO_WORKSPACE}", err=True)
 
 
 @click.command()
@@ -44,7 +50,7 @@ def init(folder: Path) -> None:
     click.echo(f"{folder} is ready, with {added} new problem{'s' * (added != 1)}. To begin:\n")
     if folder.resolve() != Path.cwd():
         click.echo(f"  cd {options.quoted(folder)}")
-    click.echo("  judge next")
+    click.echo("  judge watch")
 
 
 @click.command("list")
@@ -65,6 +71,8 @@ def list_problems(track: str | None, as_json: bool) -> None:
             _print_track(listed[-1])
     if as_json:
         click.echo(json.dumps({"schema": 1, "tracks": listed}))
+    else:
+        mention_workspace()
 
 
 def _print_track(track: dict[str, Any]) -> None:
@@ -82,35 +90,34 @@ def _print_track(track: dict[str, Any]) -> None:
 
 @click.command()
 @options.problem
-def show(problem: str) -> None:
+def show(problem: str | None) -> None:
     """Show a problem's statement."""
-    from judge.problem.catalogue import find_problem
     from judge.problem.text import read_text
     from judge.report.terminal import show_markdown
 
-    show_markdown(read_text(find_problem(problem).folder / "spec.md"), sys.stdout)
+    show_markdown(read_text(named_problem(problem).folder / "spec.md"), sys.stdout)
 
 
 @click.command()
 @options.problem
 @click.option("--lang", type=click.Choice(["cuda", "musa", "pycuda", "triton"]), default="cuda")
-def start(problem: str, lang: str) -> None:
+def start(problem: str | None, lang: str) -> None:
     """Make your solution file from the starter. It never overwrites your work."""
+    from judge.grading.submission import default_file
     from judge.learning.workspace import start_solution
-    from judge.problem.catalogue import find_problem
 
-    path, made = start_solution(find_problem(problem), lang)
+    found = named_problem(problem)
+    path, made = start_solution(found, lang)
     click.echo(f"Made {nearby(path)}." if made else f"{nearby(path)} exists, and is left as it is.")
-    click.echo(f"Edit it, and judge every save with: judge watch {options.quoted(problem)}")
+    words = [problem or "."] + ([] if default_file(found) == path else [nearby(path)])
+    click.echo(f"Edit it, and judge every save with: judge watch {shlex.join(words)}")
 
 
 @click.command()
 @options.problem
-def hint(problem: str) -> None:
+def hint(problem: str | None) -> None:
     """Show one more hint than last time."""
-    from judge.problem.catalogue import find_problem
-
-    give_hint(find_problem(problem))
+    give_hint(named_problem(problem))
 
 
 def give_hint(problem: "Problem") -> None:
@@ -132,6 +139,7 @@ def next_up(track: str | None) -> None:
         click.echo(f"Next: {slug}\n\n  judge show {slug}\n  judge start {slug}")
     else:
         click.echo("All solved. judge list shows where a higher tier is still to be had.")
+    mention_workspace()
 
 
 def following(track: str | None = None) -> str | None:
@@ -142,7 +150,7 @@ def following(track: str | None = None) -> str | None:
 
 
 @click.command()
-@click.argument("problem", required=False, shell_complete=options.complete_slug)
+@options.problem
 @options.as_json
 def history(problem: str | None, as_json: bool) -> None:
     """Show your attempts, and how their speed improved."""
@@ -155,3 +163,4 @@ def history(problem: str | None, as_json: bool) -> None:
         click.echo(json.dumps({"schema": 1, "attempts": attempts}))
     else:
         click.echo("\n".join(attempt_lines(attempts)) or "No attempts yet.")
+        mention_workspace()

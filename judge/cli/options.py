@@ -37,7 +37,7 @@ def complete_slug(context: click.Context, parameter: click.Parameter, start: str
     return []
 
 
-problem = click.argument("problem", shell_complete=complete_slug)
+problem = click.argument("problem", required=False, shell_complete=complete_slug)
 
 
 def quoted(word: object) -> str:

@@ -7,22 +7,23 @@ from typing import Any
 import click
 
 from judge.cli import options
+from judge.cli.naming import problem_and_file
 from judge.errors import UsageError
 
 
 @click.command()
-@click.argument("problem")
+@options.problem
 @click.argument("file", required=False)
 @options.device
 @options.include
 @options.as_json
 @click.option("--html", metavar="PAGE", help="Also write one self-contained page.")
 def profile(
-    problem: str, file: str | None, as_json: bool, html: str | None, **settings: Any
+    problem: str | None, file: str | None, as_json: bool, html: str | None, **settings: Any
 ) -> None:
     """Show where a solution's time goes, kernel by kernel and line by line.
 
-    PROBLEM is a folder or a slug. FILE defaults to your solution.* in the problem's folder.
+    PROBLEM is a name or a folder, by default this folder. FILE defaults to its solution.*.
     """
     from judge.grading import profiling
     from judge.report.progress import progress_line
@@ -31,7 +32,7 @@ def profile(
     if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--html takes the page to write, such as profile.html, not '{html}'.")
     with progress_line() as progress:
-        found = profiling.profile(problem, file, progress=progress, **settings)
+        found = profiling.profile(*problem_and_file(problem, file), progress=progress, **settings)
     if html and not found.verdict:
         from judge.report.profile_page import profile_page
 

@@ -1,7 +1,9 @@
 """judge doctor, judge completion."""
 
 import json
+import shutil
 import sys
+import textwrap
 from dataclasses import asdict
 
 import click
@@ -22,8 +24,17 @@ def doctor(as_json: bool) -> None:
     for symptom in () if as_json else symptoms:
         mark, colour = ("FAIL", "red") if symptom.required else ("--  ", "yellow")
         mark, colour = ("ok  ", "green") if symptom.present else (mark, colour)
-        click.echo(f"{options.styled(mark, fg=colour)} {symptom.subject:<13}{symptom.detail}")
-    sys.exit(3 if any(symptom.required and not symptom.present for symptom in symptoms) else 0)
+        width = shutil.get_terminal_size().columns - 18 if sys.stdout.isatty() else sys.maxsize
+        lines = textwrap.wrap(
+            symptom.detail, max(width, 20), break_long_words=False, break_on_hyphens=False
+        )
+        detail = f"\n{'':18}".join(lines)
+        click.echo(f"{options.styled(mark, fg=colour)} {symptom.subject:<13}{detail}")
+    if any(symptom.required and not symptom.present for symptom in symptoms):
+        sys.exit(3)
+    if not as_json:
+        optional = any(not symptom.present for symptom in symptoms)
+        click.echo(f"\nReady to judge.{' The lines marked -- are optional.' * optional}")
 
 
 @click.command()

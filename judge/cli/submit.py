@@ -5,16 +5,17 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from judge.cli import options
-from judge.cli.course import nearby, open_history
+from judge.cli.course import mention_workspace, open_history
+from judge.cli.naming import problem_and_file
 
 if TYPE_CHECKING:
     from judge.grading.result import Result
+    from judge.problem.model import Problem
 
 
 def _judging(command: Callable[..., None]) -> click.Command:
@@ -30,55 +31,72 @@ def _judging(command: Callable[..., None]) -> click.Command:
 def submit(**arguments: Any) -> None:
     """Check a solution's answers, then its speed.
 
-    PROBLEM is a folder or a slug. FILE defaults to your solution.* in the problem's folder.
+    PROBLEM is a name or a folder, by default this folder. FILE defaults to its solution.*.
     """
-    sys.exit(judge_and_show(speed=True, **arguments).verdict.exit_status)
+    sys.exit(_judge_and_show(speed=True, **arguments).verdict.exit_status)
 
 
 @_judging
 def test(**arguments: Any) -> None:
     """Check a solution's answers only.
 
-    PROBLEM is a folder or a slug. FILE defaults to your solution.* in the problem's folder.
+    PROBLEM is a name or a folder, by default this folder. FILE defaults to its solution.*.
     """
-    sys.exit(judge_and_show(speed=False, **arguments).verdict.exit_status)
+    sys.exit(_judge_and_show(speed=False, **arguments).verdict.exit_status)
 
 
-def judge_and_show(
-    problem: str,
+def _judge_and_show(
+    problem: str | None, file: str | None, as_json: bool, **settings: Any
+) -> "Result":
+    found, path = problem_and_file(problem, file)
+    result = judge_and_record(found, path, **settings)
+    if as_json:
+        click.echo(result.to_json())
+    else:
+        show_attempt(result, [word for word in (problem, file) if word], **settings)
+        if path is None and is_unbegun(result):
+            mention_workspace()
+    return result
+
+
+def is_unbegun(result: "Result") -> bool:
+    return any(finding.kind == "untouched_starter" for finding in result.findings)
+
+
+def judge_and_record(
+    problem: "Problem",
     file: str | None,
     *,
-    as_json: bool = False,
     seed: int | None = None,
     fresh_seed: int | None = None,
     **settings: Any,
 ) -> "Result":
     """Earlier failing cases go first, unless `seed` asks for an exact repeat of some run."""
     from judge.grading import pipeline
-    from judge.problem.catalogue import find_problem
     from judge.report.progress import progress_line
 
-    found = find_problem(problem)
-    history, command = open_history(found), "submit" if settings["speed"] else "test"
-    first = history.failing_cases(found.slug, found.digest) if seed is None else []
+    history = open_history(problem)
+    first = history.failing_cases(problem.slug, problem.digest) if seed is None else []
     seed = fresh_seed if seed is None else seed
-    found = dataclasses.replace(found, folder=Path(nearby(found.folder)))
     with progress_line() as progress:
-        result = pipeline.submit(found, file, seed=seed, first=first, progress=progress, **settings)
-    if all(finding.kind != "untouched_starter" for finding in result.findings):
+        result = pipeline.submit(
+            problem, file, seed=seed, first=first, progress=progress, **settings
+        )
+    if not is_unbegun(result):
+        command = "submit" if settings["speed"] else "test"
         history.record(dataclasses.replace(result, file=os.path.abspath(result.file)), command)
-    if as_json:
-        click.echo(result.to_json())
-        return result
+    return result
 
+
+def show_attempt(result: "Result", typed: list[str], **settings: Any) -> None:
+    """`typed` names the problem and the file, for the command that repeats the run."""
     from judge.report.terminal import show_result
 
-    words = [problem, *filter(None, [file])]
-    words += [word for folder in settings["include"] for word in ("-I", folder)]
+    words = typed + [word for folder in settings["include"] for word in ("-I", folder)]
     words += ["--device", settings["device"]] if settings["device"] != "auto" else []
     words += ["--musa-card", settings["musa_card"]] if settings.get("musa_card") else []
     remembered = any(finding.kind == "earlier_case" for finding in result.findings)
     remembered = remembered and not settings.get("musa_card")  # which replay does not take
+    command = "submit" if settings["speed"] else "test"
     again = ["replay", *words] if remembered else [command, *words, "--seed", str(result.seed)]
     show_result(result, sys.stdout, shlex.join(["judge", *again]))
-    return result

@@ -10,12 +10,13 @@ import time
 import tty
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from judge.cli import options
-from judge.cli.course import following, give_hint, nearby
+from judge.cli.course import following, give_hint
+from judge.cli.naming import is_problem_folder, nearby, problem_and_file
 from judge.errors import UsageError
 
 if TYPE_CHECKING:
@@ -25,14 +26,17 @@ _POLL_SECONDS = 0.15
 
 
 @click.command()
-@click.argument("problem", required=False, shell_complete=options.complete_slug)
+@options.problem
 @click.argument("file", required=False)
 @options.device
 @options.include
 def watch(problem: str | None, file: str | None, device: str, include: tuple[str, ...]) -> None:
-    """Judge a solution on every save. With no PROBLEM, begin with the next unsolved one."""
+    """Judge a solution on every save.
+
+    With no PROBLEM, take the one whose folder this is, or else the next unsolved one.
+    """
     with _single_keys():
-        name = problem or following()
+        name = problem or ("." if is_problem_folder(".") else following())
         while name and _watch(name, file, device, include):
             name, file = following(), None
         if name is None:
@@ -41,48 +45,59 @@ def watch(problem: str | None, file: str | None, device: str, include: tuple[str
 
 def _watch(name: str, file: str | None, device: str, include: tuple[str, ...]) -> bool:
     """Returns whether to go on to the next problem."""
-    from judge.cli.submit import judge_and_show
-    from judge.grading.pipeline import Plans
+    from judge.cli.submit import is_unbegun, judge_and_record, show_attempt
     from judge.learning.workspace import start_solution
-    from judge.problem.catalogue import find_problem
     from judge.problem.text import read_text
     from judge.report.terminal import show_markdown
 
-    problem = find_problem(name)
-    if file is None and _not_begun(problem):
+    typed = [name, *filter(None, [file])]
+    problem, file = problem_and_file(name, file)
+    statement = read_text(problem.folder / "spec.md")
+    if new := file is None and _not_begun(problem):
         start_solution(problem, "cuda")
-    plans: Plans = {}
-    seed = secrets.randbelow(100_000)  # one seed, so that each save reuses the cases
+    settings: dict[str, Any] = {"speed": True, "device": device, "include": include}
+    # One seed, so that each save reuses the cases.
+    settings |= {"plans": {}, "fresh_seed": secrets.randbelow(100_000)}
     judged, solved = None, False
     while True:
         if _saved(problem, file, include) != judged:
             time.sleep(0.05)  # an editor may save in several steps, and remove the file between
             if (saved := _saved(problem, file, include)) is None:
                 continue
-            judged, path = saved, saved[0]
+            judged, path, solved = saved, saved[0], False
             click.clear()
+            if new:  # something to read while the first run builds the simulator
+                show_markdown(statement, sys.stdout)
+                click.echo(f"\nWrite your solution in {path}, and save it.\n")
             try:
-                result = judge_and_show(
-                    name,
-                    str(path),
-                    speed=True,
-                    device=device,
-                    include=include,
-                    plans=plans,
-                    fresh_seed=seed,
-                )
+                result = judge_and_record(problem, str(path), **settings)
+                if not (new and is_unbegun(result)):
+                    show_attempt(result, typed, **settings)
+                    click.echo()
                 solved = result.verdict == "accepted"
             except UsageError as error:
-                click.echo(f"judge: {error}")
-            keys = f"   s: statement   h: hint   {'n: next problem   ' * solved}q: quit"
-            click.echo(f"\nWatching {path}.{keys if sys.stdin.isatty() else ''}")
+                click.echo(f"judge: {error}\n")
+            new = False
+            _prompt(path, solved)
         key = _key()
-        if key == "h":
-            give_hint(problem)
-        elif key == "s":
-            show_markdown(read_text(problem.folder / "spec.md"), sys.stdout)
-        elif key == "q" or (key == "n" and solved):
+        if key == "q" or (key == "n" and solved):
             return key == "n"
+        if judged and key in ("h", "s", "n"):
+            click.echo()
+            if key == "h":
+                give_hint(problem)
+            elif key == "s":
+                show_markdown(statement, sys.stdout)
+            else:
+                click.echo("Not accepted yet. To skip it, quit and run judge watch PROBLEM.")
+            click.echo()
+            _prompt(judged[0], solved)
+
+
+def _prompt(path: Path, solved: bool) -> None:
+    click.echo(f"Watching {path}.")
+    if sys.stdin.isatty():
+        click.echo(f"s: statement   h: hint   {'n: next problem   ' * solved}q: quit")
 
 
 def _not_begun(problem: "Problem") -> bool:

@@ -1,15 +1,19 @@
 """Writing a case out as a program of its own, for cuda-gdb or compute-sanitizer."""
 
 import os
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from judge.errors import UsageError
 from judge.problem.case import Case
 from judge.problem.model import Array
+from judge.toolchain.build import HEADERS
+from judge.toolchain.source import Source
 
 _OPENING = """\
 // {slug} with {sizes}.
-//   nvcc -g -G {name} -o replay && compute-sanitizer ./replay
+//   {command} && compute-sanitizer ./replay
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -53,12 +57,22 @@ int main() {{
 """
 
 
-def write_standalone(case: Case, solution: Path, program: Path) -> Path:
-    """Write `program`, and beside it the file of its inputs, which is returned."""
+def write_standalone(
+    case: Case, source: Source, program: Path, include: Sequence[str] = ()
+) -> tuple[Path, list[str]]:
+    """Write `program`, and beside it its inputs. Returns that file, and the command that builds."""
+    solution = source.path
     if solution.suffix != ".cu" or program.suffix != ".cu":
         raise UsageError("A standalone program is a .cu file, and needs a .cu solution.")
     if case.problem.is_watched:
         raise UsageError(f"{case.problem.slug} is about host code, and has no standalone form.")
+    for file in source.origins.values():
+        if b"\0" in file.read_bytes():
+            raise UsageError(f"nvcc on its own cannot read {file}; save it as UTF-8 first.")
+    if any("solve.h" in text for text in source.texts.values()):
+        include = [*include, str(HEADERS)]
+    folders = (f"-I{folder}" for folder in include)
+    command = ["nvcc", "-std=c++17", "-g", "-G", *folders, str(program), "-o", "replay"]
     data = program.with_suffix(".bin")
     for path in (program, data):
         if path.exists():
@@ -66,7 +80,7 @@ def write_standalone(case: Case, solution: Path, program: Path) -> Path:
     text = _OPENING.format(
         slug=case.problem.slug,
         sizes=case.recipe.describe(),
-        name=program.name,
+        command=shlex.join(command),
         solution=os.path.relpath(solution, program.parent),
         data=data.resolve(),
     )
@@ -75,7 +89,7 @@ def write_standalone(case: Case, solution: Path, program: Path) -> Path:
         program.write_text(text + "".join(f"    {line}\n" for line in _body(case)) + "}\n", "utf-8")
     except OSError as error:
         raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
-    return data
+    return data, command
 
 
 def _initial(case: Case, array: Array) -> bytes:

@@ -1,29 +1,30 @@
 """Cases made from values that a learner typed, or that an earlier result stored."""
 
-import re
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from judge.errors import UsageError
+from judge.errors import JudgeError, UsageError
 from judge.grading.counterexample import recipe_of
 from judge.grading.result import Counterexample
+from judge.learning.settings import parse_settings
 from judge.problem.case import EXAMPLE, Case, Recipe, draw_inputs, expand
-from judge.problem.document import suggestion
-from judge.problem.model import Problem
+from judge.problem.model import Array, Problem
 from judge.problem.reference import Reference
 
 
 def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
     """The worked example, changed by settings such as `N=3` and `input=1,2,3`.
 
-    A size follows from a vector's length. Inputs that no longer fit the sizes are drawn afresh.
+    Sizes follow from the values where they can. Inputs that no longer fit are drawn afresh.
     """
-    given = _parse(problem, settings)
+    rows = parse_settings(problem, settings)
+    given = {name: [value for row in rows[name] for value in row] for name in rows}
     sizes = dict(problem.example.sizes)
     for array in problem.inputs:
-        if array.name in given and len(array.dimensions) == 1 and array.dimensions[0].text in sizes:
-            sizes[array.dimensions[0].text] = len(given[array.name])
+        implied = _implied_sizes(array, rows[array.name]) if array.name in rows else {}
+        sizes |= {name: size for name, size in implied.items() if name in sizes}
     sizes |= {name: int(_single(name, given[name], whole=True)) for name in sizes if name in given}
     if not problem.allows(sizes) or problem.work(sizes) > problem.simulated_work:
         described = Recipe.of(sizes, EXAMPLE, 0).describe()
@@ -43,7 +44,8 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
         values, count = np.array(given[array.name]), array.count(sizes)
         if values.size != count:
             raise UsageError(
-                f"{array.name} needs {count} values for {recipe.describe()}, not {values.size}."
+                f"{array.name} needs {count} values for {recipe.describe()}, not {values.size}; "
+                "change the values or the sizes."
             )
         assert array.range is not None
         low, high = (end(sizes) for end in array.range)
@@ -54,9 +56,28 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
         if array.ascending and (np.diff(values) < 0).any():
             raise UsageError(f"{array.name} must be in ascending order.")
         inputs[array.name] = values.astype(array.dtype).reshape(array.shape(sizes))
-    return Case(
-        problem, recipe, scalars, inputs, reference.expect(sizes, scalars, inputs), reference
-    )
+    try:
+        expected = reference.expect(sizes, scalars, inputs)
+    except JudgeError as error:
+        if not (given and reference.prepares):
+            raise
+        raise UsageError(f"These values have no answer; check the statement ({error}).") from None
+    return Case(problem, recipe, scalars, inputs, expected, reference)
+
+
+def _implied_sizes(array: Array, rows: list[list[float]]) -> dict[str, int]:
+    """Of a vector, of a square, or of a matrix that was typed row by row."""
+    names, count = [dimension.text for dimension in array.dimensions], sum(map(len, rows))
+    if len(names) == 1:
+        return {names[0]: count}
+    if len(names) == 2 and len(rows) > 1:
+        if len(set(map(len, rows))) > 1:
+            raise UsageError(f"The rows of {array.name} differ in length.")
+        if names[0] == names[1] and len(rows) != len(rows[0]):
+            raise UsageError(f"{array.name} must be square.")
+        return {names[0]: len(rows), names[1]: len(rows[0])}
+    side = math.isqrt(count)
+    return {names[0]: side} if names == names[:1] * 2 and side * side == count else {}
 
 
 def stored_case(problem: Problem, example: Counterexample) -> Case:
@@ -75,25 +96,6 @@ def stored_case(problem: Problem, example: Counterexample) -> Case:
     }
     expected = reference.expect(example.sizes, example.scalars, inputs)
     return Case(problem, recipe, example.scalars, inputs, expected, reference)
-
-
-def _parse(problem: Problem, settings: Sequence[str]) -> dict[str, list[float]]:
-    names = [*(size.name for size in problem.sizes), *problem.given_names]
-    given = {}
-    for setting in settings:
-        name, equals, text = (part.strip() for part in setting.partition("="))
-        if not equals:
-            raise UsageError(f"Write '{setting}' as NAME=VALUES, for example {names[0]}=3.")
-        if name not in names:
-            raise UsageError(f"{problem.slug} takes no {name}; {suggestion(name, names)}")
-        words = re.findall(r"[^\s,;\[\]{}\uff0c]+", text.replace("\u2212", "-"))
-        try:
-            given[name] = [float(word.removesuffix("f")) for word in words]
-        except ValueError:
-            raise UsageError(
-                f"{name} must be numbers with commas between them, not '{text}'."
-            ) from None
-    return given
 
 
 def _single(name: str, values: list[float], *, whole: bool) -> float:

@@ -1,6 +1,7 @@
 """A learner's own copy of the catalogue, and the solution files in it."""
 
 import os
+import shlex
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from judge.problem.starters import PYTHON_LANGUAGES, python_starter
 from judge.problem.text import read_text
 
 SUFFIXES = {"cuda": ".cu", "musa": ".mu", "pycuda": ".py", "triton": ".py"}
+NO_WORKSPACE = (
+    "This folder is in no workspace. Go to yours, or make one: "
+    "judge init gpu-course && cd gpu-course"
+)
 
 
 def create_workspace(root: Path, catalogue: Catalogue) -> int:
@@ -25,6 +30,12 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
             (root / name).exists() for name in ("problems", "problems.yaml")
         ):
             raise UsageError(f"{root} already holds problems of its own; choose another folder.")
+        outer = next(filter(_is_workspace, root.resolve().parents), None)
+        if outer and not _is_workspace(root):
+            raise UsageError(
+                f"{root} would lie inside the workspace {outer}. "
+                f"To bring that up to date: judge init {shlex.quote(str(outer))}"
+            )
         (root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
         (root / STATE_FOLDER / ".gitignore").write_text("*\n")
         added = 0
@@ -36,6 +47,10 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
     except OSError as error:
         raise UsageError(f"Cannot make a workspace in {root}: {error.strerror}.") from None
     return added
+
+
+def _is_workspace(folder: Path) -> bool:
+    return os.path.isdir(folder / STATE_FOLDER) and os.path.isfile(folder / "problems.yaml")
 
 
 def _copy_problem(original: Path, folder: Path) -> None:
@@ -50,11 +65,16 @@ def _copy_problem(original: Path, folder: Path) -> None:
             shutil.copyfile(file, folder / file.name)
 
 
+def is_installed(folder: Path) -> bool:
+    """Whether it belongs to the catalogue inside the package, which is no place to work in."""
+    root = built_in_root()
+    return root.name == "catalogue" and folder.resolve().is_relative_to(root)
+
+
 def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
     """The learner's file for this problem, and whether it was made just now."""
-    root = built_in_root()
-    if root.name == "catalogue" and problem.folder.resolve().is_relative_to(root):
-        raise UsageError("Make a workspace first: judge init gpu-course && cd gpu-course")
+    if is_installed(problem.folder):
+        raise UsageError(NO_WORKSPACE)
     path = problem.folder / f"solution{SUFFIXES[language]}"
     text = _starter(problem, language)
     try:

@@ -137,7 +137,9 @@ def find_problem(name: str | os.PathLike[str]) -> Problem:
     if os.path.isdir(path):
         raise UsageError(f"The folder {name} is not a problem: it has no problem.yaml.")
     slugs = list(dict.fromkeys(slug for catalogue in known for slug in catalogue.entries))
-    raise UsageError(f"There is no problem {name}; {suggestion(path.name, slugs)}")
+    advice = suggestion(path.name, slugs)
+    advice = advice if advice.endswith("?") else "judge list shows them all."
+    raise UsageError(f"There is no problem {name}; {advice}")
 
 
 def find_problems(names: Sequence[str]) -> list[Problem]:

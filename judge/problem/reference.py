@@ -43,7 +43,7 @@ class Reference:
 
     def prepare(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Replacements for inputs that must have a structure, such as row offsets."""
-        if "prepare" not in self._wants:
+        if not self.prepares:
             return {}
         replaced = self._call("prepare", arguments)
         known = self.problem.given_names
@@ -65,6 +65,11 @@ class Reference:
         if not isinstance(answer, dict) or set(answer) != set(names):
             raise JudgeError(f"{self._path}: reference must return a dict with the keys {names}.")
         return {a.name: self._flat(a, sizes, answer[a.name]) for a in self.problem.outputs}
+
+    @property
+    def prepares(self) -> bool:
+        """Whether valid inputs have a structure that problem.yaml does not describe."""
+        return "prepare" in self._wants
 
     @property
     def checked(self) -> list[str]:

@@ -60,6 +60,8 @@ def test_with_no_file_it_judges_the_solution_then_an_edited_starter(command, tmp
     ("arguments", "said"),
     [
         (["sofmax"], "did you mean softmax?"),
+        (["1"], "judge list shows them all"),
+        ([], "Name a problem"),
         (["softmax", "absent.cu"], "no file absent.cu"),
         (["softmax", "."], "is a folder"),
         (["softmax", "huge.cu"], "1 MiB"),

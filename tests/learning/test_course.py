@@ -16,6 +16,7 @@ from judge.learning.workspace import create_workspace
 from judge.problem.catalogue import Catalogue, Entry, Track, find_problem
 from judge.report.attempts import attempt_lines
 from judge.toolchain.nvcc import find_toolkit
+from judge.toolchain.source import Source
 
 ROOT = Path(__file__).parents[2]
 
@@ -85,11 +86,38 @@ def test_updating_a_workspace_keeps_the_learners_work(tmp_path):
     assert kept == [True, True, False]
     with pytest.raises(UsageError, match="already holds problems"):
         create_workspace(ROOT, catalogue)
+    with pytest.raises(UsageError, match="inside the workspace"):
+        create_workspace(tmp_path / "gpu-course", catalogue)
 
 
 def test_typed_values_set_the_sizes():
     case = typed_case(find_problem("softmax"), ["input=[0, 0; 0 0.0f]"])
     assert (case.sizes, case.expected["output"].value.tolist()) == ({"N": 4}, [0.25] * 4)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "input = [1, -2, 3]",
+        "input=1\uff0c\u22122\uff0c\uff13",
+        'input="1","-2","3",',
+        "input=1 -2 3",
+    ],
+)
+def test_values_are_read_however_they_were_typed_and_split(typed):
+    assert typed_case(find_problem("softmax"), typed.split()).inputs["input"].tolist() == [1, -2, 3]
+
+
+@pytest.mark.parametrize(
+    ("slug", "setting", "sizes"),
+    [
+        ("matrix_transpose", "input=[[1,2],[3,4],[5,6]]", {"rows": 3, "cols": 2}),
+        ("matrix_transpose", "input=1,2;3,4", {"rows": 2, "cols": 2}),
+        ("matrix_copy", "A=1,2,3,4,5,6,7,8,9", {"N": 3}),
+    ],
+)
+def test_a_typed_matrix_sets_the_sizes(slug, setting, sizes):
+    assert typed_case(find_problem(slug), [setting]).sizes == sizes
 
 
 @pytest.mark.parametrize(
@@ -100,6 +128,12 @@ def test_typed_values_set_the_sizes():
         (["input=1,2", "N=3"], "needs 3 values"),
         (["input=nan"], "from -1000 to 1000"),
         (["N=0"], "outside"),
+        (["1,2"], "for example input=1,2,3"),
+        (["input="], "no value"),
+        (["input=1,,2"], "no value before it"),
+        (["input=1", "input=2"], "twice"),
+        (["input=1,5;2,5"], "'1,5' in input one number or two"),
+        (["N=1,000"], "one number or two"),
         (["N=1.5"], "one whole number"),
     ],
 )
@@ -110,7 +144,11 @@ def test_typed_mistakes_are_named(settings, said):
 
 @pytest.mark.parametrize(
     ("slug", "setting", "said"),
-    [("merge", "A=3,1", "ascending"), ("count_equal", "K=1e11", "between")],
+    [
+        ("matrix_transpose", "input=1,2;3", "differ in length"),
+        ("merge", "A=3,1", "ascending"),
+        ("count_equal", "K=1e11", "between"),
+    ],
 )
 def test_typed_values_keep_the_problems_promises(slug, setting, said):
     with pytest.raises(UsageError, match=said):
@@ -143,9 +181,13 @@ def test_a_first_hour(command, tmp_path):
 
     example = judge("run", "vector_add", "A=1,2", "B=10,20")
     assert (example.returncode, "11  22" in example.stdout) == (0, True)
+    inside = command("run", "A=[1,", "-2]", "B", "=", "10,20", cwd=solution.parent)
+    assert (inside.returncode, "11  18" in inside.stdout) == (0, True)
     first, second = (json.loads(judge("submit", "vector_add", "--json").stdout) for _ in range(2))
     assert (first["cases"] > 1, second["cases"]) == (True, 1)
-    assert judge("replay", "vector_add").returncode == 1
+    replayed = judge("replay", solution)
+    assert (replayed.returncode, "unwritten*" in replayed.stdout) == (1, True)
+    assert "did you mean problems/vector_add/" in judge("test", "vector_add", "solution.cu").stderr
     assert judge("replay", "vector_add", "--write", "case.cu").returncode == 0
     assert "solve(A_device, B_device, C_device, " in (space / "case.cu").read_text()
 
@@ -156,10 +198,23 @@ def test_a_first_hour(command, tmp_path):
     assert len(judge("history", "vector_add").stdout.splitlines()) == 3
 
 
+def test_a_standalone_program_compiles_by_the_command_given(tmp_path, vector_add_file):
+    (tmp_path / "my headers").mkdir()
+    (tmp_path / "my headers/mine.h").touch()
+    file = vector_add_file(before='#include "solve.h"\n#include "mine.h"\nint main() {}')
+    case, include = typed_case(find_problem("vector_add"), []), [tmp_path / "my headers"]
+    _, command = write_standalone(case, Source.load(file, include), tmp_path / "a b.cu", include)
+    subprocess.run([find_toolkit().nvcc, "-c", *command[1:]], cwd=tmp_path, check=True)
+    file.write_text(file.read_text(), "utf-16")
+    with pytest.raises(UsageError, match="save it as UTF-8"):
+        write_standalone(case, Source.load(file), tmp_path / "other.cu")
+
+
 @pytest.mark.gpu
 def test_a_standalone_program_runs_its_case(tmp_path):
     case = typed_case(find_problem("vector_add"), ["A=1,2", "B=10,20"])
-    write_standalone(case, ROOT / "solutions/vector_add/accepted/baseline.cu", tmp_path / "case.cu")
+    source = Source.load(ROOT / "solutions/vector_add/accepted/baseline.cu")
+    write_standalone(case, source, tmp_path / "case.cu")
     toolkit = find_toolkit()
     build = [toolkit.nvcc, "-arch=native", f"-L{toolkit.root}/lib", "case.cu", "-o", "case"]
     subprocess.run(build, cwd=tmp_path, check=True)

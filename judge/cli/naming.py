@@ -1,0 +1,42 @@
+"""The problem and the file that a command line means, from wherever it was typed."""
+
+import dataclasses
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.errors import UsageError
+
+if TYPE_CHECKING:
+    from judge.problem.model import Problem
+
+
+def nearby(path: Path) -> str:
+    """A path as short as it can be typed from here."""
+    return min(os.path.relpath(path), str(path), key=len)
+
+
+def is_problem_folder(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "problem.yaml"))
+
+
+def named_problem(name: str | None) -> "Problem":
+    """With no name, the problem whose folder this is."""
+    from judge.problem.catalogue import find_problem
+
+    if name is None and not is_problem_folder("."):
+        raise UsageError("Name a problem, or run this in its folder; judge list shows them all.")
+    found = find_problem("." if name is None else name)
+    return dataclasses.replace(found, folder=Path(nearby(found.folder)))
+
+
+def problem_and_file(name: str | None, file: str | None) -> tuple["Problem", str | None]:
+    """A file that lies in a problem's folder names the problem too."""
+    if name and file is None and os.path.isfile(name):
+        folder = os.path.dirname(name) or "."
+        if is_problem_folder(folder):
+            return named_problem(folder), name
+    problem = named_problem(name)
+    if file and not os.path.exists(file) and os.path.isfile(problem.folder / file):
+        raise UsageError(f"There is no file {file} here; did you mean {problem.folder / file}?")
+    return problem, file

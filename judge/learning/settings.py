@@ -1,0 +1,59 @@
+"""Reading NAME=VALUES as people type and paste it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from judge.errors import UsageError
+from judge.problem.document import suggestion
+from judge.problem.model import Problem
+
+_NAME = re.compile(r"(\w+)\s*=")
+_ROW_END = re.compile(r"[;\n\]}]")
+_PUNCTUATION = str.maketrans({"\u2212": "-", "\u3001": ",", **dict.fromkeys("[{\"'\ufeff", " ")})
+
+
+def parse_settings(problem: Problem, words: Sequence[str]) -> dict[str, list[list[float]]]:
+    """Each name's values, by row. It does not matter where the shell split the words."""
+    names = [*(size.name for size in problem.sizes), *problem.given_names]
+    text = unicodedata.normalize("NFKC", " ".join(words)).translate(_PUNCTUATION)
+    stray, *pairs = _NAME.split(text)
+    if stray.strip():
+        example = f", for example {problem.inputs[0].name}=1,2,3" if problem.inputs else ""
+        raise UsageError(f"Write '{stray.strip()}' as NAME=VALUES{example}.")
+    matrices = [array.name for array in problem.inputs if len(array.dimensions) > 1]
+    given = {}
+    for name, values in zip(pairs[::2], pairs[1::2], strict=True):
+        if name not in names:
+            raise UsageError(f"{problem.slug} takes no {name}; {suggestion(name, names)}")
+        if name in given:
+            raise UsageError(f"{name} is given twice.")
+        _check_commas(name, values.strip(), has_rows=name in matrices)
+        rows = (re.findall(r"[^\s,]+", row) for row in _ROW_END.split(values))
+        given[name] = [[_number(name, word) for word in row] for row in rows if row]
+        if not given[name]:
+            raise UsageError(f"{name} is given no value.")
+    return given
+
+
+def _check_commas(name: str, text: str, *, has_rows: bool) -> None:
+    """A comma parts two values. Refuse one that may have been meant otherwise."""
+    if re.search(r"(^|,)\s*,", text):
+        raise UsageError(f"{name} has a comma with no value before it.")
+    grouped = re.search(r"-?\d+[,\s]0\d+", text)
+    decimal = re.search(r"-?\d+,\d+", text)
+    parted_otherwise = not has_rows and re.search(r"\d[\s;]+[-+\d]", text)
+    if doubtful := grouped or (parted_otherwise and "." not in text and decimal):
+        raise UsageError(
+            f"Is '{doubtful[0]}' in {name} one number or two? Write numbers like 1000 and 1.5, "
+            "with a comma between each two."
+        )
+
+
+def _number(name: str, word: str) -> float:
+    try:
+        return float(re.sub(r"(?<=[\d.])[fF]$", "", word))
+    except ValueError:
+        raise UsageError(
+            f"{name} must be numbers with commas between them, not '{word}'."
+        ) from None
