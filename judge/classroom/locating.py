@@ -126,9 +126,12 @@ def _load(folder: Path, file: PurePosixPath) -> Located:
     if not _stays_inside(folder, file):
         return Located("unreadable", str(file), note=f"{file} leads out of the submission.")
     try:
-        return Located("found", str(file), Source.load(folder / file, within=folder))
+        source = Source.load(folder / file, within=folder)
     except UsageError as error:
         return Located("unreadable", str(file), note=str(error).replace(f"{folder}/", ""))
+    if not source.texts[source.main].strip():  # more often a failed upload than an attempt
+        return Located("missing", str(file), note=f"{file} is empty.")
+    return Located("found", str(file), source)
 
 
 def _one_of(folder: Path, files: Sequence[PurePosixPath]) -> Located:
@@ -156,7 +159,11 @@ def _absent(
     wanted = f"{task.slug}{suffix} or {task.slug}/solution{suffix}"
     if suspects:
         suspects.sort(key=lambda file: slug not in _plain(str(file)))
-        return Located("misnamed", note=f"Expected {wanted}, but found {_listing(suspects)}.")
+        note = f"Expected {wanted}, but found {_listing(suspects)}."
+        if is_source(likeliest := suspects[0]) and likeliest not in sources:
+            language = LANGUAGES[likeliest.suffix.lower()]
+            note += f" The assignment's `languages` do not include {language}."
+        return Located("misnamed", note=note)
     if untouched:
         return Located("missing", note="The starter is still untouched.")
     return Located("missing", note=f"There is no {wanted}.")

@@ -35,6 +35,7 @@ def test_usual_names_are_found(course, name):
         ({"vector_add.cu": "x", "README.md": "x", ".old/softmax.cu": "x"}, "missing"),
         ({"softmax/solution.cu": STARTER.replace("\n", "\r\n")}, "missing"),
         ({"softmax/solution.cu": STARTER, "softmax/final.cu": "mine"}, "misnamed"),
+        ({"softmax.cu": "\n"}, "missing"),
         ({"softmax.cu.txt": "mine"}, "misnamed"),
         ({"solution.cu": "mine"}, "misnamed"),
         ({"softmax.cu": "one", "old/softmax.cu": "two"}, "ambiguous"),
@@ -46,6 +47,10 @@ def test_usual_names_are_found(course, name):
 )
 def test_anything_doubtful_is_named_and_not_guessed(course, files, status):
     assert softmax_in(course, files).status == status
+
+
+def test_a_file_in_a_language_that_does_not_count_says_so(course):
+    assert "`languages` do not include python" in softmax_in(course, {"softmax.py": "mine"}).note
 
 
 def test_a_lone_problem_needs_no_folder(course):
