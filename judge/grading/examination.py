@@ -72,7 +72,8 @@ class Examination:
 
     def _earlier(self) -> list[Recipe]:
         recipes = dict.fromkeys(recipe_of(example) for example in self.first)
-        return [recipe for recipe in recipes if self.plan.is_small(recipe)]
+        allows = self.plan.problem.allows
+        return [r for r in recipes if self.plan.is_small(r) and allows(r.shape)]
 
     def _cases(self, *, small_only: bool = False) -> Iterator[Case]:
         yield from map(self.plan.case, self._earlier())

@@ -3,6 +3,7 @@
 import importlib.metadata
 import os
 import platform
+import re
 import secrets
 import threading
 import time
@@ -92,10 +93,11 @@ def submit(
             from judge.grading.scripts import ScriptExamination
 
             plans = {} if plans is None else plans
-            key = (problem.digest, seed, target.card is not None)
+            posed = problem if speed else problem.untimed()
+            key = (posed.digest, seed, target.card is not None)
             with _PLANNING:
                 if key not in plans:
-                    plans[key] = Plan(problem, seed, on_card=key[2])
+                    plans[key] = Plan(posed, seed, on_card=key[2])
             environment |= {n: importlib.metadata.version(n) for n in ("hypothesis", "numpy")}
             allowed = problem.libraries if libraries is None else libraries
             examination = (ScriptExamination if source.language == "python" else Examination)(
@@ -114,6 +116,8 @@ def submit(
 
     failure = evidence.failure
     findings = [*(failure.findings if failure else ()), *evidence.findings]
+    if failure and failure.verdict.decided and failure.counterexample:
+        findings += _beyond_untimed(problem, failure.counterexample)
     # A starter with a race or a memory error was written to be debugged, so its report matters.
     unbegun = failure and failure.verdict not in (Verdict.RACE, Verdict.MEMORY_ERROR)
     if failure and unbegun and failure.verdict.decided and is_untouched_starter(problem, path):
@@ -137,6 +141,14 @@ def submit(
         isolation=isolation,
         seconds=round(time.monotonic() - started, 3),
     )
+
+
+def _beyond_untimed(problem: Problem, example: Counterexample) -> list[Finding]:
+    kept = " and ".join(c.text for c in problem.untimed_constraints if not c(example.sizes))
+    kept = re.sub(r"(?<=\d)_(?=\d)", ",", kept)
+    message = f"Without timing, the cases keep to {kept}. Timing takes larger ones."
+    advice = "Does a scratch array, a grid or a number of passes count on that limit?"
+    return [Finding("beyond_untimed", "note", message, advice)] if kept else []
 
 
 def _how_to_begin(problem: Problem, starter: Path) -> Finding:

@@ -23,7 +23,7 @@ _REQUIRED = ("title", "signature", "sizes", "example")
 _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
     *("speed", "device_output", "libraries", "advice", "hints", "memory_cap"),
-    *("arrays", "harness", "links", "dynamic_parallelism"),
+    *("arrays", "harness", "links", "dynamic_parallelism", "untimed"),
 )
 
 
@@ -63,6 +63,7 @@ def load_problem(folder: Path) -> Problem:
         scalars=scalars,
         arrays=arrays,
         constraints=tuple(item.expression(names) for item in listed("constraints")),
+        untimed_constraints=tuple(item.expression(names) for item in listed("untimed")),
         work_formula=top["work"].expression(names) if "work" in top else None,
         simulated_work=top["simulated_work"].integer()
         if "simulated_work" in top
@@ -86,10 +87,15 @@ def load_problem(folder: Path) -> Problem:
         top["speed"].fail(
             "a problem with a harness, host arrays, a linked library or a check cannot be timed"
         )
-    # These three hold sizes, which are checked against the limits above.
+    if "untimed" in top and "speed" not in top:
+        top["untimed"].fail("this problem is never timed, so move these to `constraints`")
+    # The example, the cases and the speed hold sizes, which are checked against the limits above.
+    example = _example(top["example"], problem)
+    if not problem.untimed().allows(example.sizes):
+        top["untimed"].fail("these must allow the sizes of the example")
     return dataclasses.replace(
         problem,
-        example=_example(top["example"], problem),
+        example=example,
         extra_cases=tuple(_extra_case(item, problem, known) for item in listed("cases")),
         speed=_speed(top["speed"], problem, known) if "speed" in top else None,
     )

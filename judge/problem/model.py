@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.problem.expression import Expression
@@ -115,6 +115,7 @@ class Problem:
     scalars: tuple[Scalar, ...]
     arrays: tuple[Array, ...]
     constraints: tuple[Expression, ...]
+    untimed_constraints: tuple[Expression, ...]  # which hold too, unless the speed is judged
     work_formula: Expression | None
     simulated_work: int  # the most work that one case may take on the simulator
     patterns: tuple[str, ...]
@@ -168,6 +169,21 @@ class Problem:
         """Roughly, how many steps a plain solution takes."""
         formula = int(self.work_formula(sizes)) if self.work_formula else 1
         return max(formula, self.elements(sizes))
+
+    def untimed(self) -> "Problem":
+        """The problem as it is set when only the answers are judged."""
+        if not self.untimed_constraints:
+            return self
+        narrow = replace(
+            self,
+            constraints=(*self.constraints, *self.untimed_constraints),
+            untimed_constraints=(),
+            speed=None,
+            digest=f"{self.digest}-untimed",
+        )
+        return replace(
+            narrow, extra_cases=tuple(c for c in self.extra_cases if narrow.allows(c[0]))
+        )
 
     def allows(self, sizes: Sizes) -> bool:
         return all(

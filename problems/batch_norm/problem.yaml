@@ -5,6 +5,7 @@ signature: void solve(const float* input, const float* gamma, const float* beta,
 sizes:
   N: [1, 2**15]
   C: [1, 1024]
+untimed: [N <= 10_000]  # as on LeetGPU
 scalars:
   eps: {choices: [1e-5]}
 arrays:

@@ -5,6 +5,7 @@ signature: void solve(const float* logits, const int* labels, float* loss, int N
 sizes:
   N: [1, 50_000]
   C: [2, 1000]
+untimed: [N <= 10_000]  # as on LeetGPU
 arrays:
   logits: {role: in, shape: [N, C], range: [-10, 10]}
   labels: {role: in, shape: [N], range: [0, C - 1], pattern: wide}

@@ -4,6 +4,7 @@ signature: void solve(const float* A, const float* B, float* C, int N)
 
 sizes:
   N: [1, 5120]
+untimed: [N <= 4096]  # as on LeetGPU
 arrays:
   A: {role: in, shape: [N, N], range: [-1000, 1000]}
   B: {role: in, shape: [N, N], range: [-1000, 1000]}

@@ -4,6 +4,7 @@ signature: void solve(const float* A, float* B, int N)
 
 sizes:
   N: [1, 6144]
+untimed: [N <= 4096]  # as on LeetGPU
 arrays:
   A: {role: in, shape: [N, N], range: [-1000, 1000]}
   B: {role: out, shape: [N, N]}

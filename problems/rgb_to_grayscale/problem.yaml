@@ -5,6 +5,7 @@ signature: void solve(const float* input, float* output, int width, int height)
 sizes:
   width: [1, 6144]
   height: [1, 4096]
+untimed: [width <= 4096, width * height <= 2**22]  # as on LeetGPU
 arrays:
   input: {role: in, shape: [height, width, 3], range: [0, 255]}
   output: {role: out, shape: [height, width]}

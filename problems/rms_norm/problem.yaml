@@ -4,6 +4,7 @@ signature: void solve(const float* input, float gamma, float beta, float* output
 
 sizes:
   N: [1, 2**25]
+untimed: [N <= 100_000]  # as on LeetGPU
 scalars:
   gamma: {range: [0.1, 10]}
   beta: {range: [-10, 10]}

@@ -4,6 +4,7 @@ signature: void solve(const float* input, float* output, int N)
 
 sizes:
   N: [1, 2**25]
+untimed: [N <= 100_000]  # LeetGPU's limit is lower still, but one case must pass 65,536
 arrays:
   input: {role: in, shape: [N], range: [-100, 100]}
   output: {role: out, shape: [N]}

@@ -4,6 +4,7 @@ signature: void solve(const float* input, float* output, int N)
 
 sizes:
   N: [1, 2**25]
+untimed: [N <= 500_000]  # as on LeetGPU
 arrays:
   input: {role: in, shape: [N], range: [-1000, 1000]}
   output: {role: out, shape: [N]}

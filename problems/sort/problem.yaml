@@ -4,6 +4,7 @@ signature: void solve(float* data, int N)
 
 sizes:
   N: [1, 2**25]
+untimed: [N <= 1_000_000]  # as on LeetGPU
 simulated_work: 9000
 arrays:
   data: {role: inout, shape: [N], range: [-10**6, 10**6]}

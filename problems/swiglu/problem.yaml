@@ -4,6 +4,7 @@ signature: void solve(const float* input, float* output, int N)
 
 sizes:
   N: {range: [2, 50_000_000], step: 2}
+untimed: [N <= 100_000]  # as on LeetGPU
 arrays:
   input: {role: in, shape: [N], range: [-100, 100]}
   output: {role: out, shape: [N // 2]}

@@ -4,6 +4,7 @@ signature: void solve(const float* input, float* output, float lo, float hi, int
 
 sizes:
   N: [1, 2**25]
+untimed: [N <= 100_000]  # as on LeetGPU
 scalars:
   lo: {range: [-1000, 1000]}
   hi: {range: [-1000, 1000]}

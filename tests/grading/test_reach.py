@@ -1,4 +1,4 @@
-"""What only a case above 65,535 in one size can show, where that is more than the usual work."""
+"""How far the cases go: past 65,535 in every size, and past LeetGPU's limits only for timing."""
 
 from pathlib import Path
 
@@ -38,13 +38,23 @@ extern "C" void solve(float* data, int N) {
 }
 """
 
+CLIP_UP_TO_100_000 = """\
+__global__ void clip(const float* input, float* output, float lo, float hi, int N) {
+    int i = blockIdx.x * 100 + threadIdx.x;
+    if (i < N) output[i] = fminf(fmaxf(input[i], lo), hi);
+}
+extern "C" void solve(const float* input, float* output, float lo, float hi, int N) {
+    clip<<<min((N + 99) / 100, BLOCKS), 100>>>(input, output, lo, hi, N);
+}
+"""
+
 
 @pytest.fixture
 def judged(tmp_path, plans):
-    def run(slug, text, device="sim", **macros):
+    def run(slug, text, device="sim", speed=False, **macros):
         path = tmp_path / "solution.cu"
         path.write_text("".join(f"#define {k} {v}\n" for k, v in macros.items()) + text)
-        return judge.submit(slug, path, device=device, speed=False, seed=1, plans=plans)
+        return judge.submit(slug, path, device=device, speed=speed, seed=1, plans=plans)
 
     return run
 
@@ -74,3 +84,16 @@ def test_the_simulator_passes_65535_in_every_size_and_can_tell_who_computed(prob
     for name, limit in limits(problem).items():
         assert max(shape[name] for shape in shapes) > 65535 or limit <= 65535
     assert max(map(problem.bytes, shapes)) >= _TELLING_BYTES or not problem.device_output
+
+
+def test_a_file_that_counts_on_leetgpus_limit_fails_only_when_timed(judged, device):
+    assert judged("value_clipping", CLIP_UP_TO_100_000, device, BLOCKS=1000).verdict == "accepted"
+    timed = judged("value_clipping", CLIP_UP_TO_100_000, device, speed=True, BLOCKS=1000)
+    assert timed.verdict == "wrong_answer"
+    assert any("keep to N <= 100,000" in finding.message for finding in timed.findings)
+
+
+def test_untimed_cases_reach_their_own_limit(judged):
+    short = judged("value_clipping", CLIP_UP_TO_100_000, BLOCKS=999)
+    assert short.verdict == "wrong_answer"
+    assert "beyond_untimed" not in [finding.kind for finding in short.findings]

@@ -74,3 +74,10 @@ fuzzing.fuzzed_recipes(catalogue.find_problem("softmax"), 7, 3)
 def test_other_users_of_random_bring_the_learner_no_warning():
     run = subprocess.run([sys.executable, "-c", NOISY], cwd=ROOT, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
+
+
+def test_untimed_cases_keep_to_their_limits_on_a_card_too():
+    problem = find_problem("rgb_to_grayscale").untimed()
+    shapes = [recipe.shape for recipe in fixed_recipes(problem, 3, on_card=True)]
+    assert max(shape["width"] for shape in shapes) == 4096
+    assert 0.99 * 2**22 < max(shape["width"] * shape["height"] for shape in shapes) <= 2**22

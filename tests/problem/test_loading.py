@@ -39,6 +39,7 @@ def edit(path, old, new):
         ("{output: [7.5]}", "{output: [7.5, 1]}", "expected 1 values, found 2"),
         ("timed: {N: 2**26}", "timed: {N: 2**27}", "outside the limits"),
         ("const float* input", "const flaot* input", "not a known type"),
+        ("arrays:", "untimed: [N <= 2]\narrays:", "must allow the sizes of the example"),
         ("format: 1", "format: 2", "upgrade"),
         ("format: 1", "```yaml", "remove the ``` lines"),
         ("void solve", "int solve", "unless the problem has a `harness`"),
