@@ -48,6 +48,8 @@ def cached(shelf: str, key: str, fill: Callable[[Path], None]) -> Path:
     entry = root / shelf / key
     try:
         entry.parent.mkdir(parents=True, exist_ok=True)
+        if not (mark := root / f"{shelf}{_SHELF_MARK}").exists():
+            mark.touch()
         run = _enrol(root, os.getpid())
         lock = _lock(entry)
     except OSError as error:
@@ -60,7 +62,6 @@ def cached(shelf: str, key: str, fill: Callable[[Path], None]) -> Path:
             with contextlib.suppress(OSError):
                 os.utime(entry)
             return entry
-        (root / f"{shelf}{_SHELF_MARK}").touch()
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
         fill(draft)
