@@ -29,7 +29,9 @@ class _TakesNegatives(click.Command):
 
 @click.command(cls=_TakesNegatives)
 @options.problem
-@click.argument("arguments", nargs=-1, metavar="[FILE] [NAME=VALUES]...")
+@click.argument(
+    "arguments", nargs=-1, type=options.COMPLETES_FILES, metavar="[FILE] [NAME=VALUES]..."
+)
 @options.device
 @options.include
 def run(
@@ -67,7 +69,7 @@ def _names_among(words: list[str]) -> int:
 
 @click.command()
 @options.problem
-@click.argument("file", required=False, type=click.Path())
+@options.file
 @click.option("--attempt", type=int, help="Its number in judge history. Default: the last failure.")
 @click.option(
     "--write",

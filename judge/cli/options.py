@@ -38,6 +38,9 @@ def complete_slug(context: click.Context, parameter: click.Parameter, start: str
 
 
 problem = click.argument("problem", required=False, shell_complete=complete_slug)
+# Checks nothing, but lets a shell complete the names of files.
+COMPLETES_FILES = click.Path(readable=False)
+file = click.argument("file", required=False, type=COMPLETES_FILES)
 
 
 def quoted(word: object) -> str:

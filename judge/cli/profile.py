@@ -13,7 +13,7 @@ from judge.errors import UsageError
 
 @click.command()
 @options.problem
-@click.argument("file", required=False)
+@options.file
 @options.device
 @options.include
 @options.as_json

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def _judging(command: Callable[..., None]) -> click.Command:
     for decorate in (
         *(options.as_json, options.include, options.seed, options.musa_card, options.device),
-        *(click.argument("file", required=False), options.problem),
+        *(options.file, options.problem),
     ):
         command = decorate(command)
     return click.command()(command)

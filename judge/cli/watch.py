@@ -27,7 +27,7 @@ _POLL_SECONDS = 0.15
 
 @click.command()
 @options.problem
-@click.argument("file", required=False)
+@options.file
 @options.device
 @options.include
 def watch(problem: str | None, file: str | None, device: str, include: tuple[str, ...]) -> None:

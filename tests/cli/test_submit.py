@@ -120,3 +120,12 @@ def test_ctrl_c_leaves_no_process_and_no_file(vector_add_file, tmp_path, stage):
     running.send_signal(signal.SIGINT)
     assert "Traceback" not in running.communicate(timeout=120)[1]
     assert (running.returncode, processes_in(scratch), list(scratch.iterdir())) == (130, [], [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("profile softm", "plain,softmax"), ("submit softmax so", "file,so")]
+)
+def test_a_shell_completes_problems_and_files(command, typed, offered):
+    asked = {"COMP_WORDS": f"judge {typed}", "COMP_CWORD": str(len(typed.split()))}
+    done = command(env={**os.environ, **asked, "_JUDGE_COMPLETE": "bash_complete"})
+    assert done.stdout.split() == [offered]
