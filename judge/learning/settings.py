@@ -42,8 +42,9 @@ def _check_commas(name: str, text: str, *, has_rows: bool) -> None:
         raise UsageError(f"{name} has a comma with no value before it.")
     grouped = re.search(r"-?\d+[,\s]0\d+", text)
     decimal = re.search(r"-?\d+,\d+", text)
-    parted_otherwise = not has_rows and re.search(r"\d[\s;]+[-+\d]", text)
-    if doubtful := grouped or (parted_otherwise and "." not in text and decimal):
+    spaced = "." not in text and re.search(r"\d\s+[-+\d]", text)
+    parted_otherwise = not has_rows and (spaced or ";" in text.rstrip(";"))
+    if doubtful := grouped or (parted_otherwise and decimal):
         raise UsageError(
             f"Is '{doubtful[0]}' in {name} one number or two? Write numbers like 1000 and 1.5, "
             "with a comma between each two."

@@ -132,7 +132,7 @@ def test_a_typed_matrix_sets_the_sizes(slug, setting, sizes):
         (["input="], "no value"),
         (["input=1,,2"], "no value before it"),
         (["input=1", "input=2"], "twice"),
-        (["input=1,5;2,5"], "'1,5' in input one number or two"),
+        (["input=1,5;1.000"], "'1,5' in input one number or two"),
         (["N=1,000"], "one number or two"),
         (["N=1.5"], "one whole number"),
     ],
