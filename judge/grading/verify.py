@@ -1,7 +1,9 @@
 """A problem proves itself: its example, its check, its starters and its filed solutions."""
 
+import math
 import os
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ import numpy as np
 
 from judge.errors import JudgeError
 from judge.grading.equipment import NEEDS_CARD
+from judge.grading.failure import sentence
 from judge.grading.pipeline import Plans, submit
 from judge.grading.plan import Plan
 from judge.grading.result import Result, Verdict
@@ -62,7 +65,25 @@ class Expectation:
         subject = f"{name}, seed {seed}"
         if self._needs_card(result):
             return Check(self.problem.slug, subject, False, "it needs a GPU", skipped=True)
-        return Check(self.problem.slug, subject, self._met(result), summary(result))
+        met = self._met(result)
+        detail = summary(result) if met else sentence(summary(result)) + self._advice(result)
+        return Check(self.problem.slug, subject, met, detail)
+
+    def _advice(self, result: Result) -> str:
+        advice = (
+            f" It should reach tier {self.tier}, and no more." if self.tier and result.speed else ""
+        )
+        if self.verdict is None:
+            advice = " A starter must compile and fail."
+        wrong = result.counterexample and result.counterexample.mismatch
+        if (
+            wrong
+            and isinstance(wrong.got, float)
+            and math.isclose(wrong.got, wrong.expected, rel_tol=1e-4)
+        ):
+            advice = " If that is only rounding, return a bound from judge.problem.tolerance."
+        words = ["judge", "submit", self.problem.folder, self.file, "--seed", result.seed]
+        return f"{advice} See: {shlex.join(map(str, words))}"
 
     def _needs_card(self, result: Result) -> bool:
         if result.verdict is not Verdict.UNSUPPORTED or result.device.kind != "sim":

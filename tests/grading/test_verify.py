@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from judge.grading.calibrate import Calibration, propose
-from judge.grading.verify import check_definition, verify_problems
+from judge.grading.verify import check_definition, expectations, verify_problems
+from judge.grading.workshop import Workshop
 from judge.problem.catalogue import find_problem
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +42,14 @@ def test_a_solution_in_the_wrong_folder_is_refused(folder):
     shutil.copy(folder / "solutions/accepted/baseline.cu", folder / "solutions/race")
     checks = verify_problems([find_problem(folder)], "sim", [0])
     assert [check.subject for check in checks if not check.passed] == ["race/baseline.cu, seed 0"]
+
+
+def test_a_reference_with_no_bound_is_told_of_rounding(folder):
+    (folder / "reference.py").write_text("def reference(A, B): return {'C': (A + B) * (1 + 1e-6)}")
+    check = expectations(find_problem(folder))[-1].check("sim", 0, {}, Workshop())
+    assert not check.passed
+    assert "return a bound" in check.detail
+    assert check.detail.endswith("accepted/baseline.cu --seed 0")
 
 
 def test_calibration_moves_only_the_thresholds_that_a_card_contradicts():
