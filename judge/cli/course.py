@@ -1,7 +1,6 @@
 """judge init, list, show, start, hint, next and history: finding one's way through the problems."""
 
 import json
-import os
 import shlex
 import sys
 from dataclasses import asdict
@@ -43,10 +42,9 @@ def mention_workspace() -> None:
 def init(folder: Path) -> None:
     """Make a workspace of all the problems in FOLDER, or bring one up to date."""
     from judge.learning.workspace import create_workspace
-    from judge.problem.catalogue import Catalogue, built_in_root
+    from judge.problem.catalogue import Catalogue, built_in_root, named_root
 
-    source = Path(os.environ.get("JUDGE_CATALOGUE") or built_in_root())
-    added = create_workspace(folder, Catalogue.load(source))
+    added = create_workspace(folder, Catalogue.load(named_root() or built_in_root()))
     click.echo(f"{folder} is ready, with {added} new problem{'s' * (added != 1)}. To begin:\n")
     if folder.resolve() != Path.cwd():
         click.echo(f"  cd {options.quoted(folder)}")

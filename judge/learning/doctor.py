@@ -32,6 +32,7 @@ def examine_machine() -> list[Symptom]:
         _look("MUSA card", partial(_card, "musa")),
         _look("PyCUDA", partial(_extra, "pycuda", "pycuda")),
         _look("Triton", partial(_extra, "triton", "triton", "torch")),
+        _look("similarity", partial(_extra, "similarity", "copydetect")),
     ]
 
 
