@@ -12,12 +12,6 @@ from judge.classroom.locating import locate
 from judge.grading.pipeline import submit
 from judge.grading.result import Finding, Result, Verdict
 
-_UNTIMED = Finding(
-    "speed_not_judged",
-    "error",
-    "The answers are right, but speed earns points here, and this file can be timed only on a GPU.",
-)
-
 
 @dataclass(frozen=True)
 class Mark:
@@ -69,10 +63,7 @@ def judge_file(task: Task, folder: Path, file: str, **settings: Any) -> Result:
     )
 
     if task.speed and result.verdict is Verdict.ACCEPTED and result.speed is None:
-        # Taken as it is, it would lose the points for speed through no fault of the student's.
-        others = (finding for finding in result.findings if finding.kind != _UNTIMED.kind)
-        findings = (_UNTIMED, *others)
-        result = dataclasses.replace(result, verdict=Verdict.UNSUPPORTED, findings=findings)
+        result = _held_for_timing(result)
 
     def inside(path: str | None) -> str | None:
         return path and path.removeprefix(f"{folder}/")
@@ -83,6 +74,16 @@ def judge_file(task: Task, folder: Path, file: str, **settings: Any) -> Result:
         )
 
     return dataclasses.replace(result, file=file, findings=tuple(map(moved, result.findings)))
+
+
+def _held_for_timing(result: Result) -> Result:
+    """Taken as it is, it would lose the points for speed through no fault of the student's."""
+    kind = "speed_not_judged"
+    reasons = [finding.message for finding in result.findings if finding.kind == kind]
+    message = " ".join(["The answers are right, but speed earns points here.", *reasons])
+    others = (finding for finding in result.findings if finding.kind != kind)
+    findings = (Finding(kind, "error", message), *others)
+    return dataclasses.replace(result, verdict=Verdict.UNSUPPORTED, findings=findings)
 
 
 def without_seed(result: Result) -> Result:

@@ -19,7 +19,7 @@ from judge.grading.failure import Failure, placed
 from judge.grading.result import Counterexample, Device, Finding, Result, Verdict
 from judge.grading.submission import default_file, is_untouched_starter
 from judge.grading.workshop import Progress, Workshop
-from judge.problem.catalogue import find_problem, points
+from judge.problem.catalogue import find_problem, is_without_answers, points
 from judge.problem.model import Problem
 from judge.runner.targets import choose_target
 from judge.toolchain.confinement.isolation import probe_isolation
@@ -32,6 +32,11 @@ PathLike = str | os.PathLike[str]
 Plans = MutableMapping[tuple[str, int, bool], "Plan"]
 
 _PLANNING = threading.Lock()
+_NO_BASELINE = Finding(
+    "speed_not_judged",
+    "warning",
+    "The speed was not judged: this copy of the problem has no baseline to compare it with.",
+)
 
 
 def submit(
@@ -73,6 +78,7 @@ def submit(
         seed = secrets.randbelow(100_000)
     elif seed < 0:
         raise UsageError("The seed must not be negative.")
+    no_baseline = speed and problem.speed is not None and is_without_answers(problem)
     isolation = probe_isolation()
     evidence, used = Evidence(), Device(device, "no device")
     environment = {"judge": __version__, "python": platform.python_version()}
@@ -100,8 +106,9 @@ def submit(
                     plans[key] = Plan(posed, seed, on_card=key[2])
             environment |= {n: importlib.metadata.version(n) for n in ("hypothesis", "numpy")}
             allowed = problem.libraries if libraries is None else libraries
+            timed = speed and not no_baseline
             examination = (ScriptExamination if source.language == "python" else Examination)(
-                workshop, plans[key], target, program, simulated, allowed, speed, first, evidence
+                workshop, plans[key], target, program, simulated, allowed, timed, first, evidence
             )
             if source.language == "musa" or target.simulated_card:
                 review = MusaReview(workshop, target, source, program, allowed, evidence)
@@ -118,6 +125,8 @@ def submit(
     findings = [*(failure.findings if failure else ()), *evidence.findings]
     if failure and failure.verdict.decided and failure.counterexample:
         findings += _beyond_untimed(problem, failure.counterexample)
+    if no_baseline and not failure:
+        findings.append(_NO_BASELINE)
     # A starter with a race or a memory error was written to be debugged, so its report matters.
     unbegun = failure and failure.verdict not in (Verdict.RACE, Verdict.MEMORY_ERROR)
     if failure and unbegun and failure.verdict.decided and is_untouched_starter(problem, path):

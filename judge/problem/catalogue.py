@@ -176,11 +176,18 @@ def solutions_folder(problem: Problem) -> Path:
 def baseline(problem: Problem) -> Path:
     """The solution that times are compared with. A copied problem uses the built-in one's."""
     own = solutions_folder(problem) / "accepted" / "baseline.cu"
-    if own.is_file():
-        return own
-    original = built_in_root() / "problems" / problem.slug
-    if original.is_dir() and load_problem(original).signature == problem.signature:
-        shipped = built_in_root() / "solutions" / problem.slug / "accepted" / "baseline.cu"
-        if shipped.is_file():
-            return shipped
+    if found := own if own.is_file() else _shipped_baseline(problem):
+        return found
     raise JudgeError(f"{problem.slug} has speed tiers, but its baseline {own} is missing.")
+
+
+def is_without_answers(problem: Problem) -> bool:
+    """Whether this is an instructor's problem as learners get it, with nothing to time against."""
+    return not solutions_folder(problem).exists() and _shipped_baseline(problem) is None
+
+
+def _shipped_baseline(problem: Problem) -> Path | None:
+    original = built_in_root() / "problems" / problem.slug
+    shipped = built_in_root() / "solutions" / problem.slug / "accepted" / "baseline.cu"
+    same = shipped.is_file() and load_problem(original).signature == problem.signature
+    return shipped if same else None

@@ -1,12 +1,19 @@
 import json
+import shutil
 
 import pytest
 
-from judge import UsageError
+from judge import UsageError, submit
 from judge.authoring.scaffold import new_problem
 from judge.authoring.seal import seal_starters
 from judge.grading.submission import is_untouched_starter
-from judge.problem.catalogue import Catalogue, find_problem, find_problems, solutions_folder
+from judge.problem.catalogue import (
+    Catalogue,
+    built_in_root,
+    find_problem,
+    find_problems,
+    solutions_folder,
+)
 
 
 def test_a_new_problem_verifies_at_once(command, tmp_path):
@@ -66,3 +73,13 @@ def test_a_learners_workspace_is_left_alone(command, tmp_path, arguments):
     (tmp_path / ".judge").mkdir()
     done = command(*arguments, cwd=tmp_path)
     assert (done.returncode, "learner's workspace" in done.stderr) == (2, True)
+
+
+def test_a_timed_problem_that_is_handed_out_without_answers_still_judges_them(tmp_path, plans):
+    folder = shutil.copytree(built_in_root() / "problems/vector_add", tmp_path / "handout/mine")
+    right = built_in_root() / "solutions/vector_add/accepted/baseline.cu"
+    result = submit(folder, right, device="sim", seed=1, plans=plans)
+    assert (result.verdict, result.speed) == ("accepted", None)
+    assert "speed_not_judged" in [finding.kind for finding in result.findings]
+    (folder / "solutions").mkdir()
+    assert submit(folder, right, device="sim", seed=1, plans=plans).verdict == "judge_error"

@@ -11,7 +11,7 @@ from judge.classroom import marking, pool
 from judge.classroom.assignment import Assignment
 from judge.classroom.marking import mark_folder, without_seed
 from judge.cli import judge as command
-from judge.grading.result import Device, Result, Verdict
+from judge.grading.result import Device, Finding, Result, Verdict
 from judge.problem.catalogue import find_problem
 from judge.runner.cards import Card
 from judge.runner.targets import Target
@@ -87,7 +87,8 @@ def test_a_right_answer_that_nothing_could_time_does_not_lose_its_speed_points(
     course, monkeypatch, speed, total, status
 ):
     interpreter = Device("sim", "Triton's interpreter")
-    untimed = Result("vector_add", Verdict.ACCEPTED, 10, 1, "vector_add.py", interpreter)
+    why = (Finding("speed_not_judged", "note", "It can be timed only on a GPU."),)
+    untimed = Result("vector_add", Verdict.ACCEPTED, 10, 1, "vector_add.py", interpreter, 200, why)
     monkeypatch.setattr(marking, "submit", lambda *arguments, **settings: untimed)
     course.write("hw.yaml", f"languages: [python]\nproblems: {{vector_add: {{speed: {speed}}}}}")
     course.write("class/ann/vector_add.py", "import triton")
