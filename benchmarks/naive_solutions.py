@@ -4,7 +4,7 @@ python benchmarks/naive_solutions.py [--seed N] [PROBLEM | PROBLEM/NAME ...]
 
 It judges each problem's baseline, its too_slow solutions and those under benchmarks/naive, each in
 a new process and never compiled before. The status is 1 if any is refused for more than its speed,
-gets no decision, or takes longer than the bound.
+gets no decision, or takes longer than the bound. A star marks a file for which cases were left out.
 """
 
 import argparse
@@ -35,9 +35,11 @@ class Timing:
     cpu: float
     verdict: str
     cases: int
+    rationed: bool  # some cases were left out
 
     def __str__(self) -> str:
-        return f"{self.wall:6.1f} {self.cpu:6.1f} {self.cases:6}  {self.verdict:14} {self.name}"
+        cases = f"{self.cases:6}{'*' if self.rationed else ' '}"
+        return f"{self.wall:6.1f} {self.cpu:6.1f} {cases} {self.verdict:14} {self.name}"
 
 
 def naive_files() -> dict[str, Path]:
@@ -72,7 +74,9 @@ def judge(name: str, original: Path, seed: int) -> Timing:
     if not done.stdout:
         sys.exit(f"{name}: {done.stderr}")
     result = json.loads(done.stdout)
-    return Timing(name, wall, cpu, result["verdict"], result["cases"])
+    findings = [(finding["kind"], finding["severity"]) for finding in result["findings"]]
+    rationed = ("not_reached", "warning") in findings
+    return Timing(name, wall, cpu, result["verdict"], result["cases"], rationed)
 
 
 def main() -> None:
