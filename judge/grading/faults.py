@@ -35,6 +35,10 @@ def describe_death(death: Message, build: Build, *, on_card: bool) -> Failure:
         where = "solve" if on_card else "The host code of solve"
         message = f"{where} was still running after {number:.0f} seconds."
         advice = "Look for a loop whose condition never turns false."
+    elif how == "calls":
+        verdict, kind = Verdict.TIME_LIMIT, "budget"
+        message = f"solve was still running after {number:,} launches, copies and fills."
+        advice = "Let one call handle many elements."
     elif how == "memory":
         kind, message = "memory_limit", f"solve took over {number >> 30} GiB of host memory."
         advice = "Check the sizes that it passes to malloc, new and std::vector."

@@ -11,7 +11,7 @@ from judge.errors import JudgeError
 from judge.grading.compilation import missing_symbol
 from judge.grading.failure import Failure
 from judge.grading.inspection import inspect
-from judge.grading.trial import CASE_BUDGET
+from judge.grading.ration import CASE_BUDGET, most_calls
 from judge.grading.workshop import Workshop
 from judge.problem.case import Recipe, expand
 from judge.problem.catalogue import baseline
@@ -28,6 +28,7 @@ from judge.toolchain.source import Source
 
 # A grid that is sized from the card must fit the modelled one.
 _COUNTING = Simulate("bounds", CASE_BUDGET, count=True, multiprocessors=MULTIPROCESSORS)
+_REDUCTION = 64  # of the work, for a program that cannot be counted at the modelled sizes
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _rehearse(reference: Reference, runner: Runner, program: Program) -> Message
         "op": "call",
         **call_request(problem, problem.speed.timed, case.scalars, buffers),
         "guard": 0,
-        "simulate": vars(dataclasses.replace(_COUNTING, rehearse=True)),
+        "simulate": vars(dataclasses.replace(_counting(problem), rehearse=True)),
     }
     outcome = runner.attempt(program, request, runner.limits(problem, case.sizes))
     if outcome.death or outcome.report is None or outcome.report["failures"]:
@@ -92,13 +93,27 @@ def count_once(
     """One run, with no projection."""
     case = expand(reference, Recipe.of(sizes, pattern, 0))
     try:
-        outcome = runner.run(program, case, _COUNTING)
+        outcome = runner.run(program, case, _counting(reference.problem))
     except MissingSymbolError as error:
         return missing_symbol(str(error), runner.target.name)
     failure = inspect(case, outcome, program.build, on_card=False).failure
-    if failure and failure.findings[0].kind != "budget":
+    if failure and (failure.findings[0].kind != "budget" or not outcome.simulated):
         return failure
     return Counted(outcome.simulated, Growth(), cut_short=failure is not None)
+
+
+def _counting(problem: Problem) -> Simulate:
+    return dataclasses.replace(_COUNTING, calls=most_calls(problem, CASE_BUDGET))
+
+
+def reduced(problem: Problem) -> Problem:
+    """The same problem, modelled at far smaller sizes."""
+    assert problem.speed is not None
+    sizes = problem.speed.modelled
+    most = problem.work(sizes) // _REDUCTION
+    while problem.work(sizes) > most and (halving := _halving(problem, sizes)):
+        sizes = halving[1]
+    return dataclasses.replace(problem, speed=dataclasses.replace(problem.speed, modelled=sizes))
 
 
 def _halving(problem: Problem, sizes: Sizes) -> tuple[str, Sizes] | None:
@@ -145,6 +160,7 @@ def count_source(
 def baseline_microseconds(workshop: Workshop, reference: Reference, target: Target) -> float:
     """Worked out once for each problem, compiler and version of the simulator."""
     problem = reference.problem
+    assert problem.speed is not None
     source = Source.load(baseline(problem))
 
     def fill(draft: Path) -> None:
@@ -154,8 +170,9 @@ def baseline_microseconds(workshop: Workshop, reference: Reference, target: Targ
         (draft / "microseconds").write_text(repr(counted.cost.microseconds))
 
     card = json.dumps(dict(target.simulated_card), sort_keys=True)
+    sizes = json.dumps(dict(problem.speed.modelled))
     key = content_key(
-        [problem.digest, source.digest, target.toolkit.identity, card, _judge_digest()]
+        [problem.digest, sizes, source.digest, target.toolkit.identity, card, _judge_digest()]
     )
     return float((cached("costs", key, fill) / "microseconds").read_text())
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from judge.grading.failure import Failure
 from judge.grading.plan import Plan
 from judge.grading.result import Verdict
-from judge.problem.case import Case
-from judge.problem.model import Array, Problem
+from judge.problem.case import Case, Recipe
+from judge.problem.model import Array, Problem, Sizes
 from judge.problem.tolerance import compare
 from judge.runner.runner import Outcome
 
@@ -38,6 +38,13 @@ class Provenance:
         self._must_mute = False
         return _check_muted(case, self._run_muted(case))
 
+    def instead(self, sizes: Sizes) -> Failure | None:
+        """Mutes a case of these sizes, if all that would have told were left out."""
+        if not self._must_mute or not self._plan.problem.device_output:
+            return None
+        case = self._plan.case(Recipe.of(sizes, self._plan.problem.patterns[0], self._plan.seed))
+        return _check_muted(case, self._run_muted(case))
+
     def after(self, case: Case, outcome: Outcome) -> Failure | None:
         """For a case that passed. The largest decides, because a fixed number of partial results
         looks large beside a small input.
@@ -46,16 +53,25 @@ class Provenance:
             if (size := case.problem.bytes(case.sizes)) >= self._most_bytes:
                 self._most_bytes, self.copied_answer = size, _check_traffic(case, outcome)
             return None
-        if self._settled or not _check_traffic(case, outcome, _SUSPICIOUS_BYTES):
+        if self._settled or not (suspicion := _check_traffic(case, outcome, _SUSPICIOUS_BYTES)):
             return None
         self._settled = True
         largest = self._plan.largest_simulated
-        return _check_traffic(largest, self._run(largest))
+        deciding = self._run(largest)
+        return suspicion if _read_on(deciding, outcome) else _check_traffic(largest, deciding)
 
 
 def is_telling(case: Case, least: int = _TELLING_BYTES) -> bool:
     """Whether the case is large enough to show where its answer was computed."""
     return case.problem.device_output and case.problem.bytes(case.sizes) >= least
+
+
+def _read_on(larger: Outcome, smaller: Outcome) -> bool:
+    """Whether the larger case ran out of calls, with the host's reading still on the rise."""
+    if not larger.death or larger.death["died"] != "calls":
+        return False
+    read: int = larger.simulated.get("host_read_bytes", 0)
+    return bool(read > smaller.simulated["host_read_bytes"])
 
 
 def _host_outputs(problem: Problem) -> list[Array]:

@@ -125,5 +125,6 @@ class InterpretedTrial(ScriptTrial):
         self._spent += steps
         self._passed.append((steps, case.recipe))
 
-    def _only_slow(self, failure: Failure | None, work: int) -> bool:
+    def _only_slow(self, failure: Failure | None, case: Case) -> bool:
+        work = self.plan.problem.work(case.sizes)
         return bool(failure and failure.findings[0].kind == "budget" and work >= _LOOPING_BELOW)

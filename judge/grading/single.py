@@ -6,8 +6,8 @@ from judge.grading.compilation import check_build, missing_symbol
 from judge.grading.equipment import equip
 from judge.grading.failure import Failure, placed
 from judge.grading.inspection import inspect
+from judge.grading.ration import CASE_BUDGET
 from judge.grading.result import Finding, Verdict
-from judge.grading.trial import CASE_BUDGET
 from judge.grading.workshop import Progress, Workshop
 from judge.problem.case import Case
 from judge.problem.patterns import Values

@@ -1,11 +1,11 @@
 """The speed verdict: measured on a card, modelled on the simulator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
 from judge.grading.failure import Failure, ratio_words, sentence
-from judge.grading.modelling import baseline_microseconds, count, modelled_tier
+from judge.grading.modelling import Counted, baseline_microseconds, count, modelled_tier, reduced
 from judge.grading.plan import Plan
 from judge.grading.result import Finding, Speed, Verdict
 from judge.grading.rival import Rival
@@ -18,6 +18,7 @@ from judge.grading.timing import (
 from judge.grading.workshop import Workshop
 from judge.problem.calibration import calibrated_tiers
 from judge.problem.model import Tier, tier_reached
+from judge.problem.reference import Reference
 from judge.runner.runner import NoRoomError, Runner
 from judge.runner.targets import Program, Target
 from judge.sim.cost import Cost
@@ -31,6 +32,9 @@ class SpeedRuling:
     causes: tuple[Finding, ...] = ()  # of its slowness, as the model sees them
 
 
+_Counts = tuple[Future[Counted | Failure], Future[float]]  # the submission's and the baseline's
+
+
 class ModelledSpeed:
     """Starts at once, beside the correctness cases."""
 
@@ -38,23 +42,30 @@ class ModelledSpeed:
         assert plan.problem.speed is not None
         self._speed = plan.problem.speed
         runner = workshop.runner(target, plan.largest)
-        self._baseline = workshop.start(
-            lambda: baseline_microseconds(workshop, plan.reference, target)
-        )
-        self._submission = workshop.start(
-            lambda: count(plan.reference, runner.result(), program.result())
-        )
+
+        def start(reference: Reference) -> _Counts:
+            return (
+                workshop.start(lambda: count(reference, runner.result(), program.result())),
+                workshop.start(lambda: baseline_microseconds(workshop, reference, target)),
+            )
+
+        self._counts = start(plan.reference)
+        self._recount: Callable[[], _Counts] = lambda: start(Reference(reduced(plan.problem)))
 
     def rule(self) -> SpeedRuling:
-        own, base = self._submission.result(), self._baseline.result()
+        """If the part that ran is too little to refuse it, both are counted at smaller sizes."""
+        ruling = self._rule(self._counts)
+        return self._rule(self._recount()) if ruling.failure is _TOO_HEAVY else ruling
+
+    def _rule(self, counts: _Counts) -> SpeedRuling:
+        own, base = counts[0].result(), counts[1].result()
         if isinstance(own, Failure):
             return SpeedRuling(None, own)
         tiers = self._speed.tiers
         ratio = own.cost.microseconds / base
         tier = modelled_tier(own.cost, ratio, tiers)
         if tier and own.cut_short:
-            message = "This does too much work for its speed to be modelled; judge it on a GPU."
-            return SpeedRuling(None, Failure.of(Verdict.UNSUPPORTED, "too_heavy", message))
+            return SpeedRuling(None, _TOO_HEAVY)
         speed = Speed(
             ratio=ratio,
             tier=tier,
@@ -152,6 +163,11 @@ def misses_on_any_card(measured: Measurement, pass_mark: Tier) -> bool:
 
 
 _OTHER_CARDS, _PYTHON_MICROSECONDS = 3, 1000
+_TOO_HEAVY = Failure.of(
+    Verdict.UNSUPPORTED,
+    "too_heavy",
+    "This does too much work for its speed to be modelled; judge it on a GPU.",
+)
 _OTHER_KERNELS = Finding(
     "not_modelled",
     "warning",

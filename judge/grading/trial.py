@@ -1,23 +1,26 @@
 """Putting one program through a plan's cases on one device, and shrinking the first to fail."""
 
+import itertools
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from judge.grading.compilation import missing_symbol
 from judge.grading.counterexample import recipe_of
 from judge.grading.failure import Failure
 from judge.grading.inspection import Inspection, inspect
-from judge.grading.plan import Plan
+from judge.grading.plan import LEAST_CASES, Plan
 from judge.grading.provenance import Provenance
+from judge.grading.ration import CASE_BUDGET, Ration, most_calls
 from judge.grading.result import Finding, Verdict
 from judge.problem.case import Case, Recipe
 from judge.runner.runner import MissingSymbolError, NoRoomError, Outcome, Runner, Simulate
 from judge.runner.targets import Program
 
-CASE_BUDGET = 60_000_000  # warp-instructions on the simulator
 STRETCHED_BUDGET = CASE_BUDGET // 4
-RUN_BUDGET = 15 * CASE_BUDGET
+# Where every case is dear, as with a huge fixed grid, leaving some out saves nothing.
+CHECKED_BUDGET = 10 * CASE_BUDGET  # after which cases get only the bounds checks
+RUN_BUDGET = 35 * CASE_BUDGET
 SHRINK_SECONDS = 0.6
 _THREADS = min(4, len(os.sched_getaffinity(0)))  # for long launches under bounds checks alone
 _LOOPING = 5000  # instructions a warp, above which a grid's size alone cannot explain the work
@@ -33,16 +36,15 @@ class Trial:
         self.reached = {size.name: 0 for size in plan.problem.sizes}
         self.provenance = Provenance(plan, lambda case: self._examine(case)[0], self._run_muted)
         self._on_card = runner.target.card is not None
-        self._costs: list[tuple[int, int]] = []  # (work, warp-instructions) of each passing case
+        self._ration = Ration(plan.problem)
+        self._foretold: set[Recipe] = set()  # cut short, as the smaller cases said they would be
+        self._too_much = math.inf  # the work from which cases are left out
+        self._checks_all = True
         self._leaks = 0
         self._largest: tuple[Outcome, Inspection] | None = None
 
     def run(self, cases: Iterable[Case], progress: Callable[[int], None] | None = None) -> "Trial":
-        too_much = math.inf
-        for case in cases:
-            work = self.plan.problem.work(case.sizes)
-            if work >= too_much:
-                continue
+        for case in self._affordable(cases):
             try:
                 if failure := self.provenance.before(case):
                     self.failure = failure
@@ -57,15 +59,16 @@ class Trial:
                 continue
             if self.plan.is_stretched(case.recipe) and _out_of_budget(inspection.failure):
                 continue
-            if self._only_slow(inspection.failure, work):
-                too_much = work
-                self._warn(_too_slow_to_simulate(case))
+            if self._only_slow(inspection.failure, case):
+                self._leave_out_from(case)
                 continue
             self._record(case, outcome, inspection)
             if progress:
                 progress(self.count)
             if self.failure:
                 break
+        if self._too_much < math.inf and self.count and not self.failure:
+            self.failure = self.provenance.instead(self._ration.largest.shape)
         if self._leaks > self.count // 2:
             message = "solve allocates device memory on every call, and does not free it."
             self._warn(Finding("leak", "warning", message, "Pair each cudaMalloc with a cudaFree."))
@@ -97,6 +100,20 @@ class Trial:
                 return failures[smallest].adding(_RIGHT_WHEN_FRESH)
         return failures[smallest]
 
+    def _affordable(self, cases: Iterable[Case]) -> Iterator[Case]:
+        """Cheap cases stand in for any that are left out."""
+        yield from (case for case in cases if self.plan.problem.work(case.sizes) < self._too_much)
+        if self._too_much < math.inf:
+            for recipe in itertools.islice(self._ration.stand_ins(), LEAST_CASES):
+                if self.count >= LEAST_CASES:
+                    return
+                yield self.plan.case(recipe)
+
+    def _leave_out_from(self, case: Case) -> None:
+        if (work := self.plan.problem.work(case.sizes)) < self._too_much:
+            self._too_much = work
+            self.warnings["not_reached", None, None] = _too_slow_to_simulate(case)
+
     def _run_muted(self, case: Case) -> Outcome:
         return self.runner.run(self.program, case, Simulate("bounds", CASE_BUDGET), muted=True)
 
@@ -108,9 +125,23 @@ class Trial:
         return self._largest
 
     def _attempt(self, case: Case) -> tuple[Outcome, Inspection]:
-        checks = "all" if self.plan.is_small(case.recipe) else "bounds"
-        budget = STRETCHED_BUDGET if self.plan.is_stretched(case.recipe) else CASE_BUDGET
-        outcome = self.runner.run(self.program, case, Simulate(checks, budget, threads=_THREADS))
+        """Within the ration. A case that overruns it for no known reason gets the full limits."""
+        stretched = self.plan.is_stretched(case.recipe)
+        budget = min(self._ration.budget, STRETCHED_BUDGET if stretched else CASE_BUDGET)
+        outcome, inspection = self._call(case, budget, most_calls(self.plan.problem, budget))
+        if stretched or not _out_of_budget(inspection.failure):
+            return outcome, inspection
+        if self._ration.foretells(case.recipe, self._ration.effort(outcome)):
+            self._foretold.add(case.recipe)
+        elif outcome.simulated.get("warp_instructions", 0) < CASE_BUDGET:
+            return self._call(case, CASE_BUDGET, None)
+        return outcome, inspection
+
+    def _call(self, case: Case, budget: int, calls: int | None) -> tuple[Outcome, Inspection]:
+        checks = "all" if self._checks_all and self.plan.is_small(case.recipe) else "bounds"
+        simulate = Simulate(checks, budget, threads=_THREADS, calls=calls)
+        outcome = self.runner.run(self.program, case, simulate)
+        self._ration.spent += 0 if self._on_card else self._ration.effort(outcome)
         return outcome, inspect(case, outcome, self.program.build, on_card=self._on_card)
 
     def _record(self, case: Case, outcome: Outcome, inspection: Inspection) -> None:
@@ -127,9 +158,12 @@ class Trial:
         self.reached = {name: max(most, case.sizes[name]) for name, most in self.reached.items()}
         self._leaks += report["kept_bytes"] > 0
         if not self._on_card:
-            work = self.plan.problem.work(case.sizes)
-            self._costs.append((work, outcome.simulated["warp_instructions"]))
-        if sum(instructions for _, instructions in self._costs) > RUN_BUDGET:
+            self._ration.note_pass(case.recipe, self._ration.effort(outcome))
+        if self._checks_all and self._ration.spent > CHECKED_BUDGET:
+            self._checks_all = False
+            self._warn(_fewer_checks(self.count, report["most_warps"]))
+        to_come = self._ration.least * max(LEAST_CASES - self.count, 0)
+        if self._ration.spent + to_come > RUN_BUDGET:
             self.failure = _too_wide_to_simulate(case, report["most_warps"])
         else:
             self.failure = self.provenance.after(case, outcome)
@@ -137,16 +171,8 @@ class Trial:
     def _warn(self, finding: Finding) -> None:
         self.warnings.setdefault((finding.kind, finding.file, finding.line), finding)
 
-    def _only_slow(self, failure: Failure | None, work: int) -> bool:
-        """Whether the smaller cases foretold this exhausted budget. If not, it is a loop."""
-        smaller = [cost for cost in self._costs if cost[0] < work]
-        if not _out_of_budget(failure) or not smaller:
-            return False
-        last_work, last = max(smaller)
-        early_work, early = max((c for c in smaller if 4 * c[0] <= last_work), default=(0, 0))
-        growth = math.log(last / early) / math.log(last_work / early_work) if early and last else 1
-        foretold: float = last * (work / last_work) ** min(max(growth, 1), 3)
-        return last_work >= 1000 and 4 * foretold > CASE_BUDGET
+    def _only_slow(self, failure: Failure | None, case: Case) -> bool:
+        return _out_of_budget(failure) and case.recipe in self._foretold
 
 
 _WORTH_SHRINKING = (Verdict.WRONG_ANSWER, Verdict.MEMORY_ERROR, Verdict.RACE, Verdict.RUNTIME_ERROR)
@@ -164,9 +190,19 @@ def _out_of_budget(failure: Failure | None) -> bool:
 
 def _too_slow_to_simulate(case: Case) -> Finding:
     message = (
-        f"From {case.recipe.describe()} up, this does too much work to simulate, and is unchecked."
+        f"This does too much work to simulate in full: from {case.recipe.describe()} up, cases "
+        "were left out."
     )
-    return Finding("not_reached", "warning", message, "Does each thread repeat the others' work?")
+    advice = "Does each thread repeat the others' work, or each element get a call of its own?"
+    return Finding("not_reached", "warning", message, advice)
+
+
+def _fewer_checks(count: int, warps: int) -> Finding:
+    message = (
+        f"One launch starts {32 * warps:,} threads, which is slow to simulate, so only the first "
+        f"{count} cases were checked for races and unwritten values."
+    )
+    return Finding("checks_skipped", "warning", message, "Size the grid from the input.")
 
 
 def _too_wide_to_simulate(case: Case, warps: int) -> Failure:

@@ -37,7 +37,7 @@ _START = (
 
 
 class WorkerDiedError(JudgeError):
-    """`death["died"]` is exit, signal, time, memory, tasks, disk, output or garbled.
+    """`death["died"]` is exit, signal, time, calls, memory, tasks, disk, output or garbled.
 
     Where the submission's code was running, the caller makes a verdict of it.
     """

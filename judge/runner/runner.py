@@ -41,6 +41,7 @@ class Simulate:
     threads: int = 1
     multiprocessors: int | None = None  # what the card reports from now on
     rehearse: bool = False  # count launches and copies, and run none
+    calls: int | None = None  # launches, copies and fills, after which the worker ends
 
 
 @dataclass(frozen=True)

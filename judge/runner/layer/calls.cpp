@@ -25,7 +25,7 @@ struct LaunchConfig {
     size_t shared;
 };
 
-std::atomic<uint64_t> launches, widest, to_host, from_host, late_calls;
+std::atomic<uint64_t> launches, widest, to_host, from_host, late_calls, calls, most_calls;
 std::atomic<bool> returned;
 std::mutex failures_lock;
 std::string failures;
@@ -35,9 +35,20 @@ std::string list(Dim3 d) {
     return "[" + std::to_string(d.x) + "," + std::to_string(d.y) + "," + std::to_string(d.z) + "]";
 }
 
+bool admit_work() {
+    // Work that a host thread issues after solve has returned would escape the clock.
+    if (returned) {
+        ++late_calls;
+        return false;
+    }
+    // An error would not stop a host loop that issues too much work, so the process ends.
+    if (const uint64_t made = calls++; made && made == most_calls) end_with_report("calls", made);
+    return true;
+}
+
 template <class Forward>
 Status launch(Dim3 grid, Dim3 block, size_t shared, Forward forward) {
-    if (refused_as_late()) return kNotPermitted;
+    if (!admit_work()) return kNotPermitted;
     const Status status = forward();
     if (status == kSuccess) {
         const uint64_t warps = (block.x * block.y * block.z + 31) / 32;
@@ -52,7 +63,7 @@ Status launch(Dim3 grid, Dim3 block, size_t shared, Forward forward) {
 
 template <class Forward>
 Status copy(const char* name, void* to, const void* from, size_t bytes, int kind, Forward forward) {
-    if (refused_as_late()) return kNotPermitted;
+    if (!admit_work()) return kNotPermitted;
     if (kind == kInferred) {
         const bool from_device = device_memory_at(from), to_device = device_memory_at(to);
         if (from_device != to_device) kind = from_device ? kDeviceToHost : kHostToDevice;
@@ -77,14 +88,8 @@ Status note(const char* function, Status status, const std::string& detail) {
     return status;
 }
 
-// Work that a host thread issues after solve has returned would escape the clock.
-bool refused_as_late() {
-    if (returned) ++late_calls;
-    return returned;
-}
-
 EXPORT void judge_layer_begin(int poison, int pool, size_t cap) {
-    launches = widest = to_host = from_host = 0;
+    launches = widest = to_host = from_host = calls = most_calls = 0;
     {
         std::lock_guard guard(failures_lock);
         failures.clear();
@@ -94,17 +99,20 @@ EXPORT void judge_layer_begin(int poison, int pool, size_t cap) {
     returned = false;
 }
 
+EXPORT void judge_layer_allow(uint64_t most) { most_calls = most; }
+
 EXPORT void judge_layer_returned() { returned = true; }
 
 EXPORT const char* judge_layer_end() {
     static std::string report;
     const size_t kept = end_allocations();
     std::lock_guard guard(failures_lock);
-    report =
-        "{\"launches\":" + std::to_string(launches) + ",\"most_warps\":" + std::to_string(widest) +
-        ",\"to_host\":" + std::to_string(to_host) + ",\"from_host\":" + std::to_string(from_host) +
-        ",\"late_calls\":" + std::to_string(late_calls.exchange(0)) +
-        ",\"kept_bytes\":" + std::to_string(kept) + ",\"failures\":[" + failures + "]}";
+    report = "{\"launches\":" + std::to_string(launches) +
+             ",\"most_warps\":" + std::to_string(widest) +
+             ",\"to_host\":" + std::to_string(to_host) +
+             ",\"from_host\":" + std::to_string(from_host) + ",\"calls\":" + std::to_string(calls) +
+             ",\"late_calls\":" + std::to_string(late_calls.exchange(0)) +
+             ",\"kept_bytes\":" + std::to_string(kept) + ",\"failures\":[" + failures + "]}";
     return report.c_str();
 }
 
@@ -142,7 +150,7 @@ EXPORT Status RUNTIME(LaunchKernelExC)(const LaunchConfig* config, const void* k
 
 EXPORT Status RUNTIME(GraphLaunch)(void* graph, Stream stream) {
     static const Real<void*, Stream> real(RUNTIME_NAME(GraphLaunch));
-    if (refused_as_late()) return kNotPermitted;
+    if (!admit_work()) return kNotPermitted;
     ++launches;
     return note(RUNTIME_NAME(GraphLaunch), real(graph, stream));
 }
@@ -162,13 +170,13 @@ EXPORT Status RUNTIME(MemcpyAsync)(void* to, const void* from, size_t bytes, int
 
 EXPORT Status RUNTIME(Memset)(void* to, int value, size_t bytes) {
     static const Real<void*, int, size_t> real(RUNTIME_NAME(Memset));
-    if (refused_as_late()) return kNotPermitted;
+    if (!admit_work()) return kNotPermitted;
     return note(RUNTIME_NAME(Memset), real(to, value, bytes));
 }
 
 EXPORT Status RUNTIME(MemsetAsync)(void* to, int value, size_t bytes, Stream stream) {
     static const Real<void*, int, size_t, Stream> real(RUNTIME_NAME(MemsetAsync));
-    if (refused_as_late()) return kNotPermitted;
+    if (!admit_work()) return kNotPermitted;
     return note(RUNTIME_NAME(MemsetAsync), real(to, value, bytes, stream));
 }
 

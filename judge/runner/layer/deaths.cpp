@@ -53,13 +53,17 @@ void on_signal(int number, siginfo_t* info, void*) {
 
 void on_exit_call(int status, void*) {
     if (getpid() != worker) _exit(status);
-    fflush(nullptr);
-    announce("exit", status, nullptr, false);
-    last_words();
-    _exit(1);
+    end_with_report("exit", status);
 }
 
 }  // namespace
+
+void end_with_report(const char* how, int number) {
+    fflush(nullptr);
+    announce(how, number, nullptr, false);
+    last_words();
+    _exit(1);
+}
 
 void write_frames(char* text, size_t room) {
     void* stack[kMostFrames];

@@ -42,7 +42,6 @@ class Real {
 
 // calls.cpp: what happened during one call of solve.
 Status note(const char* function, Status status, const std::string& detail = "");
-bool refused_as_late();
 
 // allocations.cpp
 void begin_allocations(bool poison, bool pool, size_t cap);
@@ -51,5 +50,6 @@ const char* device_memory_at(const void* address);  // its name, or null; safe i
 
 // deaths.cpp: the submission's frames on this stack, as a JSON list of offsets in its library.
 void write_frames(char* text, size_t room);
+[[noreturn]] void end_with_report(const char* how, int number);
 
 }  // namespace layer

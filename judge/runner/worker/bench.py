@@ -102,7 +102,10 @@ class Bench:
             # The simulator poisons fresh memory itself, and knows that nothing has written it.
             self.layer.begin(poison=not self.simulator, pool=False, cap=request["memory_cap"])
             if self.simulator:
-                self.simulator.begin(**request["simulate"])
+                simulate = dict(request["simulate"])
+                if (calls := simulate.pop("calls")) and isinstance(self.layer, Layer):
+                    self.layer.allow(calls)
+                self.simulator.begin(**simulate)
             solve()
             self.layer.returned()
             report = self.finish()

@@ -49,6 +49,10 @@ class Layer:
     def begin(self, *, poison: bool, pool: bool, cap: int) -> None:
         self.library.judge_layer_begin(poison, pool, ctypes.c_size_t(cap))
 
+    def allow(self, calls: int) -> None:
+        """End the process, with its last words, if this call of solve issues more work."""
+        self.library.judge_layer_allow(ctypes.c_uint64(calls))
+
     def end(self) -> dict[str, Any]:
         report: dict[str, Any] = json.loads(self.library.judge_layer_end())
         return report
