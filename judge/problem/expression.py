@@ -1,18 +1,43 @@
 """Arithmetic over a problem's sizes, such as `rows * cols <= 2**26`."""
 
-import ast
+import io
+import keyword
+import tokenize
 from collections.abc import Collection, Mapping
 from typing import Any, NoReturn
 
 from judge.errors import UsageError
 
 _FUNCTIONS = {"min": min, "max": max, "abs": abs}
-_NODES = (
-    *(ast.Expression, ast.Constant, ast.Name, ast.Load, ast.Call),
-    *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.And, ast.Or, ast.Not),
-    *(ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.Pow, ast.USub, ast.UAdd),
-    *(ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq),
-)
+_OPERATORS = {"+", "-", "*", "//", "%", "**", "<", "<=", ">", ">=", "==", "!=", "and", "or", "not"}
+_FIXES = {"/": "write // for division", "^": "write ** for a power"}
+
+
+def _check(text: str, names: Collection[str]) -> None:
+    """Reads tokens, since `ast.parse` in two threads at once can raise SystemError in Python 3.11.
+
+    Hypothesis calls it, and problems are loaded while Hypothesis runs.
+    """
+    in_call, previous = [False], ""
+    for kind, word, *_ in tokenize.generate_tokens(io.StringIO(text).readline):
+        if word in _FIXES:
+            raise ValueError(f"{_FIXES[word]} in '{text}'")
+        if word == "(":
+            in_call.append(previous in _FUNCTIONS)
+        elif word == ")":
+            in_call.pop()
+        elif word == ",":
+            if not in_call[-1]:
+                raise ValueError(f"write '{text}' without commas")
+        elif kind == tokenize.NAME and not keyword.iskeyword(word):
+            if word not in (*names, *_FUNCTIONS):
+                known = f"the sizes known here are {', '.join(names)}" if names else "use a number"
+                raise ValueError(f"'{word}' is not a size; {known}")
+        elif kind == tokenize.COMMENT or not word.strip():
+            continue
+        elif word not in _OPERATORS and (kind != tokenize.NUMBER or word[-1] in "jJ"):
+            raise ValueError(f"'{text}' may use only numbers, sizes, + - * // % **, min and max")
+        previous = word
 
 
 class Expression:
@@ -21,26 +46,10 @@ class Expression:
     def __init__(self, text: str, names: Collection[str], place: str = "") -> None:
         self.text, self.place = text.strip(), place
         try:
-            tree = ast.parse(self.text, mode="eval")
+            self._code = compile(self.text, "<problem.yaml>", "eval")
         except (SyntaxError, ValueError):
             raise ValueError(f"'{text}' is neither a number nor a formula") from None
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Div):
-                raise ValueError(f"write // for division in '{text}'")
-            if isinstance(node, ast.BitXor):
-                raise ValueError(f"write ** for a power in '{text}'")
-            if isinstance(node, ast.Tuple):
-                raise ValueError(f"write '{text}' without commas")
-            if not isinstance(node, _NODES) or (
-                isinstance(node, ast.Constant) and type(node.value) not in (int, float)
-            ):
-                raise ValueError(
-                    f"'{text}' may use only numbers, sizes, + - * // % **, min and max"
-                )
-            if isinstance(node, ast.Name) and node.id not in (*names, *_FUNCTIONS):
-                known = f"the sizes known here are {', '.join(names)}" if names else "use a number"
-                raise ValueError(f"'{node.id}' is not a size; {known}")
-        self._code = compile(tree, "<problem.yaml>", "eval")
+        _check(self.text, names)
 
     def __call__(self, sizes: Mapping[str, int]) -> Any:
         try:
