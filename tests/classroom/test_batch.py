@@ -2,6 +2,8 @@
 
 import json
 import stat
+import subprocess
+from unittest import mock
 
 import pytest
 from click.testing import CliRunner
@@ -33,7 +35,8 @@ def graded(module_course):
     for name in ("problems/vector_add/reference.py", "judge/__init__.py", "problems.yaml"):
         course.write(f"class/bob/{name}", "raise SystemExit('the student has edited this')")
     course.write("class/bob/problems/vector_add/problem.yaml", "sizes: {N: [4, 4]}")
-    course.said = course.grade()
+    with mock.patch("subprocess.Popen", wraps=subprocess.Popen) as course.started:
+        course.said = course.grade()
     return course
 
 
@@ -51,6 +54,11 @@ def test_verdicts_equal_those_of_single_runs(graded):
         assert result["verdict"] == alone.verdict == solution.partition("/")[0]
 
 
+def test_a_log_shows_the_progress(graded):
+    assert graded.said.startswith("Judged 0 of 4\n")
+    assert "Answers: 4 judged" in graded.said
+
+
 def test_a_students_own_problem_and_judge_change_nothing(graded):
     assert result_of(graded, "bob")["problem_hash"] == find_problem("vector_add").digest
 
@@ -60,6 +68,8 @@ def test_the_one_seed_is_recorded_and_shown_to_nobody(graded):
     derived = result_of(graded, "bob")["counterexample"]["case_seed"]
     shown = [graded.said, *(page.read_text() for page in graded.out.rglob("*.html"))]
     shown.append((graded.out / "grades.csv").read_text())
+    assert graded.started.called
+    shown.append(str(graded.started.call_args_list))  # command lines and environments
     assert seed > 1 << 60
     assert not any(str(secret)[:10] in text for text in shown for secret in (seed, derived))
     for private in ("ledger", "results"):
