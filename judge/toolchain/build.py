@@ -24,6 +24,7 @@ from judge.toolchain.symbols import SIGNATURE_PROBE, Symbols, list_symbols
 
 COMPILE_SECONDS = 300
 _LAYOUT = "1"  # of a cache entry
+_LEAST_ROOM = 1 << 20  # bytes
 HEADERS = Path(__file__).parent / "headers"
 _MACHINE_TROUBLE = re.compile(
     r"No space left|Disk quota|Cannot allocate memory|[Oo]ut of memory|died due to signal|Killed"
@@ -153,6 +154,7 @@ def _compile(
             # An overloaded solve, or a brace left open.
             run, diagnostics = attempt(source.texts[source.main] + "\n")
         if run.status:
+            _check_room(scratch)
             diagnostics = confined.explain(run, lambda: attempt("\n")[0]) or diagnostics
         _check_decided(compiler.name, run, diagnostics)
         symbols = ""
@@ -168,6 +170,16 @@ def _compile(
         "kernels": {name: asdict(used) for name, used in _resources(run.output).items()},
     }
     (draft / "build.json").write_text(json.dumps(record))
+
+
+def _check_room(scratch: Path) -> None:
+    """On a full disk the compiler's own complaint is lost, and it may blame a truncated file."""
+    disk = shutil.disk_usage(scratch)
+    if disk.total and disk.free < _LEAST_ROOM:
+        raise JudgeError(
+            f"The compiler has no room in {scratch.parent}; free some, or set TMPDIR to another "
+            "folder."
+        )
 
 
 def _check_decided(name: str, run: ToolRun, diagnostics: list[Diagnostic]) -> None:

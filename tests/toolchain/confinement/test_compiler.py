@@ -1,4 +1,7 @@
 import dataclasses
+import shutil
+import uuid
+from types import SimpleNamespace
 
 import pytest
 
@@ -42,6 +45,15 @@ def test_the_assembler_cannot_embed_a_private_file_until_it_is_listed(build, sec
 def test_a_build_that_would_fill_the_disk_is_stopped(build):
     stopped = build('asm(".data\\n.org 0x7f000000\\n.byte 1\\n.text");')
     assert not stopped.succeeded and "larger than the limit" in stopped.diagnostics[0].message
+
+
+def test_an_error_on_a_full_disk_is_neither_blamed_on_the_file_nor_kept(build, monkeypatch):
+    uncached = f"#error {uuid.uuid4()}"
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(total=1 << 30, free=0))
+        with pytest.raises(JudgeError, match="no room"):
+            build(uncached)
+    assert not build(uncached).succeeded
 
 
 def test_a_build_that_would_fill_the_memory_is_stopped(build, monkeypatch):
