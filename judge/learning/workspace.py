@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.grading.submission import is_untouched_starter
-from judge.problem.catalogue import STATE_FOLDER, Catalogue, built_in_root
+from judge.problem.catalogue import PROBLEM_FILES, STATE_FOLDER, Catalogue, built_in_root
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
@@ -61,7 +61,7 @@ def _copy_problem(original: Path, folder: Path) -> None:
             kept.add(starter.name)
     folder.mkdir(parents=True, exist_ok=True)
     for file in original.iterdir():
-        if file.is_file() and file.stem != "solution" and file.name not in kept:
+        if file.name in PROBLEM_FILES and file.name not in kept:
             shutil.copyfile(file, folder / file.name)
 
 

@@ -16,6 +16,11 @@ FORMAT = 1
 DEFAULT_POINTS = 10
 STATE_FOLDER = ".judge"  # a catalogue that has one is a learner's workspace
 DIFFICULTIES = ("easy", "medium", "hard")
+# Named one by one, because an instructor's drafts and answers may lie beside them.
+PROBLEM_FILES = (
+    *("problem.yaml", "calibration.yaml", "reference.py", "harness.py", "spec.md"),
+    *("starter.cu", "starter.mu", "starter.py", "starters.sha256"),
+)
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 

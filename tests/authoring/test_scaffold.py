@@ -7,6 +7,7 @@ from judge import UsageError, submit
 from judge.authoring.scaffold import new_problem
 from judge.authoring.seal import seal_starters
 from judge.grading.submission import is_untouched_starter
+from judge.learning.workspace import create_workspace
 from judge.problem.catalogue import (
     Catalogue,
     built_in_root,
@@ -83,3 +84,12 @@ def test_a_timed_problem_that_is_handed_out_without_answers_still_judges_them(tm
     assert "speed_not_judged" in [finding.kind for finding in result.findings]
     (folder / "solutions").mkdir()
     assert submit(folder, right, device="sim", seed=1, plans=plans).verdict == "judge_error"
+
+
+def test_an_authors_drafts_do_not_reach_a_learners_workspace(tmp_path):
+    folder = new_problem("row_max", tmp_path / "course")
+    scaffolded = {file.name for file in folder.iterdir()}
+    for draft in ("attempt.cu", "solution.cu", "starter_solved.cu", "marking.md"):
+        (folder / draft).write_text("an answer")
+    create_workspace(tmp_path / "learner", Catalogue.load(tmp_path / "course"))
+    assert {file.name for file in (tmp_path / "learner/problems/row_max").iterdir()} == scaffolded

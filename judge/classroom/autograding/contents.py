@@ -14,9 +14,6 @@ from judge.toolchain.confinement.places import PACKAGE
 
 Files = dict[str, bytes]
 
-# Named one by one, because an instructor's drafts and answers may lie beside them.
-_PROBLEM_FILES = ("problem.yaml", "calibration.yaml", "reference.py", "harness.py", "spec.md")
-
 
 def under(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": content for name, content in files.items()}
@@ -71,7 +68,7 @@ def _starter(task: Task, language: str) -> bytes:
 
 def problem_files(task: Task) -> Files:
     """All that judging needs, the reference and the baseline included."""
-    files = _matching(task.problem.folder, *_PROBLEM_FILES, "starter*")
+    files = _matching(task.problem.folder, *catalogue.PROBLEM_FILES)
     if task.speed:
         files["solutions/accepted/baseline.cu"] = catalogue.baseline(task.problem).read_bytes()
     return under(f"problems/{task.slug}", files)
