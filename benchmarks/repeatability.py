@@ -18,8 +18,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
+from judge.grading.definition import solution_files  # noqa: E402
 from judge.grading.result import Verdict  # noqa: E402
-from judge.grading.verify import solution_files  # noqa: E402
 from judge.problem.catalogue import find_problems  # noqa: E402
 
 

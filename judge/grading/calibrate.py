@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from judge.errors import JudgeError, UsageError
+from judge.grading.definition import solution_files
 from judge.grading.pipeline import Plans, submit
 from judge.grading.result import Verdict
-from judge.grading.verify import solution_files
 from judge.grading.workshop import Progress
 from judge.problem.model import Problem
 from judge.runner.targets import choose_target
