@@ -6,12 +6,12 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge import sim
 from judge.errors import JudgeError
 from judge.grading.compilation import missing_symbol
 from judge.grading.failure import Failure
 from judge.grading.inspection import inspect
 from judge.grading.ration import CASE_BUDGET, most_calls
+from judge.grading.revision import code_digest
 from judge.grading.workshop import Workshop
 from judge.problem.case import Recipe, expand
 from judge.problem.catalogue import baseline
@@ -172,16 +172,6 @@ def baseline_microseconds(workshop: Workshop, reference: Reference, target: Targ
     card = json.dumps(dict(target.simulated_card), sort_keys=True)
     sizes = json.dumps(dict(problem.speed.modelled))
     key = content_key(
-        [problem.digest, sizes, source.digest, target.toolkit.identity, card, _judge_digest()]
+        [problem.digest, sizes, source.digest, target.toolkit.identity, card, code_digest()]
     )
     return float((cached("costs", key, fill) / "microseconds").read_text())
-
-
-@functools.cache
-def _judge_digest() -> str:
-    """Of all the code between a source file and its cost."""
-    package = Path(sim.__file__).parent.parent
-    files = [Path(__file__)]
-    for part in ("problem", "toolchain", "sim"):
-        files += sorted(f for f in (package / part).rglob("*") if f.suffix in (".py", ".h", ".cpp"))
-    return content_key(file.read_bytes() for file in files)
