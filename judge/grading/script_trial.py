@@ -126,5 +126,9 @@ class InterpretedTrial(ScriptTrial):
         self._passed.append((steps, case.recipe))
 
     def _only_slow(self, failure: Failure | None, case: Case) -> bool:
-        work = self.plan.problem.work(case.sizes)
-        return bool(failure and failure.findings[0].kind == "budget" and work >= _LOOPING_BELOW)
+        """Huge blocks make a sound kernel dear on tiny cases too, as the smaller ones show."""
+        if not failure or failure.findings[0].kind != "budget":
+            return False
+        work = self.plan.problem.work
+        smaller = (steps for steps, r in self._passed if work(r.shape) < work(case.sizes))
+        return work(case.sizes) >= _LOOPING_BELOW or 10 * max(smaller, default=0) > CASE_STEPS

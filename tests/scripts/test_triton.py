@@ -120,6 +120,19 @@ def test_the_interpreter_sees_what_a_card_hides(
     assert failure.findings[0].code.strip() in kernel
 
 
+@pytest.mark.parametrize(
+    ("loop", "verdict"),
+    [("for k in range(40 * N)", None), ("while N > 5", Verdict.TIME_LIMIT)],
+)
+def test_a_tiny_case_that_runs_out_of_steps_is_a_loop_only_if_smaller_ones_were_cheap(
+    try_script, script_file, monkeypatch, loop, verdict
+):
+    monkeypatch.setattr("judge.grading.script_trial.CASE_STEPS", 5000)
+    kernel = f"j = i\n    {loop}:\n        j += 1\n    {ADD}"
+    failure = try_script(script_file(head(kernel), LAUNCH), "sim", sizes=(5, 500))
+    assert (failure and failure.verdict) is verdict
+
+
 def test_atomics_and_same_value_stores_are_no_race(try_script, script_file):
     tally = "@triton.jit\ndef tally(T):\n    tl.atomic_add(T, 1.0)\n    tl.store(T + 1, 7.0)\n"
     tally += "    tl.load(T + 1)\n"
