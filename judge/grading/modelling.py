@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,7 @@ from judge.toolchain.source import Source
 # A grid that is sized from the card must fit the modelled one.
 _COUNTING = Simulate("bounds", CASE_BUDGET, count=True, multiprocessors=MULTIPROCESSORS)
 _REDUCTION = 64  # of the work, for a program that cannot be counted at the modelled sizes
+_STEEP = 1.5  # a power of the work that no logarithm explains
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,18 @@ def reduced(problem: Problem) -> Problem:
     while problem.work(sizes) > most and (halving := _halving(problem, sizes)):
         sizes = halving[1]
     return dataclasses.replace(problem, speed=dataclasses.replace(problem.speed, modelled=sizes))
+
+
+def steepened(counted: Counted) -> Counted:
+    """A projection is linear in the work. This keeps up a growth that was seen to be far faster."""
+    growth, instructions = counted.growth, counted.report["warp_instructions"]
+    if not growth.smaller_report or not (before := growth.smaller_report["warp_instructions"]):
+        return counted
+    power = math.log(max(instructions, before) / before) / -math.log(growth.smaller)
+    if power < _STEEP:
+        return counted
+    beside = growth.beside * growth.along ** (min(power, 2) - 1)
+    return dataclasses.replace(counted, growth=dataclasses.replace(growth, beside=beside))
 
 
 def _halving(problem: Problem, sizes: Sizes) -> tuple[str, Sizes] | None:

@@ -5,7 +5,14 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from judge.grading.failure import Failure, ratio_words, sentence
-from judge.grading.modelling import Counted, baseline_microseconds, count, modelled_tier, reduced
+from judge.grading.modelling import (
+    Counted,
+    baseline_microseconds,
+    count,
+    modelled_tier,
+    reduced,
+    steepened,
+)
 from judge.grading.plan import Plan
 from judge.grading.result import Finding, Speed, Verdict
 from judge.grading.rival import Rival
@@ -53,12 +60,19 @@ class ModelledSpeed:
         self._recount: Callable[[], _Counts] = lambda: start(Reference(reduced(plan.problem)))
 
     def rule(self) -> SpeedRuling:
-        """If the part that ran is too little to refuse it, both are counted at smaller sizes."""
-        ruling = self._rule(self._counts)
-        return self._rule(self._recount()) if ruling.failure is _TOO_HEAVY else ruling
+        """If the part that ran is too little to refuse it, both are counted at smaller sizes.
 
-    def _rule(self, counts: _Counts) -> SpeedRuling:
-        own, base = counts[0].result(), counts[1].result()
+        Those are too far from the timed ones to vouch for so heavy a file, and can only refuse it.
+        """
+        ruling = self._rule(self._counts[0].result(), self._counts[1].result())
+        if ruling.failure is not _TOO_HEAVY:
+            return ruling
+        counting, base = self._recount()
+        own = counting.result()
+        again = self._rule(own if isinstance(own, Failure) else steepened(own), base.result())
+        return again if again.failure else ruling
+
+    def _rule(self, own: Counted | Failure, base: float) -> SpeedRuling:
         if isinstance(own, Failure):
             return SpeedRuling(None, own)
         tiers = self._speed.tiers

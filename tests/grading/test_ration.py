@@ -1,6 +1,7 @@
 """A slow solution gets its verdict from the cases that can be afforded, and a wrong one no pass."""
 
 import dataclasses
+from pathlib import Path
 
 import pytest
 
@@ -96,11 +97,14 @@ def test_work_that_depends_on_the_values_is_foretold_by_its_own_pattern():
     assert not shares.foretells(Recipe.of({"N": 30_000}, "uniform", 0), ration.CASE_BUDGET)
 
 
-def test_a_count_that_is_cut_short_is_made_again_at_smaller_sizes(judge_body, monkeypatch):
-    body = "repeat<<<N / 256 + 1, 256>>>(A, B, C, N, 1);"
-    whole = judge_body(body, REPEAT, speed=True)
+def test_a_quadratic_sort_is_refused_by_a_count_at_smaller_sizes(small_ration):
+    rank = Path(__file__).parents[2] / "benchmarks/naive/sort/rank.cu"
+    assert judge.submit("sort", rank, device="sim", seed=1).verdict == "too_slow"
+
+
+def test_a_count_at_smaller_sizes_passes_nothing(judge_body, monkeypatch):
+    judge_body(speed=True)  # the baseline is counted in full
     short = dataclasses.replace(modelling._COUNTING, budget=100_000)
     monkeypatch.setattr(modelling, "_COUNTING", short)
-    again = judge_body(body, REPEAT, speed=True)
-    assert again.verdict == "accepted"
-    assert again.speed.ratio == pytest.approx(whole.speed.ratio, rel=0.05)
+    result = judge_body(speed=True)
+    assert (result.verdict, result.findings[0].kind) == ("unsupported", "too_heavy")
