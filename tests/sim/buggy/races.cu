@@ -200,3 +200,23 @@ __global__ void raise_flag(const float* in, float* out) {
     if (in[global_index()] > 0) *out = 1;  // <- same_value_write
 }
 CASE(many_threads_raise_one_flag) { raise_flag<<<4, 128>>>(in, out); }
+
+__global__ void raise_flag_once(float* out) {
+    if (threadIdx.x == 0) *out = 1;  // <- same_value_write
+}
+CASE(each_block_raises_one_flag) { raise_flag_once<<<4, 128>>>(out); }
+
+__global__ void copy_by_thread_index(const float* in, float* out) {
+    out[threadIdx.x] = in[threadIdx.x];  // <- same_value_write
+}
+CASE(the_index_leaves_out_the_block) { copy_by_thread_index<<<4, 128>>>(in, out); }
+
+__global__ void swap_with_mirror(float* out, int n) {
+    const int i = global_index();
+    const float front = out[i];  // <- race
+    out[n - 1 - i] = front;      // <- race
+}
+CASE(every_pair_has_two_owners) {
+    cudaMemcpy(out, in, n * sizeof(float), cudaMemcpyDeviceToDevice);
+    swap_with_mirror<<<1, 128>>>(out, 128);
+}

@@ -46,3 +46,18 @@ def test_the_bug_is_found(build_cuda, source, name, kind, lines):
         assert placed, findings
         assert placed[0]["file"].endswith("solution.cu")
         assert placed[0]["message"] and placed[0]["advice"]
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("no_barrier_after_loading_a_tile", "Put __syncthreads"),
+        ("every_pair_has_two_owners", "one owner.*orders only one block"),
+        ("the_index_leaves_out_the_block", "include blockIdx"),
+        ("many_threads_raise_one_flag", "For a flag"),
+        ("each_block_raises_one_flag", "For a flag"),
+    ],
+)
+def test_the_advice_fits_the_race(build_cuda, name, advice):
+    first, *_ = findings_of(build_cuda(Path(__file__).with_name("races.cu")), name, "all")
+    assert re.search(advice, first["advice"])

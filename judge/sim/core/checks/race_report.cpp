@@ -31,9 +31,23 @@ std::string present_access(Warp& warp, const Access& access, const Span& span, u
 
 const char* verb_of(const Transfer& transfer) { return transfer.writes ? "writes" : "reads"; }
 
-const char* advice_for(const Warp& warp, const Access& access, const Touch& earlier,
-                       FindingKind kind, bool same_line) {
+// Whether this thread meets its namesake in another block, in an access that is spread over the
+// lanes. A flag that each block raises has only one address.
+bool repeats_another_block(const Warp& warp, const Span& span, unsigned lane,
+                           const Touch& earlier) {
+    const uint32_t first = warp.grid.first_serial;
+    return earlier.warp >= first && earlier.lane() == lane &&
+           (earlier.warp - first) % warp.block.warps.size() == warp.index &&
+           any_lane([&](size_t other) { return span.offsets[other] ^ span.offsets[lane]; });
+}
+
+const char* advice_for(const Warp& warp, const Access& access, const Span& span, unsigned lane,
+                       const Touch& earlier, FindingKind kind, bool same_line) {
     if (kind == FindingKind::same_value_write) {
+        if (repeats_another_block(warp, span, lane, earlier)) {
+            return "Different blocks work on the same elements. Should the index include blockIdx? "
+                   "If each block meant to add to them, use an atomic.";
+        }
         return "For a flag that does no harm, though one writer is clearer. If each thread meant "
                "to add to the value, updates are lost: use an atomic.";
     }
@@ -46,16 +60,21 @@ const char* advice_for(const Warp& warp, const Access& access, const Touch& earl
         if (same_line && writes(access.kind) == writes(earlier.kind())) {
             return "Give each thread its own element, or combine their values with an atomic.";
         }
+        // The smallest failing input often fits in one block, where a larger one would not.
+        if (span.region->space == Space::global) {
+            return "Give each element one owner, or use an atomic where many threads update it. "
+                   "__syncthreads() orders only one block, so it helps only if the two threads "
+                   "always share one.";
+        }
         return "Put __syncthreads() between the two accesses. Where many threads update one "
                "element, use an atomic.";
     }
     if (same_line)
         return "Blocks run in any order. Give each its own elements, or update shared ones with an "
                "atomic.";
-    return "Blocks run in any order, and __syncthreads() orders only one block. Do the first step "
-           "in an "
-           "earlier kernel or with cudaMemset. A flag between blocks needs __threadfence() before "
-           "it is raised.";
+    return "Blocks run in any order, and __syncthreads() orders only one block. Give each element "
+           "one owner, or do the first step in an earlier kernel or with cudaMemset. A flag "
+           "between blocks needs __threadfence() before it is raised.";
 }
 
 }  // namespace
@@ -75,12 +94,13 @@ void report_race(Warp& warp, const Access& access, const Span& span, unsigned la
     if (!same_launch)
         who += text({" of ", earlier_kernel(machine, earlier), ", in another stream,"});
     if (earlier.warp == warp.serial) who += ", in the same warp,";
-    machine.findings.add({kind,
-                          text({present_access(warp, access, span, lane), ", and ", who, " ",
-                                verb_of(earlier.kind()), " it", at_line(*other.location),
-                                ", with nothing to order the two."}),
-                          advice_for(warp, access, earlier, kind, here == *other.location), here,
-                          *other.location});
+    machine.findings.add(
+        {kind,
+         text({present_access(warp, access, span, lane), ", and ", who, " ",
+               verb_of(earlier.kind()), " it", at_line(*other.location),
+               ", with nothing to order the two."}),
+         advice_for(warp, access, span, lane, earlier, kind, here == *other.location), here,
+         *other.location});
 }
 
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,
