@@ -20,8 +20,7 @@ namespace layer {
 
 using Status = int;
 using Stream = void*;
-constexpr Status kSuccess = 0, kInvalidValue = 1, kNoMemory = 2, kNotPermitted = 800,
-                 kNotSupported = 801;
+constexpr Status kSuccess = 0, kInvalidValue = 1, kNotPermitted = 800, kNotSupported = 801;
 
 // Set once by judge_layer_attach.
 extern void* runtime;

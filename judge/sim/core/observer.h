@@ -29,8 +29,6 @@ class Observer {
     virtual void issue(WarpId, const Instruction&, LaneMask /*active*/, LaneMask /*enabled*/) {}
     // Follows the issue of its instruction. Plain reads of a kernel's parameters are left out.
     virtual void access(WarpId, const Access&) {}
-    // A barrier of the block lets its warps go; one bit for each.
-    virtual void barrier(uint64_t /*block*/, uint32_t /*warps*/) {}
 };
 
 }  // namespace sim

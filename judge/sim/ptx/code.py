@@ -1,6 +1,6 @@
 """PTX as the core runs it: flat operands, resolved names, and facts found by analysis.
 
-The numbers of the enumerations are those of core/program.h and core/program.cpp.
+The numbers of the enumerations are those of core/program.cpp and core/instruction.h.
 """
 
 import enum

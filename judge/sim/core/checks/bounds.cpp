@@ -41,8 +41,7 @@ const char* overrun_advice(const Region& region, const Access& access, int64_t o
         return "Check the index, and that the allocation's size is in bytes: n * sizeof(element).";
     }
     return "The grid usually has more threads than there are elements. Guard the access with a "
-           "test "
-           "such as `if (i < n)`, and check how the index is computed.";
+           "test such as `if (i < n)`, and check how the index is computed.";
 }
 
 Finding stray_access(const std::string& who, const Access& access, uint64_t address) {

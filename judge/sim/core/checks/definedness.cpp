@@ -36,8 +36,7 @@ uint32_t named_origin(Warp& warp, const Instruction& instruction, const Taint& t
 const char* unwritten_advice(const Region& region) {
     if (region.space == Space::shared) {
         return "Shared memory starts with garbage. Write every element that is read, with a "
-               "neutral "
-               "value where the input has run out.";
+               "neutral value where the input has run out.";
     }
     if (region.space == Space::local)
         return "A local array starts with garbage. Initialise it, as in `= {}`.";

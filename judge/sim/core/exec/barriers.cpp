@@ -111,7 +111,6 @@ bool Block::open_if_complete(Barrier& barrier) {
         if (barrier.knowledge && !whole_block) learn(*warps[number], barrier.knowledge);
         warps[number]->pass_barrier(barrier.votes, barrier.threads);
     }
-    if (grid.observer) grid.observer->barrier(index, barrier.waiting);
     barrier = {};
     return true;
 }

@@ -159,8 +159,7 @@ void Warp::fail_collective(const Path& waiting) {
                 " waits at a warp operation for the lanes in the mask ", Hex{mask}, ", but lane ",
                 absent, " never comes: it ", where, at_line(other), "."}),
           "Every lane in the mask must make the same call with the same mask. Move the call out of "
-          "the "
-          "branch, or compute the mask with __ballot_sync before it.",
+          "the branch, or compute the mask with __ballot_sync before it.",
           {},
           other});
 }

@@ -171,11 +171,9 @@ void Grid::fail_deadlock() const {
     if (launch.kernel->entry->communicates) {
         advice = next_block_ < launch.grid.volume()
                      ? "The grid has more blocks than a GPU holds at once, so a block must not "
-                       "wait for later "
-                       "ones. Split the kernel in two."
+                       "wait for later ones. Split the kernel in two."
                      : "Check that the thread which should end the wait gets there: a lock is "
-                       "released on "
-                       "every path, and no barrier stands in its way.";
+                       "released on every path, and no barrier stands in its way.";
     }
     warp.fail(*path.next, Outcome::timeout,
               {FindingKind::deadlock,

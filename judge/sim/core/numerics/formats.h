@@ -31,7 +31,6 @@ struct Format {
     constexpr uint64_t infinity() const { return sign() - least_normal(); }
     // What arithmetic in the formats of 32 bits or fewer gives for every NaN.
     constexpr uint64_t nan() const { return sign() - 1; }
-    constexpr bool is_nan(uint64_t bits) const { return (bits & nan()) > infinity(); }
     constexpr uint64_t flush(uint64_t bits) const {
         return bits & infinity() ? bits : bits & sign();
     }

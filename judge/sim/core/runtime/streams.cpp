@@ -1,4 +1,4 @@
-// Streams, events and host functions.
+// Streams and host functions.
 #include "runtime/streams.h"
 
 #include <algorithm>
