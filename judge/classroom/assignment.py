@@ -9,7 +9,8 @@ from pathlib import Path
 from judge.classroom.deadlines import LatePolicy, due, percentage, zone
 from judge.grading.result import Result, Verdict
 from judge.problem import catalogue
-from judge.problem.document import Field, suggestion
+from judge.problem.document import Field
+from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import LIBRARIES, Problem
 from judge.runner.targets import DEVICES
@@ -129,7 +130,7 @@ def _problem(name: str, field: Field) -> Problem:
     folders.append(built_in.folder(name.removeprefix("problems/")))
     found = [folder for folder in folders if os.path.isfile(folder / "problem.yaml")]
     if not found:
-        near = suggestion(Path(name).name, built_in.entries)
+        near = guess_problem(Path(name).name, built_in.tags) or "judge list shows them all."
         field.fail(f"there is no such problem, built in or in a folder beside this file; {near}")
     return load_problem(found[0])
 

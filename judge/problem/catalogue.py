@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError, UsageError
-from judge.problem.document import Field, suggestion
+from judge.problem.document import Field
+from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 
@@ -64,6 +65,10 @@ class Catalogue:
 
     def folder(self, slug: str) -> Path:
         return self.root / "problems" / slug
+
+    @property
+    def tags(self) -> dict[str, tuple[str, ...]]:
+        return {slug: entry.tags for slug, entry in self.entries.items()}
 
 
 def _entry(slug: str, field: Field, slugs: list[str]) -> Entry:
@@ -141,9 +146,8 @@ def find_problem(name: str | os.PathLike[str]) -> Problem:
         raise UsageError(f"{name} is a file; name the problem first, then the file.")
     if os.path.isdir(path):
         raise UsageError(f"The folder {name} is not a problem: it has no problem.yaml.")
-    slugs = list(dict.fromkeys(slug for catalogue in known for slug in catalogue.entries))
-    advice = suggestion(path.name, slugs)
-    advice = advice if advice.endswith("?") else "judge list shows them all."
+    tags = {slug: tags for catalogue in known for slug, tags in catalogue.tags.items()}
+    advice = guess_problem(path.name, tags) or "judge list shows them all."
     raise UsageError(f"There is no problem {name}; {advice}")
 
 

@@ -38,12 +38,15 @@ class Field:
             node = yaml.compose(text, _LOADER)
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
-            line = text.split("\n")[mark.line] if mark else ""
+            lines = text.split("\n")
+            # The parser may place the end of the file on a line after the last.
+            number = min(mark.line + 1, len(lines)) if mark else 1
+            line = lines[number - 1] if mark else ""
             fix = "indent with spaces, not tabs" if "\t" in line else "check indents and quotes"
             if line.lstrip().startswith("```"):
                 fix = "remove the ``` lines that were pasted with it"
             what = getattr(error, "problem", None) or "this is not YAML"
-            raise UsageError(f"{path}:{mark.line + 1 if mark else 1}: {what}; {fix}.") from None
+            raise UsageError(f"{path}:{number}: {what}; {fix}.") from None
         if node is None:
             raise UsageError(f"{path} is empty.")
         return cls(path, "", node)

@@ -105,6 +105,28 @@ def test_slugs_and_folders_work_from_anywhere(tmp_path, monkeypatch):
         find_problem("sofmax")
 
 
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [
+        ("matmul", "did you mean matrix_multiplication or batched_matmul?"),
+        ("Layer-Norm", "did you mean layer_norm?"),
+        ("transpose", "did you mean matrix_transpose?"),
+        ("scan", "did you mean prefix_sum, stream_compaction or segmented_prefix_sum?"),
+        ("zzz", "judge list shows them all."),
+    ],
+)
+def test_an_unknown_problem_is_guessed_from_abbreviations_and_tags(name, advice):
+    with pytest.raises(UsageError) as error:
+        find_problem(name)
+    assert str(error.value) == f"There is no problem {name}; {advice}"
+
+
+def test_a_bracket_left_open_on_an_unended_last_line_is_placed(folder):
+    (folder / "problem.yaml").write_text("format: 1\nsizes: {N: [1, 2]")
+    with pytest.raises(UsageError, match=r"problem\.yaml:2: "):
+        load_problem(folder)
+
+
 def test_a_copied_problem_keeps_its_baseline(folder):
     assert baseline(load_problem(folder)).is_file()
 
