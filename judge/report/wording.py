@@ -62,7 +62,7 @@ def arguments(example: Counterexample) -> str:
 def mismatch_line(mismatch: Mismatch) -> str:
     element = mismatch.output + "".join(f"[{at}]" for at in mismatch.index)
     got = f"got {number(mismatch.got)}" if mismatch.written else "never written"
-    off = f"   ({mismatch.error:,.3g} times the tolerance)" if mismatch.error < 1000 else ""
+    off = f"   ({mismatch.error:,.3g} times the tolerance)" if mismatch.error < 999.5 else ""
     return f"{element}   expected {number(mismatch.expected)}   {got}{off}"
 
 
@@ -95,5 +95,6 @@ def tier_line(speed: Speed) -> str:
 
 
 def duration(microseconds: float) -> str:
-    power = min(2, max(0, int(math.log10(max(microseconds, 1)) // 3)))
-    return f"{microseconds / 1000**power:.3g} {('us', 'ms', 's')[power]}"
+    rounded = float(f"{microseconds:.3g}")  # first, since 999.7 us is 1 ms
+    power = min(2, int(math.log10(max(rounded, 1)) // 3))
+    return f"{rounded / 1000**power:g} {('us', 'ms', 's')[power]}"
