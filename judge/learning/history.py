@@ -79,7 +79,8 @@ class History:
     def next_hint(self, problem: str) -> int:
         """Count one more hint as shown, and return how many that makes."""
         self._write(
-            "INSERT INTO hints VALUES (?, 1) ON CONFLICT DO UPDATE SET shown = shown + 1", problem
+            "INSERT INTO hints VALUES (?, 1) ON CONFLICT (problem) DO UPDATE SET shown = shown + 1",
+            problem,
         )
         rows = self._read("SELECT shown FROM hints WHERE problem = ?", problem)
         return int(rows[0][0]) if rows else 1

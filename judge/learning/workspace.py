@@ -54,7 +54,10 @@ def _is_workspace(folder: Path) -> bool:
 
 
 def _copy_problem(original: Path, folder: Path) -> None:
-    existing = load_problem(folder) if (folder / "problem.yaml").is_file() else None
+    try:
+        existing = load_problem(folder)
+    except UsageError:  # it is new, or damaged, which the copy mends
+        existing = None
     kept = {"calibration.yaml"} if (folder / "calibration.yaml").exists() else set()
     for starter in folder.glob("starter.*"):
         if existing is None or not is_untouched_starter(existing, starter):

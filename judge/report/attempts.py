@@ -18,7 +18,7 @@ def attempt_lines(attempts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
         line = f"{attempt['id']:>4}  {when}  {attempt['problem']:<24}{verdict:<17}"
         if ratio := attempt["ratio"]:
             key = attempt["problem"], attempt["device"]
-            modelled = "modelled " if attempt["device"] == "the simulator" else ""
+            modelled = "modelled " if attempt["device"].startswith("the simulator") else ""
             line += f"{modelled}ratio {ratio_words(ratio)}"
             line += f", tier {attempt['tier']}" if attempt["tier"] else ""
             if key in best and best[key] / ratio >= 1.05:

@@ -21,9 +21,9 @@ from judge.toolchain.source import Source
 ROOT = Path(__file__).parents[2]
 
 
-def accepted(ratio, tier="pass"):
+def accepted(ratio, tier="pass", on="the simulator"):
     speed = Speed(ratio, tier, True, ratio, 1, {"pass": 2}, {"N": 1}, 1, False)
-    device = Device("sim", "the simulator")
+    device = Device("sim", on)
     return Result("softmax", Verdict.ACCEPTED, 20, 1, "solution.cu", device, speed=speed)
 
 
@@ -34,6 +34,14 @@ def test_history_keeps_the_best_tier_and_shows_the_gain(tmp_path):
     assert standings(history.attempts())["softmax"] == Standing(3, True, "online", 0.25)
     lines = list(attempt_lines(vars(attempt) for attempt in history.attempts("softmax")))
     assert ["4.0 times as fast" in line for line in lines] == [False, True, False]
+
+
+def test_history_calls_a_ratio_modelled_whichever_card_was_imitated(tmp_path):
+    history = History(tmp_path, pytest.fail)
+    for device in ("the simulator", "the simulator as an MTT S80", "NVIDIA H200"):
+        history.record(accepted(1, on=device), "submit")
+    lines = attempt_lines(vars(attempt) for attempt in history.attempts())
+    assert ["modelled ratio" in line for line in lines] == [True, True, False]
 
 
 def test_concurrent_runs_lose_no_attempt(tmp_path):
@@ -88,6 +96,19 @@ def test_updating_a_workspace_keeps_the_learners_work(tmp_path):
         create_workspace(ROOT, catalogue)
     with pytest.raises(UsageError, match="inside the workspace"):
         create_workspace(tmp_path / "gpu-course", catalogue)
+
+
+@pytest.mark.parametrize("name", ["problem.yaml", "reference.py"])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_text("{")])
+def test_updating_a_workspace_mends_a_damaged_problem(tmp_path, name, damage):
+    catalogue = Catalogue(ROOT, {"relu": Catalogue.load(ROOT).entries["relu"]}, ())
+    create_workspace(tmp_path, catalogue)
+    folder = tmp_path / "problems/relu"
+    damage(folder / name)
+    (folder / "starter.cu").write_text("mine")
+    create_workspace(tmp_path, catalogue)
+    assert find_problem(folder).digest == find_problem("relu").digest
+    assert (folder / "starter.cu").read_text() == "mine"
 
 
 def test_typed_values_set_the_sizes():
@@ -153,6 +174,26 @@ def test_typed_mistakes_are_named(settings, said):
 def test_typed_values_keep_the_problems_promises(slug, setting, said):
     with pytest.raises(UsageError, match=said):
         typed_case(find_problem(slug), [setting])
+
+
+def test_a_failure_on_typed_values_asks_whether_they_keep_the_promises(command, tmp_path):
+    file = tmp_path / "solution.cu"
+    file.write_text("""
+        __global__ void clip(const float* x, float* y, float lo, float hi, int N) {
+            for (int i = 0; i < N; ++i) y[i] = x[i] == 7 ? 7 : fmaxf(fminf(x[i], hi), lo);
+        }
+        extern "C" void solve(const float* input, float* output, float lo, float hi, int N) {
+            clip<<<1, 1>>>(input, output, lo, hi, N);
+        }
+    """)
+
+    def run(*values):
+        done = command("run", "value_clipping", file, *values, "--device", "sim")
+        return done.returncode, "keep every promise" in done.stdout
+
+    assert run("input=1,2", "lo=3", "hi=0") == (1, True)
+    assert run("input=1,2", "lo=0", "hi=3") == (0, False)
+    assert run() == (1, False)  # the worked example holds a 7
 
 
 def test_a_workspace_comes_before_the_catalogue_it_was_made_from(tmp_path, monkeypatch):
