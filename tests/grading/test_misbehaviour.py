@@ -98,6 +98,31 @@ def test_nothing_printed_changes_the_verdict(judge_body):
     assert "accepted" in result.counterexample.printed
 
 
+@pytest.mark.parametrize(
+    ("function", "call"),
+    [
+        ("cudaMallocPitch", "cudaMallocPitch(&p.ptr, &p.pitch, 1000, 1 << 20);"),
+        ("cudaMalloc3D", "cudaMalloc3D(&p, make_cudaExtent(1000, 1024, 1024));"),
+    ],
+)
+def test_pitched_memory_counts_against_the_cap(judge_body, device, function, call):
+    body = f"cudaPitchedPtr p = {{}}; {call} if (p.ptr) ADD(); cudaFree(p.ptr);"
+    result = judge_body(body, device=device)
+    assert result.verdict == "runtime_error"
+    assert f"{function} of 1,024 MiB failed" in result.findings[0].message
+
+
+def test_pitched_memory_and_its_copies_work(judge_body, device):
+    body = """float* rows; size_t pitch;
+    cudaMallocPitch(&rows, &pitch, 4 * N, 2);
+    cudaMemcpy2D(rows, pitch, A, 4 * N, 4 * N, 1, cudaMemcpyDeviceToDevice);
+    float* second = (float*)((char*)rows + pitch);
+    cudaMemcpy2DAsync(second, pitch, B, 4 * N, 4 * N, 1, cudaMemcpyDefault, 0);
+    if (pitch % 512 == 0) add<<<(N + 255) / 256, 256>>>(rows, second, C, N);
+    cudaFree(rows);"""
+    assert judge_body(body, device=device).verdict == "accepted"
+
+
 HOST_ANSWER = """std::vector<float> a(N), b(N);
 cudaMemcpy(a.data(), A, 4 * N, cudaMemcpyDeviceToHost);
 cudaMemcpy(b.data(), B, 4 * N, cudaMemcpyDeviceToHost);

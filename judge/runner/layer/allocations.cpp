@@ -17,6 +17,15 @@ struct Block {
     bool managed = false;
 };
 
+// cudaExtent and cudaPitchedPtr.
+struct Extent {
+    size_t width, height, depth;
+};
+struct Pitched {
+    void* address;
+    size_t pitch, width, height;
+};
+
 std::recursive_mutex lock;
 std::map<const char*, Block> blocks;
 std::multimap<size_t, void*> spare;
@@ -85,6 +94,32 @@ void poison(void* address, size_t bytes) {
     exchange_mode(&mode);
 }
 
+Status allocate(const char* function, void** address, size_t bytes) {
+    static const Real<void**, size_t> real(RUNTIME_NAME(Malloc));
+    std::lock_guard guard(lock);
+    if (pooling) stock_small(bytes);
+    const auto reused = spare.lower_bound(within_cap(bytes));  // the longest unused
+    if (pooling && reused != spare.end() && reused->first == bytes) {
+        *address = reused->second;
+        spare.erase(reused);
+    } else if (const Status status = real(address, within_cap(bytes))) {
+        return note(function, status, asked_for(bytes));
+    }
+    if (bytes) remember(*address, bytes);
+    if (bytes && poisoning) poison(*address, bytes);
+    return kSuccess;
+}
+
+size_t product(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
+Status allocate_rows(const char* function, void** address, size_t* pitch, size_t width,
+                     size_t rows) {
+    constexpr size_t kAlignment = 512;  // what NVIDIA's runtime gives a row
+    if (!pitch) return note(function, kInvalidValue);
+    *pitch = product(width / kAlignment + (width % kAlignment != 0), kAlignment);
+    return allocate(function, address, product(*pitch, rows));
+}
+
 }  // namespace
 
 void begin_allocations(bool poison, bool pool, size_t most) {
@@ -119,19 +154,18 @@ EXPORT void judge_layer_buffer(const char* address, size_t bytes, const char* na
 }
 
 EXPORT Status RUNTIME(Malloc)(void** address, size_t bytes) {
-    static const Real<void**, size_t> real(RUNTIME_NAME(Malloc));
-    std::lock_guard guard(lock);
-    if (pooling) stock_small(bytes);
-    const auto reused = spare.lower_bound(within_cap(bytes));  // the longest unused
-    if (pooling && reused != spare.end() && reused->first == bytes) {
-        *address = reused->second;
-        spare.erase(reused);
-    } else if (const Status status = real(address, within_cap(bytes))) {
-        return note(RUNTIME_NAME(Malloc), status, asked_for(bytes));
-    }
-    if (bytes) remember(*address, bytes);
-    if (bytes && poisoning) poison(*address, bytes);
-    return kSuccess;
+    return allocate(RUNTIME_NAME(Malloc), address, bytes);
+}
+
+EXPORT Status RUNTIME(MallocPitch)(void** address, size_t* pitch, size_t width, size_t height) {
+    return allocate_rows(RUNTIME_NAME(MallocPitch), address, pitch, width, height);
+}
+
+EXPORT Status RUNTIME(Malloc3D)(Pitched* memory, Extent extent) {
+    if (!memory) return note(RUNTIME_NAME(Malloc3D), kInvalidValue);
+    *memory = {nullptr, 0, extent.width, extent.height};
+    return allocate_rows(RUNTIME_NAME(Malloc3D), &memory->address, &memory->pitch, extent.width,
+                         product(extent.height, extent.depth));
 }
 
 EXPORT Status RUNTIME(Free)(void* address) {

@@ -168,6 +168,22 @@ EXPORT Status RUNTIME(MemcpyAsync)(void* to, const void* from, size_t bytes, int
                 [&] { return real(to, from, bytes, kind, stream); });
 }
 
+EXPORT Status RUNTIME(Memcpy2D)(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                size_t width, size_t height, int kind) {
+    static const Real<void*, size_t, const void*, size_t, size_t, size_t, int> real(
+        RUNTIME_NAME(Memcpy2D));
+    return copy(RUNTIME_NAME(Memcpy2D), to, from, width * height, kind,
+                [&] { return real(to, to_pitch, from, from_pitch, width, height, kind); });
+}
+
+EXPORT Status RUNTIME(Memcpy2DAsync)(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                     size_t width, size_t height, int kind, Stream stream) {
+    static const Real<void*, size_t, const void*, size_t, size_t, size_t, int, Stream> real(
+        RUNTIME_NAME(Memcpy2DAsync));
+    return copy(RUNTIME_NAME(Memcpy2DAsync), to, from, width * height, kind,
+                [&] { return real(to, to_pitch, from, from_pitch, width, height, kind, stream); });
+}
+
 EXPORT Status RUNTIME(Memset)(void* to, int value, size_t bytes) {
     static const Real<void*, int, size_t> real(RUNTIME_NAME(Memset));
     if (!admit_work()) return kNotPermitted;
