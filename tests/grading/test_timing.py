@@ -131,7 +131,7 @@ def test_a_smaller_card_times_smaller_sizes(monkeypatch):
 @pytest.mark.gpu
 def test_an_uncalibrated_card_refuses_only_what_the_model_refuses(timed, monkeypatch):
     monkeypatch.setattr(speed, "calibrated_tiers", lambda *_: None)
-    slow_on_the_card_only = timed(f"ADD(); if ({TIMED}) for (int i = 0; i < 3; ++i) ADD();")
+    slow_on_the_card_only = timed(f"ADD(); if ({TIMED}) usleep(1000);", "#include <unistd.h>")
     assert slow_on_the_card_only.verdict == "accepted"
     assert "uncalibrated" in [finding.kind for finding in slow_on_the_card_only.findings]
     assert timed("for (int i = 0; i < 6; ++i) ADD();").verdict == "too_slow"
