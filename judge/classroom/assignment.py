@@ -130,7 +130,7 @@ def _problem(name: str, field: Field) -> Problem:
     folders.append(built_in.folder(name.removeprefix("problems/")))
     found = [folder for folder in folders if os.path.isfile(folder / "problem.yaml")]
     if not found:
-        near = guess_problem(Path(name).name, built_in.tags) or "judge list shows them all."
+        near = guess_problem(Path(name).name, built_in.tags)
         field.fail(f"there is no such problem, built in or in a folder beside this file; {near}")
     return load_problem(found[0])
 

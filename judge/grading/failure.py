@@ -22,6 +22,10 @@ class Failure:
         return dataclasses.replace(self, findings=(*self.findings, *findings))
 
 
+def out_of_budget(failure: Failure | None) -> bool:
+    return failure is not None and failure.findings[0].kind == "budget"
+
+
 def sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.grading.compilation import missing_symbol
-from judge.grading.failure import Failure
+from judge.grading.failure import Failure, out_of_budget
 from judge.grading.inspection import inspect
 from judge.grading.ration import CASE_BUDGET, most_calls
 from judge.grading.revision import code_digest
@@ -99,7 +99,7 @@ def count_once(
     except MissingSymbolError as error:
         return missing_symbol(str(error), runner.target.name)
     failure = inspect(case, outcome, program.build, on_card=False).failure
-    if failure and (failure.findings[0].kind != "budget" or not outcome.simulated):
+    if failure and not (out_of_budget(failure) and outcome.simulated):
         return failure
     return Counted(outcome.simulated, Growth(), cut_short=failure is not None)
 

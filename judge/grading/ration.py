@@ -72,11 +72,15 @@ class Ration:
         return _DOUBT * foretold > effort
 
     def stand_ins(self) -> Iterator[Recipe]:
-        """The cheapest shapes again and again, with new values."""
         passed = sorted(self._passed, key=lambda passed: passed.effort)
         cheap = [p.recipe for p in passed if p.recipe.pattern != EXAMPLE][:_SHAPES_REPEATED]
-        for turn, recipe in enumerate(itertools.cycle(cheap), 1):
-            yield dataclasses.replace(recipe, seed=recipe.seed + (turn << 20))
+        return repeated(cheap)
+
+
+def repeated(recipes: Sequence[Recipe]) -> Iterator[Recipe]:
+    """These shapes again and again, with new values."""
+    for turn, recipe in enumerate(itertools.cycle(recipes), 1):
+        yield dataclasses.replace(recipe, seed=recipe.seed + (turn << 20))
 
 
 def most_calls(problem: Problem, budget: int) -> int:

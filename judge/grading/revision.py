@@ -4,14 +4,14 @@ import functools
 from pathlib import Path
 
 from judge.toolchain.cache import content_key
+from judge.toolchain.confinement.places import PACKAGE
 
-_PACKAGE = Path(__file__).parent.parent
 _DECIDING = ("problem", "toolchain", "sim", "runner", "grading")
 _SUFFIXES = (".py", ".cpp", ".h", ".inc", ".map", ".cu")
 
 
 @functools.cache
-def code_digest(package: Path = _PACKAGE) -> str:
+def code_digest(package: Path = PACKAGE) -> str:
     """Of all the code between a source file and its result. A checkout and its wheel agree."""
     found = (file for part in _DECIDING for file in (package / part).rglob("*"))
     files = sorted(file for file in found if file.suffix in _SUFFIXES and file.name[0] != ".")

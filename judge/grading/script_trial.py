@@ -5,10 +5,11 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from judge.grading.counterexample import counterexample
-from judge.grading.failure import Failure
+from judge.grading.failure import Failure, out_of_budget
 from judge.grading.inspection import Inspection, check_raised, inspect
 from judge.grading.plan import LEAST_CASES, Plan
 from judge.grading.provenance import is_telling
+from judge.grading.ration import repeated
 from judge.grading.result import Finding, Verdict
 from judge.grading.trial import Trial
 from judge.problem.case import EXAMPLE, Case, Recipe
@@ -111,8 +112,8 @@ class InterpretedTrial(ScriptTrial):
                 rate = self._passed[-1][0] / work if self.count > count else rate
         self._passed.sort(key=lambda passed: passed[0])
         cheap = [recipe for _, recipe in self._passed[:50] if recipe.pattern != EXAMPLE]
-        for turn, recipe in zip(range(1, LEAST_CASES - self.count + 1), itertools.cycle(cheap)):
-            yield plan.case(dataclasses.replace(recipe, seed=recipe.seed + (turn << 20)))
+        missing = max(LEAST_CASES - self.count, 0)
+        yield from map(plan.case, itertools.islice(repeated(cheap), missing))
 
     def _simulate(self, case: Case) -> Simulate:
         late = self._spent > RUN_STEPS and self.plan.problem.work(case.sizes) >= _LOOPING_BELOW
@@ -127,7 +128,7 @@ class InterpretedTrial(ScriptTrial):
 
     def _only_slow(self, failure: Failure | None, case: Case) -> bool:
         """Huge blocks make a sound kernel dear on tiny cases too, as the smaller ones show."""
-        if not failure or failure.findings[0].kind != "budget":
+        if not out_of_budget(failure):
             return False
         work = self.plan.problem.work
         smaller = (steps for steps, r in self._passed if work(r.shape) < work(case.sizes))

@@ -1,8 +1,9 @@
 """Advice on the slips that a compiler's own message leaves a beginner guessing at."""
 
-import difflib
 import re
 import unicodedata
+
+from judge.problem.document import nearest
 
 _BUILT_IN = (
     *("threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", "dim3"),
@@ -45,9 +46,8 @@ def _undefined(name: str) -> str | None:
     for pattern, header in _HEADERS.items():
         if re.fullmatch(pattern, name):
             return f"Add #include <{header}> at the top."
-    folded = {known.lower(): known for known in _BUILT_IN}
-    near = difflib.get_close_matches(name.lower(), folded, n=1, cutoff=0.85)
-    return f"Did you mean {folded[near[0]]}?" if near and folded[near[0]] != name else None
+    near = nearest(name, _BUILT_IN, cutoff=0.85)
+    return f"Did you mean {near}?" if near and near != name else None
 
 
 def _stray_character(text: str) -> str | None:

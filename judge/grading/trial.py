@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from judge.grading.compilation import missing_symbol
 from judge.grading.counterexample import recipe_of
-from judge.grading.failure import Failure
+from judge.grading.failure import Failure, out_of_budget
 from judge.grading.inspection import Inspection, inspect
 from judge.grading.plan import LEAST_CASES, Plan
 from judge.grading.provenance import Provenance
@@ -57,7 +57,7 @@ class Trial:
                 if self.plan.is_small(case.recipe):
                     raise
                 continue
-            if self.plan.is_stretched(case.recipe) and _out_of_budget(inspection.failure):
+            if self.plan.is_stretched(case.recipe) and out_of_budget(inspection.failure):
                 continue
             if self._only_slow(inspection.failure, case):
                 self._leave_out_from(case)
@@ -129,7 +129,7 @@ class Trial:
         stretched = self.plan.is_stretched(case.recipe)
         budget = min(self._ration.budget, STRETCHED_BUDGET if stretched else CASE_BUDGET)
         outcome, inspection = self._call(case, budget, most_calls(self.plan.problem, budget))
-        if stretched or not _out_of_budget(inspection.failure):
+        if stretched or not out_of_budget(inspection.failure):
             return outcome, inspection
         if self._ration.foretells(case.recipe, self._ration.effort(outcome)):
             self._foretold.add(case.recipe)
@@ -151,7 +151,7 @@ class Trial:
             self._warn(warning)
         report = outcome.report or {}
         if self.failure:
-            if _out_of_budget(self.failure) and report["most_warps"] * _LOOPING > CASE_BUDGET:
+            if out_of_budget(self.failure) and report["most_warps"] * _LOOPING > CASE_BUDGET:
                 self.failure = _too_wide_to_simulate(case, report["most_warps"])
             return
         self.worst_error = max(self.worst_error, inspection.worst_error)
@@ -172,7 +172,7 @@ class Trial:
         self.warnings.setdefault((finding.kind, finding.file, finding.line), finding)
 
     def _only_slow(self, failure: Failure | None, case: Case) -> bool:
-        return _out_of_budget(failure) and case.recipe in self._foretold
+        return out_of_budget(failure) and case.recipe in self._foretold
 
 
 _WORTH_SHRINKING = (Verdict.WRONG_ANSWER, Verdict.MEMORY_ERROR, Verdict.RACE, Verdict.RUNTIME_ERROR)
@@ -182,10 +182,6 @@ _RIGHT_WHEN_FRESH = Finding(
     "The same input passed as the first call in a fresh process.",
     "solve is called many times. Does a __device__ or static variable keep its old value?",
 )
-
-
-def _out_of_budget(failure: Failure | None) -> bool:
-    return failure is not None and failure.findings[0].kind == "budget"
 
 
 def _too_slow_to_simulate(case: Case) -> Finding:

@@ -147,8 +147,7 @@ def find_problem(name: str | os.PathLike[str]) -> Problem:
     if os.path.isdir(path):
         raise UsageError(f"The folder {name} is not a problem: it has no problem.yaml.")
     tags = {slug: tags for catalogue in known for slug, tags in catalogue.tags.items()}
-    advice = guess_problem(path.name, tags) or "judge list shows them all."
-    raise UsageError(f"There is no problem {name}; {advice}")
+    raise UsageError(f"There is no problem {name}; {guess_problem(path.name, tags)}")
 
 
 def find_problems(names: Sequence[str]) -> list[Problem]:

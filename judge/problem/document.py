@@ -15,11 +15,17 @@ from judge.problem.text import read_text
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
+def nearest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
+    """The known word that is spelt most like `word`, in any letter case."""
+    folded = {name.lower(): name for name in known}
+    near = difflib.get_close_matches(word.lower(), folded, n=1, cutoff=cutoff)
+    return folded[near[0]] if near else None
+
+
 def suggestion(word: str, known: Collection[str]) -> str:
     """Ends a complaint about `word`: the nearest known word, or else all of them."""
-    folded = {name.lower(): name for name in known}
-    if near := difflib.get_close_matches(word.lower(), folded, n=1):
-        return f"did you mean {folded[near[0]]}?"
+    if (near := nearest(word, known)) is not None:
+        return f"did you mean {near}?"
     return f"use one of {', '.join(known)}." if known else "remove it."
 
 

@@ -21,7 +21,8 @@ def fixed_recipes(problem: Problem, seed: int, *, on_card: bool) -> list[Recipe]
     """
     chosen = [*_small(problem), *_large(problem), *_corners(problem, problem.simulated_work)]
     chosen += problem.extra_cases
-    chosen += [(sizes, problem.long_pattern) for sizes in stretched(problem)]
+    beyond = stretched(problem)
+    chosen += [(sizes, problem.long_pattern) for sizes in beyond]
     if on_card:
         chosen += _corners(problem, UNLIMITED)
         chosen.append((fill(problem, [UNLIMITED] * len(problem.sizes)), problem.long_pattern))
@@ -31,7 +32,7 @@ def fixed_recipes(problem: Problem, seed: int, *, on_card: bool) -> list[Recipe]
     recipes = [Recipe(*pair, seed * 1000 + index) for index, pair in enumerate(distinct)]
     recipes.sort(key=lambda recipe: problem.work(recipe.shape))
     if not on_card:
-        room, beyond = problem.simulated_work, stretched(problem)
+        room = problem.simulated_work
         recipes = [r for r in recipes if problem.work(r.shape) <= room or r.shape in beyond]
     return [Recipe.of(problem.example.sizes, EXAMPLE, 0), *recipes]
 

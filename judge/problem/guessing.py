@@ -1,24 +1,24 @@
 """Guessing which problem was meant by a name that no catalogue lists."""
 
-import difflib
 import re
 from collections.abc import Mapping, Sequence
+
+from judge.problem.document import nearest
 
 _MOST_GUESSES = 3
 _SHORTEST_PART = 2  # of a word, in an abbreviation
 
 
-def guess_problem(name: str, tags: Mapping[str, Sequence[str]]) -> str | None:
+def guess_problem(name: str, tags: Mapping[str, Sequence[str]]) -> str:
     """Ends a complaint about `name`. `tags` has every slug, in the catalogue's order."""
     letters = "".join(_words(name))
     whole = [slug for slug in tags if _abbreviates(letters, _words(slug))]
     part = [slug for slug in tags if any(_abbreviates(letters, run) for run in _runs(_words(slug)))]
     tagged = [slug for slug in tags if _words(name) in map(_words, tags[slug])]
-    folded = {slug.lower(): slug for slug in tags}
-    misspelt = [folded[near] for near in difflib.get_close_matches(name.lower(), folded, n=1)]
+    misspelt = [near] if (near := nearest(name, tags)) else []
     guesses = list(dict.fromkeys([*whole, *part, *tagged] or misspelt))[:_MOST_GUESSES]
     if not guesses:
-        return None
+        return "judge list shows them all."
     *others, last = guesses
     return f"did you mean {', '.join(others)} or {last}?" if others else f"did you mean {last}?"
 
