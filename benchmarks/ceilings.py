@@ -1,4 +1,4 @@
-"""The top-tier solutions against the card's own ceilings. Needs a GPU and PyTorch.
+"""The top-tier solutions against the GPU's own ceilings. Needs a GPU and PyTorch.
 
 python -m benchmarks.ceilings
 
@@ -73,9 +73,9 @@ def medians(*calls: Callable[[], object]) -> list[float]:
 
 
 def compare(target: Target, runtime: ctypes.CDLL, slug: str, n: int) -> bool:
-    assert target.card is not None
+    assert target.gpu is not None
     source = Source.load(SOLUTIONS / slug / "accepted" / f"{WITNESSES[slug]}.cu")
-    build = compile_source(source, target.toolkit, target.card.architecture)
+    build = compile_source(source, target.toolkit, target.gpu.architecture)
     solve = ctypes.CDLL(str(build.library)).solve
     inputs, expected, sizes = case(slug, n)
     output = torch.zeros_like(expected)

@@ -47,7 +47,7 @@ def naive_files() -> dict[str, Path]:
     files = {}
     for definition in sorted(ROOT.glob("problems/*/problem.yaml")):
         problem = find_problem(definition.parent)
-        if problem.links:  # only a card runs it
+        if problem.links:  # only a GPU runs it
             continue
         slow = sorted(ROOT.glob(f"solutions/{problem.slug}/too_slow/*.cu"))
         extra = sorted(ROOT.glob(f"benchmarks/naive/{problem.slug}/*.cu"))

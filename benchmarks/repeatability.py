@@ -2,7 +2,7 @@
 
 python benchmarks/repeatability.py [--runs N] [--jobs N] [PROBLEM ...]
 
-Each run is a new `judge submit` with a new seed. With several jobs the judges share the card, and
+Each run is a new `judge submit` with a new seed. With several jobs the judges share the GPU, and
 take turns to time, as they do when a class is graded.
 """
 
@@ -18,9 +18,9 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from judge.grading.definition import solution_files  # noqa: E402
-from judge.grading.result import Verdict  # noqa: E402
+from judge.authoring.definition import solution_files  # noqa: E402
 from judge.problem.catalogue import find_problems  # noqa: E402
+from judge.result import Verdict  # noqa: E402
 
 
 def submit(slug: str, file: Path) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from judge.errors import JudgeError, UsageError
 
 if TYPE_CHECKING:
     from judge.grading.pipeline import submit
-    from judge.grading.result import Result, Verdict
+    from judge.result import Result, Verdict
 
 __version__ = "0.1.0"
 __all__ = ["JudgeError", "Result", "UsageError", "Verdict", "submit"]

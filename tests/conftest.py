@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.runner.cards import find_cards
+from judge.runner.gpus import find_gpus
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -20,7 +20,7 @@ __global__ void add(const float* A, const float* B, float* C, int N) {
 
 def pytest_collection_modifyitems(items):
     needing = [item for item in items if item.get_closest_marker("gpu")]
-    if needing and not find_cards():
+    if needing and not find_gpus():
         for item in needing:
             item.add_marker(pytest.mark.skip(reason="no NVIDIA GPU on this machine"))
 

@@ -4,8 +4,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "judge"
 # Each may import those after it.
 LAYERS = [
-    *("cli", "authoring", "classroom", "learning", "report", "grading"),
-    *("runner", "sim", "toolchain", "problem", "errors"),
+    *("cli", "authoring", "classroom", "learning", "report", "profiling", "grading"),
+    *("runner", "sim", "toolchain", "problem", "sandbox", "files", "result", "errors"),
 ]
 
 

@@ -1,4 +1,4 @@
-"""How well the cost model agrees with a card. Needs no GPU.
+"""How well the cost model agrees with a GPU. Needs no GPU.
 
 python -m benchmarks.cost_model.agreement [held_out | fitted]
 
@@ -16,7 +16,7 @@ from judge.grading.modelling import modelled_tier
 from judge.problem.catalogue import find_problem
 from judge.problem.model import tier_reached
 
-APART = 1.3  # pairs nearer than this on the card have no order worth predicting
+APART = 1.3  # pairs nearer than this on the GPU have no order worth predicting
 GOAL = 0.9
 
 
@@ -51,7 +51,7 @@ def compare(which: str) -> list[Row]:
 
 def main(which: str = "held_out") -> int:
     rows = compare(which)
-    print(f"{'ratio to the baseline':58}{'card':>9}{'model':>9}  tier on the card, and modelled")
+    print(f"{'ratio to the baseline':58}{'gpu':>9}{'model':>9}  tier on the GPU, and modelled")
     for row in rows:
         other = f", {row.modelled_tier or 'too slow'}" * (row.modelled_tier != row.measured_tier)
         tiers = f"{row.measured_tier or 'too slow'}{other}"
@@ -66,10 +66,10 @@ def main(which: str = "held_out") -> int:
     ordered = sum(quick.modelled < slow.modelled for quick, slow in pairs)
     refused = sum(row.measured_tier is not None and row.modelled_tier is None for row in rows)
     error = math.exp(statistics.median(abs(math.log(r.modelled / r.measured)) for r in rows))
-    print(f"\nAgainst {', '.join(sorted({kernel.card for kernel in read_set(which)}))}:")
+    print(f"\nAgainst {', '.join(sorted({kernel.gpu for kernel in read_set(which)}))}:")
     print(f"same tier: {same} of {len(rows)} ({same / len(rows):.1%})")
     print(f"same order: {ordered} of {len(pairs)} pairs ({ordered / len(pairs):.1%})")
-    print(f"refused by the model, passed by the card: {refused}")
+    print(f"refused by the model, passed by the GPU: {refused}")
     print(f"median error of a ratio: {error - 1:.1%}")
     print(f"most overestimated: {max(row.modelled / row.measured for row in rows):.2f} times")
     return int(same < GOAL * len(rows) or ordered < GOAL * len(pairs) or refused > 0)

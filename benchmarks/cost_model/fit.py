@@ -1,4 +1,4 @@
-"""Fits the modelled card's rates to fitted.csv, and prints them for judge/sim/cost/card.py.
+"""Fits the modelled GPU's rates to fitted.csv, and prints them for judge/sim/cost/gpu.py.
 
 python -m benchmarks.cost_model.fit
 
@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.cost_model.kernels import Kernel, counted, read_set
 from judge.grading.modelling import Counted
 from judge.sim.cost import estimate
-from judge.sim.cost.card import Rates
+from judge.sim.cost.gpu import Rates
 
 STEPS = 10
 TYPICAL_ERROR = 0.1  # larger ones count for less, so that a kernel the model misreads bends nothing

@@ -1,4 +1,4 @@
-"""The recorded kernels: their sources, their times on a card, and their counters."""
+"""The recorded kernels: their sources, their times on a GPU, and their counters."""
 
 import csv
 import re
@@ -23,7 +23,7 @@ class Kernel:
     file: str  # from the repository's root
     constants: str  # such as "BLOCK=64 LOADS=2", which replace the file's own `constexpr int`s
     microseconds: float
-    card: str
+    gpu: str
 
     @property
     def slug(self) -> str:

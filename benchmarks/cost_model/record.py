@@ -1,4 +1,4 @@
-"""Times a set's kernels on the present card, as `judge submit` does, and writes a new table.
+"""Times a set's kernels on the present GPU, as `judge submit` does, and writes a new table.
 
 python -m benchmarks.cost_model.record held_out benchmarks/cost_model/held_out.csv
 """
@@ -38,9 +38,7 @@ def record(target: Target, programs: dict[Kernel, Program]) -> list[Kernel]:
                 own.close()
                 workload.stage(own)
                 continue
-            recorded.append(
-                dataclasses.replace(kernel, microseconds=microseconds, card=target.name)
-            )
+            recorded.append(dataclasses.replace(kernel, microseconds=microseconds, gpu=target.name))
     return recorded
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from judge.authoring.seal import seal_starters
 from judge.errors import UsageError
+from judge.files.document import Field
+from judge.files.text import read_text
 from judge.problem.catalogue import DEFAULT_POINTS, FORMAT, Catalogue
-from judge.problem.document import Field
 from judge.problem.loading import load_problem
-from judge.problem.text import read_text
 
 _TEMPLATE = Path(__file__).parent / "template"
 

@@ -1,8 +1,8 @@
 """Bringing the files that follow from starter.cu up to date with it."""
 
-from judge.grading.submission import CHECKSUMS, checksum, starters
+from judge.files.text import read_text
 from judge.problem.model import Problem
-from judge.problem.text import read_text
+from judge.problem.solution_files import CHECKSUMS, checksum, starters
 from judge.toolchain.port import port
 
 

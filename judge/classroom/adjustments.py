@@ -12,8 +12,8 @@ from judge.classroom.assignment import Assignment
 from judge.classroom.deadlines import due, is_length, length, moment
 from judge.classroom.matching import Directory
 from judge.classroom.roster import Student
-from judge.problem.document import Field, suggestion
-from judge.problem.text import read_text
+from judge.files.document import Field, suggestion
+from judge.files.text import read_text
 
 FORMAT = 1
 

@@ -8,9 +8,9 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from judge.classroom.storage import unwritable_is_an_error
 from judge.errors import UsageError
-from judge.problem.text import SIZE_LIMIT, decode
+from judge.files.atomic import unwritable_is_an_error
+from judge.files.text import SIZE_LIMIT, decode
 from judge.toolchain.source import HEADER_SUFFIXES, LANGUAGES
 
 CLASS_BYTES = 4 << 30

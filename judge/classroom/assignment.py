@@ -7,12 +7,12 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from judge.classroom.deadlines import LatePolicy, due, percentage, zone
-from judge.grading.result import Result, Verdict
+from judge.files.document import Field
 from judge.problem import catalogue
-from judge.problem.document import Field
 from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import LIBRARIES, Problem
+from judge.result import Result, Verdict
 from judge.runner.targets import DEVICES
 from judge.toolchain.source import LANGUAGES
 

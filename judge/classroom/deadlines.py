@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from judge.problem.document import Field, suggestion
+from judge.files.document import Field, suggestion
 
 _UNITS = ("minutes", "hours", "days", "weeks")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)?\s*(m|min|minute|h|hr|hour|d|day|w|week)s?")

@@ -10,10 +10,10 @@ from judge.classroom.adjustments import Adjustment, read_adjustments
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.clones import committed
 from judge.classroom.intake import Submission
-from judge.classroom.ledger import Job, Ledger, terms
 from judge.classroom.locating import Located, locate
 from judge.classroom.matching import owners, stand_in
 from judge.classroom.roster import Student
+from judge.classroom.store import Job, ResultStore, config_digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def enrol(
     assignment: Assignment,
     submissions: Sequence[Submission],
     roster: Sequence[Student] | None,
-    ledger: Ledger,
+    store: ResultStore,
     device: str,
 ) -> list[Candidate]:
     """The roster's students and anyone else who handed work in, in order of their ids."""
@@ -56,7 +56,7 @@ def enrol(
     for submission, owner in zip(submissions, owners(roster or (), submissions), strict=True):
         handed[owner or stand_in(submission)].append(submission)
     adjustments = read_adjustments(assignment, list(handed))
-    task_terms = {task.slug: terms(task, device) for task in assignment.tasks}
+    config = {task.slug: config_digest(task, device) for task in assignment.tasks}
     listed = set(handed if roster is None else roster)
     # A submission that matches nobody may belong to a student who seems to have none.
     strangers = len(handed) > len(listed)
@@ -66,9 +66,7 @@ def enrol(
         if obstacle := _obstacle(handed[student], strangers):
             entries = [Entry(task, *obstacle) for task in assignment.tasks]
         else:
-            entries = _entries(
-                assignment, student, handed[student][0], adjustment, ledger, task_terms
-            )
+            entries = _entries(assignment, student, handed[student][0], adjustment, store, config)
         candidates.append(Candidate(student, adjustment, tuple(entries), student in listed))
     return candidates
 
@@ -88,8 +86,8 @@ def _entries(
     student: Student,
     submission: Submission,
     adjustment: Adjustment,
-    ledger: Ledger,
-    task_terms: Mapping[str, str],
+    store: ResultStore,
+    config: Mapping[str, str],
 ) -> list[Entry]:
     located = locate(assignment, submission.folder, adjustment.files)
     entries = []
@@ -98,7 +96,7 @@ def _entries(
         if found.source is None or found.file is None:
             entries.append(Entry(task, found.status, found.note))
             continue
-        job = ledger.enter(task, task_terms[task.slug], found.source, submission.folder, found.file)
+        job = store.enter(task, config[task.slug], found.source, submission.folder, found.file)
         timing = _timing(student, submission, adjustment, found)
         entries.append(Entry(task, found.status, job=job, timing=timing))
     return entries

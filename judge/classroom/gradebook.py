@@ -11,7 +11,7 @@ from judge.classroom.matching import Directory
 from judge.classroom.roster import Student, listed_students, read_table
 from judge.classroom.tables import Row, Table, csv_text, heading, tidy
 from judge.errors import UsageError
-from judge.problem.document import suggestion
+from judge.files.document import suggestion
 
 _EXCUSED = "ex"
 # Canvas writes `Homework 1 (4821)`, and Moodle's gradebook `Assignment: Homework 1 (Real)`.

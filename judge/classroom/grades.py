@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.enrolment import Candidate, Entry, Timing
-from judge.classroom.ledger import Ledger
 from judge.classroom.roster import Student
-from judge.grading.result import Result
+from judge.classroom.store import ResultStore
+from judge.result import Result
 
 TIME_SOURCES = {
     "instructor": "set by the instructor",
@@ -65,11 +65,11 @@ class Grade:
         return max((line.late for line in self.lines if line.late), default=None)
 
 
-def grade(assignment: Assignment, candidate: Candidate, ledger: Ledger) -> Grade:
+def grade(assignment: Assignment, candidate: Candidate, store: ResultStore) -> Grade:
     deadline = candidate.adjustment.deadline or assignment.deadline
     lines = (
         _line(
-            assignment, candidate, entry, ledger.result(entry.job) if entry.job else None, deadline
+            assignment, candidate, entry, store.result(entry.job) if entry.job else None, deadline
         )
         for entry in candidate.entries
     )

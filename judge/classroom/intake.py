@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judge.classroom.archives import CLASS_BYTES, STUDENT_BYTES, unpack
 from judge.classroom.locating import is_source, list_files
-from judge.classroom.storage import unwritable_is_an_error
 from judge.errors import UsageError
+from judge.files.atomic import unwritable_is_an_error
 from judge.toolchain.source import HEADER_SUFFIXES
 
 _MOODLE = re.compile(

@@ -8,9 +8,9 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from judge.classroom.assignment import Assignment, Task
 from judge.errors import UsageError
-from judge.grading.submission import is_untouched_starter, starters
+from judge.files.text import read_text
 from judge.problem.catalogue import built_in_root
-from judge.problem.text import read_text
+from judge.problem.solution_files import is_untouched_starter, starters
 from judge.toolchain.source import LANGUAGES, Source
 
 _SKIPPED_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")

@@ -10,7 +10,7 @@ from typing import Any
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.locating import locate
 from judge.grading.pipeline import submit
-from judge.grading.result import Finding, Result, Verdict
+from judge.result import Finding, Result, Verdict
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from judge.classroom.grades import TIME_SOURCES, Grade
 from judge.classroom.marking import without_seed
 from judge.classroom.similarity import Resemblance
 from judge.classroom.summary import Summary
-from judge.grading.result import Verdict
 from judge.report import wording
 from judge.report.html import page_templates
+from judge.result import Verdict
 
 _TONES = {verdict.value: "bad" for verdict in Verdict if verdict.decided}
 _TONES |= {Verdict.ACCEPTED: "good", Verdict.TOO_SLOW: "fair"}

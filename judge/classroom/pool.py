@@ -1,7 +1,7 @@
-"""Judging many jobs on this machine's cores and cards.
+"""Judging many jobs on this machine's cores and GPUs.
 
 Threads are enough: compilers and workers are processes of their own, and threads can share one
-copy of each problem's cases. Judges take turns on a card by themselves while they time.
+copy of each problem's cases. Judges take turns on a GPU by themselves while they time.
 """
 
 import contextlib
@@ -14,56 +14,56 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from judge.classroom.assignment import Assignment, Task
-from judge.classroom.ledger import Job, Ledger
 from judge.classroom.marking import judge_file
+from judge.classroom.store import Job, ResultStore
 from judge.errors import UsageError
 from judge.grading.pipeline import Plans
-from judge.grading.result import Device, Finding, Result, Verdict
 from judge.grading.workshop import Workshop
-from judge.runner.cards import Card
+from judge.result import Device, Finding, Result, Verdict
+from judge.runner.gpus import Gpu
 from judge.runner.targets import choose_target
-from judge.toolchain.confinement.isolation import probe_isolation
-from judge.toolchain.process import CancelledError
+from judge.sandbox.isolation import describe_isolation, probe_isolation
+from judge.sandbox.process import CancelledError
 
-_CONTEXT_BYTES = 3 << 29  # what a job's two workers take on a card before they allocate
+_CONTEXT_BYTES = 3 << 29  # what a job's two workers take on a GPU before they allocate
 _M_ARENA_MAX = -8
 _HOST_BYTES = {"sim": 1 << 30, "card": 3 << 30}  # for one job
 
 
-def require_confinement() -> None:
+def require_sandbox() -> None:
     if not (isolation := probe_isolation()).complete:
         raise UsageError(
-            f"Students' code would not be fully confined here. {isolation.describe()} "
+            f"Students' code would not be fully confined here. {describe_isolation(isolation)} "
             "Grade on another machine, or pass --allow-unconfined if you trust the code."
         )
 
 
-def seats(assignment: Assignment, device: str, wanted: int | None) -> list[int]:
-    """A card's index for each job that runs at once, spread evenly over the cards."""
-    cards = _cards(device)
+def slots(assignment: Assignment, device: str, wanted: int | None) -> list[int]:
+    """A GPU's index for each job that runs at once, spread evenly over the GPUs."""
+    gpus = _gpus(device)
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    fitting = memory // _HOST_BYTES["card" if cards else "sim"]
-    count = wanted or max(1, len(cards), min(len(os.sched_getaffinity(0)), fitting))
-    if not cards:
+    fitting = memory // _HOST_BYTES["card" if gpus else "sim"]
+    count = wanted or max(1, len(gpus), min(len(os.sched_getaffinity(0)), fitting))
+    if not gpus:
         return [0] * count
-    room = [_room(assignment, card) for card in cards]
+    room = [_room(assignment, gpu) for gpu in gpus]
     rounds = (index for turn in range(count) for index, most in enumerate(room) if turn < most)
     return list(rounds)[:count]
 
 
-def _cards(device: str) -> list[Card]:
+def _gpus(device: str) -> list[Gpu]:
     """Those of the device's own maker. The simulator has none."""
-    cards: list[Card] = []
+    gpus: list[Gpu] = []
     with contextlib.suppress(IndexError):
-        while card := choose_target(device, len(cards)).card:
-            cards.append(card)
-    return cards
+        while gpu := choose_target(device, len(gpus)).gpu:
+            gpus.append(gpu)
+    return gpus
 
 
-def _room(assignment: Assignment, card: Card) -> int:
-    """How many jobs fit on the card with none of them timed at reduced sizes."""
+def _room(assignment: Assignment, gpu: Gpu) -> int:
+    """How many jobs fit on the GPU with none of them timed at reduced sizes."""
     timed = [t.problem.bytes(t.problem.speed.timed) for t in assignment.tasks if t.problem.speed]
-    return max(1, card.memory * 9 // 10 // (5 * max(timed, default=0) + _CONTEXT_BYTES))
+    return max(1, gpu.memory * 9 // 10 // (5 * max(timed, default=0) + _CONTEXT_BYTES))
 
 
 def _use_one_arena() -> None:
@@ -74,7 +74,7 @@ def _use_one_arena() -> None:
 
 @dataclass
 class _Shared:
-    """What the jobs of one problem have in common: its cases, and its baseline on each card."""
+    """What the jobs of one problem have in common: its cases, and its baseline on each GPU."""
 
     jobs_left: int
     plans: Plans
@@ -88,18 +88,18 @@ class _Shared:
 @dataclass(frozen=True)
 class Pool:
     assignment: Assignment
-    ledger: Ledger
+    store: ResultStore
     device: str
-    seats: Sequence[int]
+    slots: Sequence[int]
 
     def run(self, jobs: Sequence[Job], finished: Callable[[], None] = lambda: None) -> None:
         """Store a result for each job. Where the judge itself fails, it tries once more, alone."""
         _use_one_arena()
-        self._run(jobs, self.seats, finished)
-        failed = [job for job in jobs if not self.ledger.is_settled(job)]
-        self._run(failed, self.seats[:1], lambda: None)
+        self._run(jobs, self.slots, finished)
+        failed = [job for job in jobs if not self.store.is_settled(job)]
+        self._run(failed, self.slots[:1], lambda: None)
 
-    def _run(self, jobs: Sequence[Job], cards: Sequence[int], finished: Callable[[], None]) -> None:
+    def _run(self, jobs: Sequence[Job], gpus: Sequence[int], finished: Callable[[], None]) -> None:
         queue = iter(sorted(jobs, key=lambda job: job.slug))  # so that few plans are alive at once
         lock, cancel = threading.Lock(), threading.Event()
         shared = {}
@@ -107,12 +107,12 @@ class Pool:
             watched = self.assignment.task(slug).problem.is_watched
             shared[slug] = _Shared(count, {}, Workshop(None, cancel, watched=watched))
 
-        def work(card: int) -> None:
+        def work(gpu: int) -> None:
             while not cancel.is_set() and (job := next(queue, None)):
-                result = self._judge(job, card, shared[job.slug], cancel)
+                result = self._judge(job, gpu, shared[job.slug], cancel)
                 if cancel.is_set():
                     return
-                self.ledger.store(job, result)
+                self.store.store(job, result)
                 with lock:
                     finished()
                     shared[job.slug].jobs_left -= 1
@@ -120,9 +120,9 @@ class Pool:
                         shared.pop(job.slug).close()
 
         try:
-            with ThreadPoolExecutor(len(cards)) as threads:
+            with ThreadPoolExecutor(len(gpus)) as threads:
                 try:
-                    working = [threads.submit(work, card) for card in cards]
+                    working = [threads.submit(work, gpu) for gpu in gpus]
                     for ended in wait(working, return_when=FIRST_EXCEPTION).done:
                         ended.result()
                 finally:
@@ -131,12 +131,12 @@ class Pool:
             for unfinished in shared.values():
                 unfinished.close()
 
-    def _judge(self, job: Job, card: int, shared: _Shared, cancel: threading.Event) -> Result:
-        task, seed = self.assignment.task(job.slug), self.ledger.seed
-        settings = {"device": self.device, "card": card, "cancel": cancel}
+    def _judge(self, job: Job, gpu: int, shared: _Shared, cancel: threading.Event) -> Result:
+        task, seed = self.assignment.task(job.slug), self.store.seed
+        settings = {"device": self.device, "gpu": gpu, "cancel": cancel}
         settings |= {"plans": shared.plans, "lasting": shared.workshop}
         try:
-            return judge_file(task, self.ledger.sources(job), job.file, seed=seed, **settings)
+            return judge_file(task, self.store.sources(job), job.file, seed=seed, **settings)
         except CancelledError:
             raise
         except Exception as error:  # one odd submission must not stop the class

@@ -12,11 +12,11 @@ from judge.classroom.deadlines import describe
 from judge.classroom.enrolment import Candidate
 from judge.classroom.gradebook import Gradebook
 from judge.classroom.grades import Grade, grade
-from judge.classroom.ledger import Ledger
-from judge.classroom.storage import DRAFTS, unwritable_is_an_error, write_atomically
+from judge.classroom.store import ResultStore
 from judge.classroom.summary import Summary
 from judge.classroom.tables import csv_text
-from judge.toolchain.cache import content_key
+from judge.files.atomic import DRAFTS, unwritable_is_an_error, write_atomically
+from judge.files.cache import content_key
 
 FORMAT = 1
 GRADES, GRADEBOOK, REPORT = "grades.csv", "gradebook.csv", "report.html"
@@ -27,7 +27,7 @@ NAMES = (GRADES, GRADEBOOK, REPORT, FEEDBACK, RESULTS)
 def publish(
     summary: Summary,
     candidates: Sequence[Candidate],
-    ledger: Ledger,
+    store: ResultStore,
     gradebook: Gradebook | None,
     out: Path,
     compare: bool,
@@ -38,7 +38,7 @@ def publish(
         (out / RESULTS).mkdir(mode=0o700, exist_ok=True)  # a result holds the seed
     rows, stems = [_header(assignment)], _file_stems(c.student.id for c in candidates)
     for candidate, stem in zip(candidates, stems, strict=True):
-        own = grade(assignment, candidate, ledger)
+        own = grade(assignment, candidate, store)
         record = json.dumps(_record(assignment, own), indent=1, allow_nan=False)
         write_atomically(out / RESULTS / f"{stem}.json", record)
         write_atomically(out / FEEDBACK / f"{stem}.html", pages.feedback(assignment, own))
@@ -58,7 +58,7 @@ def publish(
     elif compare:
         for index, task in enumerate(assignment.tasks):
             answers = [(c.student.id, job) for c in candidates if (job := c.entries[index].job)]
-            resemblances.append(similarity.compare(task, answers, ledger))
+            resemblances.append(similarity.compare(task, answers, store))
     write_atomically(out / REPORT, pages.class_report(summary, resemblances))
     _remove_stale(out, set(stems), gradebook is not None)
 

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.classroom.assignment import Task
-from judge.classroom.ledger import Job, Ledger
-from judge.grading.submission import starters
+from judge.classroom.store import Job, ResultStore
 from judge.problem.catalogue import solutions_folder
+from judge.problem.solution_files import starters
 from judge.toolchain.source import LANGUAGES, Source
 
 ABSENT = "No similarity report was made: run pip install '.[similarity]' in the judge's checkout."
@@ -51,14 +51,14 @@ def is_available() -> bool:
     return importlib.util.find_spec("copydetect") is not None
 
 
-def compare(task: Task, answers: Sequence[tuple[str, Job]], ledger: Ledger) -> Resemblance:
+def compare(task: Task, answers: Sequence[tuple[str, Job]], store: ResultStore) -> Resemblance:
     """`answers` pairs each student's id with their job."""
     given = np.concatenate([_NONE, *(_prints(Source.load(s)) for s in starters(task.problem))])
 
     def own_prints(source: Source) -> Prints:
         return np.setdiff1d(_prints(source), given)
 
-    every = {student: own_prints(ledger.source(job)) for student, job in answers}
+    every = {student: own_prints(store.source(job)) for student, job in answers}
     students = {name: prints for name, prints in every.items() if prints.size >= LEAST_PRINTS}
     models = {
         f"{path.parent.name}/{path.name}": prints

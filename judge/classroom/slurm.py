@@ -16,11 +16,11 @@ from pathlib import Path
 
 import judge
 from judge.classroom.assignment import Assignment
-from judge.classroom.ledger import Job, Ledger, terms
-from judge.classroom.pool import Pool, require_confinement, seats, undecided
-from judge.classroom.storage import unwritable_is_an_error, write_atomically
+from judge.classroom.pool import Pool, require_sandbox, slots, undecided
+from judge.classroom.store import Job, ResultStore, config_digest
 from judge.errors import JudgeError, UsageError
-from judge.toolchain.cache import content_key
+from judge.files.atomic import unwritable_is_an_error, write_atomically
+from judge.files.cache import content_key
 
 FORMAT = 1
 ROUNDS = 3  # arrays submitted before unfinished jobs are given up
@@ -39,7 +39,7 @@ class SlurmOptions:
 @dataclass(frozen=True)
 class Cluster:
     assignment: Assignment
-    ledger: Ledger
+    store: ResultStore
     device: str
     options: SlurmOptions
     jobs_at_once: int | None
@@ -55,7 +55,7 @@ class Cluster:
         left = list(jobs)
 
         def collect() -> None:
-            unfinished = [job for job in left if not self.ledger.has(job)]
+            unfinished = [job for job in left if not self.store.has(job)]
             for _ in range(len(left) - len(unfinished)):
                 finished()
             left[:] = unfinished
@@ -75,11 +75,11 @@ class Cluster:
         for job in left:
             message = f"Slurm ended its task {ROUNDS} times before this was judged."
             task = self.assignment.task(job.slug)
-            self.ledger.store(job, undecided(task, job, self.ledger.seed, message))
+            self.store.store(job, undecided(task, job, self.store.seed, message))
 
     @property
     def _name(self) -> str:
-        return f"judge-{content_key([str(self.ledger.folder.resolve())])[:12]}"
+        return f"judge-{content_key([str(self.store.folder.resolve())])[:12]}"
 
     @property
     def _selection(self) -> list[str]:
@@ -87,9 +87,9 @@ class Cluster:
 
     def _submit(self, jobs: Sequence[Job]) -> Path:
         """Returns the folder that holds the array's script and logs."""
-        with unwritable_is_an_error(self.ledger.folder):
+        with unwritable_is_an_error(self.store.folder):
             stamp = time.strftime("slurm-%Y%m%d-%H%M%S-")
-            folder = Path(tempfile.mkdtemp(prefix=stamp, dir=self.ledger.folder))
+            folder = Path(tempfile.mkdtemp(prefix=stamp, dir=self.store.folder))
         count = min(
             self.options.shards or math.ceil(len(jobs) / SHARD_JOBS), len(jobs), MOST_SHARDS
         )
@@ -150,19 +150,19 @@ def run_shard(path: Path) -> None:
     if shard.get("format") != FORMAT:
         raise UsageError(f"{path} comes from another version of the judge.")
     if not shard["allow_unconfined"]:
-        require_confinement()
+        require_sandbox()
     assignment, device = Assignment.load(shard["assignment"]), shard["device"]
-    ledger = Ledger(path.absolute().parent.parent)
-    current = {terms(task, device) for task in assignment.tasks}
+    store = ResultStore(path.absolute().parent.parent)
+    current = {config_digest(task, device) for task in assignment.tasks}
     jobs = [Job(**job) for job in shard["jobs"]]
-    if any(job.terms not in current for job in jobs):
+    if any(job.config_digest not in current for job in jobs):
         raise UsageError("The assignment or the judge has changed since this job was submitted.")
     # Without task affinity, a task sees every core of its node.
     granted = int(os.environ.get("SLURM_CPUS_ON_NODE", 0)) or None
     pool = Pool(
-        assignment, ledger, device, seats(assignment, device, shard["jobs_at_once"] or granted)
+        assignment, store, device, slots(assignment, device, shard["jobs_at_once"] or granted)
     )
-    pool.run([job for job in jobs if not ledger.is_settled(job)])
+    pool.run([job for job in jobs if not store.is_settled(job)])
 
 
 def _slurm(*command: str) -> "subprocess.CompletedProcess[str]":

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.problem.text import decode
+from judge.files.text import decode
 from judge.report.wording import printable
 
 SIZE_LIMIT = 64 << 20

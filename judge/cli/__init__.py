@@ -87,7 +87,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.setswitchinterval(2e-4)  # a thread that holds a card must not queue behind the rest
+    sys.setswitchinterval(2e-4)  # a thread that holds a GPU must not queue behind the rest
     status = 0
     try:
         judge(prog_name="judge")

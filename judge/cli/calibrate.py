@@ -12,14 +12,14 @@ from judge.cli import options
 @click.command()
 @click.argument("problems", nargs=-1)
 @options.device
-@click.option("--write", is_flag=True, help="Store thresholds for this card in each problem.")
+@click.option("--write", is_flag=True, help="Store thresholds for this GPU in each problem.")
 @options.as_json
 def calibrate(problems: tuple[str, ...], device: str, write: bool, as_json: bool) -> None:
-    """Time problems' solutions on this card (default: the whole catalogue).
+    """Time problems' solutions on this GPU (default: the whole catalogue).
 
     Warns of any threshold within 20% of a solution.
     """
-    from judge.grading.calibrate import calibrate as measure
+    from judge.authoring.calibrate import calibrate as measure
     from judge.problem.calibration import store_calibration
     from judge.problem.catalogue import find_problems
     from judge.report.progress import progress_line
@@ -31,12 +31,14 @@ def calibrate(problems: tuple[str, ...], device: str, write: bool, as_json: bool
         with progress_line() as progress:
             found = measure(problem, device, progress)
         if stored := write and not found.obstacles:
-            store_calibration(problem, found.card, found.proposed)
+            store_calibration(problem, found.gpu, found.proposed)
         thresholds = found.proposed if stored else found.thresholds
         warnings = [*found.obstacles, *found.warnings(thresholds)]
-        records.append({**asdict(found), "stored": stored, "warnings": warnings})
+        fields = asdict(found)
+        fields["card"] = fields.pop("gpu")
+        records.append({**fields, "stored": stored, "warnings": warnings})
         if not as_json:
-            click.echo(f"{problem.slug} on {found.card}, as ratios to the baseline")
+            click.echo(f"{problem.slug} on {found.gpu}, as ratios to the baseline")
             rows = {**found.ratios, **{f"-- tier {n}": ratio for n, ratio in thresholds.items()}}
             for name, ratio in sorted(rows.items(), key=lambda row: row[1]):
                 click.echo(f"  {ratio:9.3f}  {name}")

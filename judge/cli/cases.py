@@ -41,8 +41,8 @@ def run(
 
     For example: judge run softmax input=1,2,-300
     """
-    from judge.grading.submission import default_file
     from judge.learning.values import typed_case
+    from judge.problem.solution_files import default_file
     from judge.toolchain.source import Source
 
     words = [*filter(None, [problem]), *arguments]
@@ -88,9 +88,9 @@ def replay(
     include: tuple[str, ...],
 ) -> None:
     """Run an earlier failing case again, and show the output and any printf."""
-    from judge.grading.submission import default_file
     from judge.learning.standalone import write_standalone
     from judge.learning.values import stored_case
+    from judge.problem.solution_files import default_file
     from judge.toolchain.source import Source
 
     found, file = problem_and_file(problem, file)

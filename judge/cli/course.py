@@ -90,7 +90,7 @@ def _print_track(track: dict[str, Any]) -> None:
 @options.problem
 def show(problem: str | None) -> None:
     """Show a problem's statement."""
-    from judge.problem.text import read_text
+    from judge.files.text import read_text
     from judge.report.terminal import show_markdown
 
     show_markdown(read_text(named_problem(problem).folder / "spec.md"), sys.stdout)
@@ -101,8 +101,8 @@ def show(problem: str | None) -> None:
 @click.option("--lang", type=click.Choice(["cuda", "musa", "pycuda", "triton"]), default="cuda")
 def start(problem: str | None, lang: str) -> None:
     """Make your solution file from the starter. It never overwrites your work."""
-    from judge.grading.submission import default_file
     from judge.learning.workspace import start_solution
+    from judge.problem.solution_files import default_file
 
     found = named_problem(problem)
     path, made = start_solution(found, lang)

@@ -21,7 +21,7 @@ def port(file: Path, to: str | None, output: str | None, force: bool) -> None:
 
     kernel.cu becomes kernel.mu beside it, and the other way round.
     """
-    from judge.problem.text import read_text
+    from judge.files.text import read_text
     from judge.report.wording import printable
     from judge.toolchain.port import port as convert
     from judge.toolchain.portability import obstacles
@@ -45,7 +45,7 @@ def port(file: Path, to: str | None, output: str | None, force: bool) -> None:
 
 
 def _write(path: Path, text: str, force: bool) -> None:
-    from judge.classroom.storage import write_atomically
+    from judge.files.atomic import write_atomically
 
     if path.exists() and not force:
         raise UsageError(f"{path} exists; pass --force to replace it, or -o to name another file.")
@@ -54,7 +54,7 @@ def _write(path: Path, text: str, force: bool) -> None:
 
 @click.command("check-musa")
 @click.argument("problems", nargs=-1)
-@click.option("--compile-only", is_flag=True, help="Only build with mcc, which needs no card.")
+@click.option("--compile-only", is_flag=True, help="Only build with mcc, which needs no GPU.")
 @click.option(
     "--arch",
     type=click.IntRange(min=10),
@@ -66,9 +66,9 @@ def _write(path: Path, text: str, force: bool) -> None:
 def check_musa(
     problems: tuple[str, ...], compile_only: bool, arch: tuple[int, ...], as_json: bool
 ) -> None:
-    """Try the MUSA back end on this machine's SDK and card (default: the whole catalogue)."""
-    from judge.grading.musa_check import check_card, check_compiles
+    """Try the MUSA back end on this machine's SDK and GPU (default: the whole catalogue)."""
+    from judge.authoring.musa_check import check_compiles, check_gpu
     from judge.problem.catalogue import find_problems
 
     found = list(find_problems(problems))
-    report_checks(check_compiles(found, arch) if compile_only else check_card(found), as_json)
+    report_checks(check_compiles(found, arch) if compile_only else check_gpu(found), as_json)

@@ -20,7 +20,7 @@ device = click.option(
 musa_card = click.option(
     "--musa-card",
     type=click.Choice(["s80", "s4000", "s5000"], case_sensitive=False),
-    help="Run on the simulator, reporting this MUSA card's properties.",
+    help="Run on the simulator, reporting this MUSA GPU's properties.",
 )
 seed = click.option("--seed", type=click.IntRange(min=0), help="Repeat an earlier run's cases.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")

@@ -25,14 +25,14 @@ def profile(
 
     PROBLEM is a name or a folder, by default this folder. FILE defaults to its solution.*.
     """
-    from judge.grading import profiling
+    from judge.profiling import profiler
     from judge.report.progress import progress_line
 
     # `--html solution.cu` is an easy slip, and would overwrite the solution.
     if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--html takes the page to write, such as profile.html, not '{html}'.")
     with progress_line() as progress:
-        found = profiling.profile(*problem_and_file(problem, file), progress=progress, **settings)
+        found = profiler.profile(*problem_and_file(problem, file), progress=progress, **settings)
     if html and not found.verdict:
         from judge.report.profile_page import profile_page
 

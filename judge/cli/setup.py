@@ -15,7 +15,7 @@ from judge.cli import options
 @click.command()
 @options.as_json
 def doctor(as_json: bool) -> None:
-    """Report on compilers, cards, extras and confinement, with the fix for each gap."""
+    """Report on compilers, GPUs, extras and confinement, with the fix for each gap."""
     from judge.learning.doctor import examine_machine
 
     symptoms = examine_machine()

@@ -14,8 +14,8 @@ from judge.cli.course import mention_workspace, open_history
 from judge.cli.naming import problem_and_file
 
 if TYPE_CHECKING:
-    from judge.grading.result import Result
     from judge.problem.model import Problem
+    from judge.result import Result
 
 
 def _judging(command: Callable[..., None]) -> click.Command:

@@ -11,7 +11,7 @@ import click
 from judge.cli import options
 
 if TYPE_CHECKING:
-    from judge.grading.verify import Check
+    from judge.authoring.verify import Check
 
 
 @click.command()
@@ -29,7 +29,7 @@ def verify(
     Every filed solution must get the verdict that its folder names, every starter must fail,
     and the tolerance must refuse the usual shortcuts.
     """
-    from judge.grading.verify import verify_problems
+    from judge.authoring.verify import verify_problems
     from judge.problem.catalogue import find_problems
 
     found = find_problems(problems)

@@ -46,8 +46,8 @@ def watch(problem: str | None, file: str | None, device: str, include: tuple[str
 def _watch(name: str, file: str | None, device: str, include: tuple[str, ...]) -> bool:
     """Returns whether to go on to the next problem."""
     from judge.cli.submit import is_unbegun, judge_and_record, show_attempt
+    from judge.files.text import read_text
     from judge.learning.workspace import start_solution
-    from judge.problem.text import read_text
     from judge.report.terminal import show_markdown
 
     typed = [name, *filter(None, [file])]
@@ -101,7 +101,7 @@ def _prompt(path: Path, solved: bool) -> None:
 
 
 def _not_begun(problem: "Problem") -> bool:
-    from judge.grading.submission import default_file, is_untouched_starter
+    from judge.problem.solution_files import default_file, is_untouched_starter
 
     return is_untouched_starter(problem, default_file(problem))
 
@@ -110,7 +110,7 @@ def _saved(
     problem: "Problem", file: str | None, include: tuple[str, ...]
 ) -> tuple[Path, object] | None:
     """The file to judge, and a stamp that each save of it or of its headers changes."""
-    from judge.grading.submission import default_file
+    from judge.problem.solution_files import default_file
     from judge.toolchain.source import Source
 
     try:

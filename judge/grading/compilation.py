@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 
 from judge.grading.failure import Failure
-from judge.grading.result import Finding, Verdict
 from judge.grading.slips import advise
 from judge.problem.model import LIBRARIES, Problem
 from judge.problem.signature import Signature
+from judge.result import Finding, Verdict
 from judge.toolchain.build import Build
 from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.port import code_only

@@ -2,7 +2,7 @@
 
 from judge.grading import faults
 from judge.grading.failure import Failure, sentence
-from judge.grading.result import Finding, Verdict
+from judge.result import Finding, Verdict
 from judge.runner.runner import Outcome
 from judge.toolchain.build import Build
 

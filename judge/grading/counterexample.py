@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from judge.grading.result import Counterexample, Mismatch, Number
-from judge.problem.case import Case, Recipe
+from judge.problem.case import Case, CaseSpec
 from judge.problem.model import Array
 from judge.problem.patterns import Values
 from judge.problem.tolerance import error_ratios
-from judge.runner.worker.bench import POISON
+from judge.result import Counterexample, Mismatch, Number
+from judge.runner.worker.executor import POISON
 
 KEPT_ELEMENTS = 8192
 KEPT_CHARACTERS = 4000
@@ -19,16 +19,18 @@ def counterexample(case: Case, printed: str, mismatch: Mismatch | None = None) -
         scalars=dict(case.scalars),
         inputs={name: _kept(values) for name, values in case.inputs.items()},
         shapes={name: values.shape for name, values in case.inputs.items()},
-        pattern=case.recipe.pattern,
-        case_seed=case.recipe.seed,
-        plants=case.recipe.plants,
+        pattern=case.spec.pattern,
+        case_seed=case.spec.seed,
+        plants=case.spec.plants,
         mismatch=mismatch,
         printed=printed[:KEPT_CHARACTERS],
     )
 
 
-def recipe_of(example: Counterexample) -> Recipe:
-    return Recipe(tuple(example.sizes.items()), example.pattern, example.case_seed, example.plants)
+def spec_of(example: Counterexample) -> CaseSpec:
+    return CaseSpec(
+        tuple(example.sizes.items()), example.pattern, example.case_seed, example.plants
+    )
 
 
 def first_mismatch(case: Case, array: Array, got: Values, wrong: Values) -> Mismatch:

@@ -6,11 +6,11 @@ A message states only what was seen. A guess at the cause goes in the advice, as
 import numpy as np
 
 from judge.grading.counterexample import unwritten
-from judge.grading.result import Finding
 from judge.problem.case import Case
 from judge.problem.model import Array
 from judge.problem.patterns import Values
 from judge.problem.tolerance import Comparison, compare
+from judge.result import Finding
 
 
 def diagnose(case: Case, array: Array, got: Values, comparison: Comparison) -> Finding:
@@ -18,7 +18,7 @@ def diagnose(case: Case, array: Array, got: Values, comparison: Comparison) -> F
     if untouched := _untouched(case, array, got, wrong):
         return Finding("wrong_value", "error", *untouched)
     message, advice = _misplaced(case, array, got, wrong) or _inexact(case, array, got, comparison)
-    advice = case.problem.advice.get(case.recipe.pattern, advice)
+    advice = case.problem.advice.get(case.spec.pattern, advice)
     return Finding("wrong_value", "error", message, advice)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from judge.grading.failure import Failure
-from judge.grading.result import Finding, Speed
+from judge.result import Finding, Speed
 
 
 @dataclass

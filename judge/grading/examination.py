@@ -8,22 +8,22 @@ from itertools import takewhile
 from judge.errors import JudgeError
 from judge.grading.compilation import check_build, compiler_warnings
 from judge.grading.conduct import KINDS
-from judge.grading.counterexample import recipe_of
+from judge.grading.counterexample import spec_of
 from judge.grading.evidence import Evidence
 from judge.grading.failure import Failure
 from judge.grading.inspection import VERDICTS
 from judge.grading.plan import Plan
-from judge.grading.result import Counterexample, Finding, Verdict
 from judge.grading.sanitizer import sanitize
 from judge.grading.speed import ModelledSpeed, SpeedRuling, TimedSpeed
 from judge.grading.trial import Trial
 from judge.grading.workshop import Workshop
-from judge.problem.case import Case, Recipe
+from judge.problem.case import Case, CaseSpec
 from judge.problem.edges import limits
+from judge.result import Counterexample, Finding, Verdict
 from judge.runner.targets import Program, Target
 
 SIMULATOR_CHECKS = ("bounds", "uninitialized", "races", "barriers")
-# What the simulator finds that a card would hide. On anything else the card has the last word.
+# What the simulator finds that a GPU would hide. On anything else the GPU has the last word.
 _HIDDEN_BY_HARDWARE = {*VERDICTS, *KINDS.values(), "host_computed"} - {"unsupported", "budget"}
 
 
@@ -33,7 +33,7 @@ class Examination:
     plan: Plan
     target: Target
     program: Future[Program]
-    simulated: Future[Program] | None  # on a card, the same source built for the simulator
+    simulated: Future[Program] | None  # on a GPU, the same source built for the simulator
     libraries: Collection[str]
     judge_speed: bool
     first: Sequence[Counterexample]
@@ -43,9 +43,9 @@ class Examination:
         workshop, plan, evidence = self.workshop, self.plan, self.evidence
         judge_speed = self.judge_speed and plan.problem.speed is not None
         opening = workshop.runner(self.target, plan.largest)
-        beside = self._start_simulator_beside_card()
+        beside = self._start_simulator_beside_gpu()
         timed = modelled = None
-        if judge_speed and self.target.card:
+        if judge_speed and self.target.gpu:
             timed = TimedSpeed(workshop, plan, self.target)
         elif judge_speed:
             vetted = workshop.start(lambda: self._vetted(self.program))
@@ -70,10 +70,10 @@ class Examination:
             workshop.progress("Modelling the speed")
             self._record(modelled.rule())
 
-    def _earlier(self) -> list[Recipe]:
-        recipes = dict.fromkeys(recipe_of(example) for example in self.first)
+    def _earlier(self) -> list[CaseSpec]:
+        specs = dict.fromkeys(spec_of(example) for example in self.first)
         allows = self.plan.problem.allows
-        return [r for r in recipes if self.plan.is_small(r) and allows(r.shape)]
+        return [r for r in specs if self.plan.is_small(r) and allows(r.shape)]
 
     def _cases(self, *, small_only: bool = False) -> Iterator[Case]:
         yield from map(self.plan.case, self._earlier())
@@ -85,7 +85,7 @@ class Examination:
             raise _NotRunnableError(failure)
         return program
 
-    def _start_simulator_beside_card(self) -> Future[Trial | Failure] | None:
+    def _start_simulator_beside_gpu(self) -> Future[Trial | Failure] | None:
         if (building := self.simulated) is None:
             return None
         opening = self.workshop.runner(self.target.simulator(), self.plan.largest)
@@ -127,7 +127,7 @@ class Examination:
                 evidence.findings.append(Finding("earlier_case", "note", message))
             return False
         evidence.worst_error = trial.worst_error
-        evidence.checks += ["values", *(["guard_zones"] if self.target.card else [])]
+        evidence.checks += ["values", *(["guard_zones"] if self.target.gpu else [])]
         obstacle = second.failure if isinstance(second, Trial) else second
         if obstacle is None:
             evidence.checks += SIMULATOR_CHECKS
@@ -163,7 +163,7 @@ class _NotRunnableError(Exception):
 
 
 def conviction(simulated: Trial | Failure) -> Trial | None:
-    """The simulator's trial, if it found a fault that stands whatever a card makes of it."""
+    """The simulator's trial, if it found a fault that stands whatever a GPU makes of it."""
     if isinstance(simulated, Trial) and simulated.failure:
         return simulated if simulated.failure.findings[0].kind in _HIDDEN_BY_HARDWARE else None
     return None

@@ -4,7 +4,7 @@ import dataclasses
 import os
 from dataclasses import dataclass
 
-from judge.grading.result import Counterexample, Finding, Verdict
+from judge.result import Counterexample, Finding, Verdict
 from judge.toolchain.source import Source
 
 

@@ -5,8 +5,8 @@ import signal
 
 from judge.errors import JudgeError
 from judge.grading.failure import Failure
-from judge.grading.result import Finding, Verdict
-from judge.runner.worker.bench import Message
+from judge.result import Finding, Verdict
+from judge.runner.worker.executor import Message
 from judge.toolchain.build import Build
 from judge.toolchain.symbols import source_lines
 
@@ -15,7 +15,7 @@ FAULT_CODES = frozenset({700, 702, 710, 714, 715, 716, 717, 718, 719, *range(769
 _MEMORY_FAULTS = frozenset({700, 716, 717})
 _NO_MEMORY = 2
 _MOST_THREADS, _MOST_GRID_YZ = 1024, 65535
-_UNKNOWN_FAULT = "A MUSA card reports a bad address this way too. Check every pointer and index."
+_UNKNOWN_FAULT = "A MUSA GPU reports a bad address this way too. Check every pointer and index."
 
 _SIGNALS = {
     signal.SIGSEGV: (
@@ -27,12 +27,12 @@ _SIGNALS = {
 }
 
 
-def describe_death(death: Message, build: Build, *, on_card: bool) -> Failure:
+def describe_death(death: Message, build: Build, *, on_gpu: bool) -> Failure:
     how, number = death["died"], death.get("number", 0)
     verdict, advice = Verdict.RUNTIME_ERROR, None
     if how == "time":
         verdict, kind = Verdict.TIME_LIMIT, "time_limit"
-        where = "solve" if on_card else "The host code of solve"
+        where = "solve" if on_gpu else "The host code of solve"
         message = f"{where} was still running after {number:.0f} seconds."
         advice = "Look for a loop whose condition never turns false."
     elif how == "calls":
@@ -63,7 +63,7 @@ def describe_death(death: Message, build: Build, *, on_card: bool) -> Failure:
         what = death["buffer"] or "memory from cudaMalloc"
         message = f"Host code read or wrote {what}, which is device memory."
         advice = "Only kernels may dereference a device pointer. On the host, use cudaMemcpy."
-    elif death.get("in_runtime") and not on_card:
+    elif death.get("in_runtime") and not on_gpu:
         raise JudgeError(
             "The simulator crashed on this submission. Please report it with the file."
         )

@@ -11,11 +11,11 @@ from judge.grading.conduct import with_objection
 from judge.grading.counterexample import bits, counterexample, first_mismatch
 from judge.grading.diagnosis import diagnose
 from judge.grading.failure import Failure, sentence
-from judge.grading.result import Finding, Verdict
 from judge.problem.case import Case
 from judge.problem.tolerance import compare
+from judge.result import Finding, Verdict
 from judge.runner.runner import Outcome
-from judge.runner.worker.bench import GUARD_BYTES, Message
+from judge.runner.worker.executor import GUARD_BYTES, Message
 from judge.toolchain.build import Build
 
 # The simulator's findings, causes before their likely effects.
@@ -48,11 +48,11 @@ class Inspection:
     worst_error: float = 0.0
 
 
-def inspect(case: Case, outcome: Outcome, build: Build, *, on_card: bool) -> Inspection:
+def inspect(case: Case, outcome: Outcome, build: Build, *, on_gpu: bool) -> Inspection:
     report = outcome.report or {}
     found = [_simulated(finding, build) for finding in outcome.simulated.get("findings", ())]
     calls = [call for call in report.get("failures", ()) if call["code"] not in faults.FAULT_CODES]
-    failure = with_objection(check_run(outcome, build, found, on_card=on_card), outcome, build)
+    failure = with_objection(check_run(outcome, build, found, on_gpu=on_gpu), outcome, build)
     failure = failure or _check_buffers(case, outcome)
     worst = 0.0
     if failure is None:
@@ -69,7 +69,7 @@ def inspect(case: Case, outcome: Outcome, build: Build, *, on_card: bool) -> Ins
 
 
 def check_run(
-    outcome: Outcome, build: Build, found: list[Finding], *, on_card: bool
+    outcome: Outcome, build: Build, found: list[Finding], *, on_gpu: bool
 ) -> Failure | None:
     """Everything that is a failure whatever the outputs hold."""
     report = outcome.report or {}
@@ -84,7 +84,7 @@ def check_run(
     if report.get("fault"):
         return faults.describe_fault(report["fault"])
     if outcome.death:
-        return faults.describe_death(outcome.death, build, on_card=on_card)
+        return faults.describe_death(outcome.death, build, on_gpu=on_gpu)
     return check_raised(outcome, build)
 
 

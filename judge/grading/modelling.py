@@ -8,26 +8,26 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
+from judge.files.cache import cached, content_key
 from judge.grading.compilation import missing_symbol
 from judge.grading.failure import Failure, out_of_budget
 from judge.grading.inspection import inspect
 from judge.grading.ration import CASE_BUDGET, most_calls
 from judge.grading.revision import code_digest
 from judge.grading.workshop import Workshop
-from judge.problem.case import Recipe, expand
+from judge.problem.case import CaseSpec, expand
 from judge.problem.catalogue import baseline
 from judge.problem.model import Problem, Sizes, Tier, tier_reached
 from judge.problem.reference import Reference
 from judge.problem.shapes import fit
 from judge.runner.runner import MissingSymbolError, Runner, Simulate, call_request
 from judge.runner.targets import Program, Target
-from judge.runner.worker.bench import Message
+from judge.runner.worker.executor import Message
 from judge.sim.cost import LENIENCY, Cost, Growth, estimate
-from judge.sim.cost.card import MULTIPROCESSORS
-from judge.toolchain.cache import cached, content_key
+from judge.sim.cost.gpu import MULTIPROCESSORS
 from judge.toolchain.source import Source
 
-# A grid that is sized from the card must fit the modelled one.
+# A grid that is sized from the GPU must fit the modelled one.
 _COUNTING = Simulate("bounds", CASE_BUDGET, count=True, multiprocessors=MULTIPROCESSORS)
 _REDUCTION = 64  # of the work, for a program that cannot be counted at the modelled sizes
 _STEEP = 1.5  # a power of the work that no logarithm explains
@@ -75,7 +75,7 @@ def _rehearse(reference: Reference, runner: Runner, program: Program) -> Message
     """
     problem = reference.problem
     assert problem.speed is not None
-    case = expand(reference, Recipe.of(problem.speed.modelled, problem.speed.pattern, 0))
+    case = expand(reference, CaseSpec.of(problem.speed.modelled, problem.speed.pattern, 0))
     buffers = runner.lay_out(problem, case.sizes, case.inputs)
     request = {
         "op": "call",
@@ -93,12 +93,12 @@ def count_once(
     reference: Reference, runner: Runner, program: Program, sizes: Sizes, pattern: str
 ) -> Counted | Failure:
     """One run, with no projection."""
-    case = expand(reference, Recipe.of(sizes, pattern, 0))
+    case = expand(reference, CaseSpec.of(sizes, pattern, 0))
     try:
         outcome = runner.run(program, case, _counting(reference.problem))
     except MissingSymbolError as error:
         return missing_symbol(str(error), runner.target.name)
-    failure = inspect(case, outcome, program.build, on_card=False).failure
+    failure = inspect(case, outcome, program.build, on_gpu=False).failure
     if failure and not (out_of_budget(failure) and outcome.simulated):
         return failure
     return Counted(outcome.simulated, Growth(), cut_short=failure is not None)
@@ -144,7 +144,7 @@ def _halving(problem: Problem, sizes: Sizes) -> tuple[str, Sizes] | None:
 
 def modelled_tier(cost: Cost, ratio: float, tiers: tuple[Tier, ...]) -> str | None:
     """The model refuses only what misses the pass mark by more than its own error, and only
-    if it has seen the kernels that a card would time.
+    if it has seen the kernels that a GPU would time.
     """
     least = ratio * cost.least_microseconds / cost.microseconds
     excused = least <= tiers[0].ratio * LENIENCY or not cost.representative
@@ -183,9 +183,9 @@ def baseline_microseconds(workshop: Workshop, reference: Reference, target: Targ
             raise JudgeError(f"The modelled sizes of {problem.slug} are too large to simulate.")
         (draft / "microseconds").write_text(repr(counted.cost.microseconds))
 
-    card = json.dumps(dict(target.simulated_card), sort_keys=True)
+    gpu = json.dumps(dict(target.simulated_gpu), sort_keys=True)
     sizes = json.dumps(dict(problem.speed.modelled))
     key = content_key(
-        [problem.digest, sizes, source.digest, target.toolkit.identity, card, code_digest()]
+        [problem.digest, sizes, source.digest, target.toolkit.identity, gpu, code_digest()]
     )
     return float((cached("costs", key, fill) / "microseconds").read_text())

@@ -1,4 +1,4 @@
-"""What is said of a file where MUSA is involved: who compiled it, and what a card would refuse."""
+"""What is said of a file where MUSA is involved: who compiled it, and what a GPU would refuse."""
 
 import dataclasses
 import re
@@ -10,9 +10,9 @@ from judge.errors import JudgeError
 from judge.grading.compilation import compiler_warnings, failed_build
 from judge.grading.evidence import Evidence
 from judge.grading.failure import Failure
-from judge.grading.result import Finding, Verdict
 from judge.grading.workshop import Workshop
-from judge.runner.musa_cards import PROFILES
+from judge.result import Finding, Verdict
+from judge.runner.musa_gpus import PROFILES
 from judge.runner.targets import Program, Target
 from judge.toolchain.build import Build
 from judge.toolchain.mcc import compile_musa, find_sdk
@@ -33,7 +33,7 @@ _TOO_MUCH_SHARED = re.compile(r"uses too much shared data \((0x[0-9a-f]+) bytes"
 
 @dataclass(frozen=True)
 class MusaReview:
-    """Surrounds the examination of a .mu file, or of any file on a MUSA card or its stand-in."""
+    """Surrounds the examination of a .mu file, or of any file on a MUSA GPU or its stand-in."""
 
     workshop: Workshop
     target: Target
@@ -47,7 +47,7 @@ class MusaReview:
         if self.target.kind == "musa":
             examine()
             self._reword()
-            evidence.findings += self._on_a_card()
+            evidence.findings += self._on_a_gpu()
             return
         by_mcc, provenance = self._ask_mcc()
         if by_mcc and not by_mcc.succeeded:
@@ -75,13 +75,13 @@ class MusaReview:
             except JudgeError as error:
                 reason = str(error).rstrip(".")
             else:
-                message = f"mcc compiled this file for mp_{architecture}, but no MUSA card ran it."
+                message = f"mcc compiled this file for mp_{architecture}, but no MUSA GPU ran it."
                 message = f"{message} {ran}" if build.succeeded else "These are mcc's errors."
                 return build, Finding("musa_not_run", "note", message)
         return None, Finding("mcc_not_run", "note", f"mcc did not see this file: {reason}. {ran}")
 
     def _beyond_nvcc(self, build: Build, by_mcc: Build | None) -> Failure | None:
-        """A MUSA file that only a MUSA card can take is not the learner's fault."""
+        """A MUSA file that only a MUSA GPU can take is not the learner's fault."""
         errors = [found for found in build.diagnostics if found.severity == "error"]
         if not errors or self.source.language != "musa":
             return None
@@ -90,26 +90,26 @@ class MusaReview:
         fits = shared and int(shared[1], 16) <= self._shared_limit()
         if not (by_mcc or fits or _ONLY_IN_MUSA.search(first.message)):
             return None
-        message = f"This file needs a MUSA card, for nvcc cannot stand in here ({first.message})."
+        message = f"This file needs a MUSA GPU, for nvcc cannot stand in here ({first.message})."
         finding = Finding("unsupported", "error", message, None, first.file, first.line)
         return Failure(Verdict.UNSUPPORTED, (finding,))
 
     def _shared_limit(self) -> int:
         most = max(profile.shared_bytes for profile in PROFILES.values())
-        return int(self.target.simulated_card.get("shared_per_block", most))
+        return int(self.target.simulated_gpu.get("shared_per_block", most))
 
     def _shared_memory(self, build: Build) -> Failure | None:
-        card = self.target.simulated_card.get("name")
-        found = _over(build, self._shared_limit(), f"the {card}", "error")
+        gpu = self.target.simulated_gpu.get("name")
+        found = _over(build, self._shared_limit(), f"the {gpu}", "error")
         return Failure(Verdict.COMPILE_ERROR, tuple(found)) if found else None
 
     def _too_much_shared_for_some(self, build: Build) -> list[Finding]:
-        if self.target.simulated_card:
+        if self.target.simulated_gpu:
             return []
         least = min(PROFILES.values(), key=lambda profile: profile.shared_bytes)
         return _over(build, least.shared_bytes, f"the {least.name}", "warning")
 
-    def _on_a_card(self) -> Iterator[Finding]:
+    def _on_a_gpu(self) -> Iterator[Finding]:
         yield from self._obstacles()
         if self.source.language == "cuda":
             message = "This CUDA file was converted to MUSA, as by judge port, and built with mcc."
@@ -117,7 +117,7 @@ class MusaReview:
         speed = self.evidence.speed
         if speed and not speed.calibrated:
             message = (
-                "The speed tiers are advisory on this card: they were set on NVIDIA hardware. "
+                "The speed tiers are advisory on this GPU: they were set on NVIDIA hardware. "
                 "They count once an instructor has run judge calibrate --write on it."
             )
             yield Finding("advisory_speed", "note", message)
@@ -128,7 +128,7 @@ class MusaReview:
             if found := list(cuda_names(text, whole)):
                 names = list(dict.fromkeys(name for _, name, _ in found))
                 listed = ", ".join(names[:_MOST_NAMES]) + " and others" * (len(names) > _MOST_NAMES)
-                message = f"mcc does not know CUDA's {listed}, so this would not build for a card."
+                message = f"mcc does not know CUDA's {listed}, so this would not build for a GPU."
                 advice = f"Write {found[0][2]}, or let judge port --to musa convert the file."
                 yield Finding("cuda_name", "warning", message, advice, file, found[0][0])
         yield from self._obstacles()
@@ -155,14 +155,14 @@ class MusaReview:
             evidence.failure = dataclasses.replace(failure, findings=findings)
 
 
-def _over(build: Build, limit: int, card: str, severity: str) -> list[Finding]:
+def _over(build: Build, limit: int, gpu: str, severity: str) -> list[Finding]:
     """The kernels that declare more shared memory than `limit`."""
     sizes = {name: k.shared_bytes for name, k in build.kernels.items() if k.shared_bytes > limit}
     return [
         Finding(
             "shared_memory",
             severity,
-            f"{name.partition('(')[0]} declares {size:,} bytes of shared memory, but {card} "
+            f"{name.partition('(')[0]} declares {size:,} bytes of shared memory, but {gpu} "
             f"gives a block {limit:,}.",
             "Use smaller tiles.",
         )

@@ -16,13 +16,13 @@ from judge.errors import JudgeError, UsageError
 from judge.grading.equipment import UnequippedError, equip
 from judge.grading.evidence import Evidence
 from judge.grading.failure import Failure, placed
-from judge.grading.result import Counterexample, Device, Finding, Result, Verdict
-from judge.grading.submission import default_file, is_untouched_starter
 from judge.grading.workshop import Progress, Workshop
 from judge.problem.catalogue import find_problem, is_without_answers, points
 from judge.problem.model import Problem
+from judge.problem.solution_files import default_file, is_untouched_starter
+from judge.result import Counterexample, Device, Finding, Result, Verdict
 from judge.runner.targets import choose_target
-from judge.toolchain.confinement.isolation import probe_isolation
+from judge.sandbox.isolation import probe_isolation
 from judge.toolchain.source import Source
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def submit(
     include: Sequence[PathLike] = (),
     within: PathLike | None = None,
     libraries: Collection[str] | None = None,
-    card: int = 0,
+    gpu: int = 0,
     musa_card: str | None = None,
     first: Sequence[Counterexample] = (),
     plans: Plans | None = None,
@@ -61,10 +61,10 @@ def submit(
 
     `include` names folders of headers, and no header is read from outside `within`.
     `libraries` replaces the problem's list of those allowed. `card` picks one of several GPUs.
-    `musa_card` (s80, s4000 or s5000) makes the simulator report that card's properties.
+    `musa_card` (s80, s4000 or s5000) makes the simulator report that GPU's properties.
     `first` holds failing cases from earlier results, to be tried before the others.
     Runs that are given the same dictionary as `plans` make each seed's cases only once.
-    If they are also given one `lasting` workshop, each card's baseline is staged only once.
+    If they are also given one `lasting` workshop, each GPU's baseline is staged only once.
     Setting `cancel` from another thread ends the run with toolchain.process.CancelledError.
 
     Raises UsageError for an unknown problem or an unreadable file. Whatever else keeps the judge
@@ -83,14 +83,14 @@ def submit(
     evidence, used = Evidence(), Device(device, "no device")
     environment = {"judge": __version__, "python": platform.python_version()}
     try:
-        target = choose_target(device, card, source, musa_card)
+        target = choose_target(device, gpu, source, musa_card)
         used = Device(target.kind, target.name)
         environment |= target.versions()
         target, equipped = equip(problem, target, source)
         with Workshop(progress, cancel, lasting, watched=problem.is_watched) as workshop:
             workshop.progress(f"Compiling {path.name}")
             program = workshop.build(target, equipped)
-            simulated = workshop.build(target.simulator(), source) if target.card else None
+            simulated = workshop.build(target.simulator(), source) if target.gpu else None
 
             # Imported only now, so that the compiler does not wait for NumPy.
             from judge.grading.examination import Examination
@@ -100,17 +100,17 @@ def submit(
 
             plans = {} if plans is None else plans
             posed = problem if speed else problem.untimed()
-            key = (posed.digest, seed, target.card is not None)
+            key = (posed.digest, seed, target.gpu is not None)
             with _PLANNING:
                 if key not in plans:
-                    plans[key] = Plan(posed, seed, on_card=key[2])
+                    plans[key] = Plan(posed, seed, on_gpu=key[2])
             environment |= {n: importlib.metadata.version(n) for n in ("hypothesis", "numpy")}
             allowed = problem.libraries if libraries is None else libraries
             timed = speed and not no_baseline
             examination = (ScriptExamination if source.language == "python" else Examination)(
                 workshop, plans[key], target, program, simulated, allowed, timed, first, evidence
             )
-            if source.language == "musa" or target.simulated_card:
+            if source.language == "musa" or target.simulated_gpu:
                 review = MusaReview(workshop, target, source, program, allowed, evidence)
                 review.around(examination.run)
             else:

@@ -1,6 +1,6 @@
 """Deciding whether an answer was computed on the host.
 
-An answer in device memory is traced: the simulator follows each value, and a card counts the
+An answer in device memory is traced: the simulator follows each value, and a GPU counts the
 copies. An answer in host memory must come out wrong when the kernels are swallowed.
 """
 
@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from judge.grading.failure import Failure
 from judge.grading.plan import Plan
-from judge.grading.result import Verdict
-from judge.problem.case import Case, Recipe
+from judge.problem.case import Case, CaseSpec
 from judge.problem.model import Array, Problem, Sizes
 from judge.problem.tolerance import compare
+from judge.result import Verdict
 from judge.runner.runner import Outcome
 
 # Below this, a learner's fixed-size scratch buffer could be mistaken for a copy of the input.
@@ -25,7 +25,7 @@ class Provenance:
     """What one program's cases have shown of where its answers come from."""
 
     def __init__(self, plan: Plan, run: Run, run_muted: Run) -> None:
-        self.copied_answer: Failure | None = None  # judged by a card's copies alone
+        self.copied_answer: Failure | None = None  # judged by a GPU's copies alone
         self._plan, self._run, self._run_muted = plan, run, run_muted
         self._must_mute = bool(_host_outputs(plan.problem))
         self._most_bytes = 0
@@ -42,7 +42,7 @@ class Provenance:
         """Mutes a case of these sizes, if all that would have told were left out."""
         if not self._must_mute or not self._plan.problem.device_output:
             return None
-        case = self._plan.case(Recipe.of(sizes, self._plan.problem.patterns[0], self._plan.seed))
+        case = self._plan.case(CaseSpec.of(sizes, self._plan.problem.patterns[0], self._plan.seed))
         return _check_muted(case, self._run_muted(case))
 
     def after(self, case: Case, outcome: Outcome) -> Failure | None:
@@ -91,7 +91,7 @@ def _check_muted(case: Case, outcome: Outcome) -> Failure | None:
 def _check_traffic(case: Case, outcome: Outcome, least: int = _TELLING_BYTES) -> Failure | None:
     """Whether the host read the bulk of the data and supplied the answer.
 
-    Adding up a few partial results on the host is allowed. A card's count of copies says less
+    Adding up a few partial results on the host is allowed. A GPU's count of copies says less
     than the simulator's trace, so there it takes more to convict.
     """
     problem, sizes = case.problem, case.sizes
@@ -108,7 +108,7 @@ def _check_traffic(case: Case, outcome: Outcome, least: int = _TELLING_BYTES) ->
     if not guilty:
         return None
     message = (
-        f"The answer was computed on the host: for {case.recipe.describe()} it read {read:,} bytes "
+        f"The answer was computed on the host: for {case.spec.describe()} it read {read:,} bytes "
         f"from the device, where the inputs hold {inputs:,}, and copied the answer back."
     )
     advice = (

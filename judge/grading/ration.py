@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.problem.case import EXAMPLE, Recipe
+from judge.problem.case import EXAMPLE, CaseSpec
 from judge.problem.model import Problem
 from judge.runner.runner import Outcome
 
@@ -25,7 +25,7 @@ _SHAPES_REPEATED = 20
 class _Passed(NamedTuple):
     work: int
     effort: int
-    recipe: Recipe
+    spec: CaseSpec
 
 
 class Ration:
@@ -45,42 +45,42 @@ class Ration:
         return min(CASE_BUDGET, max(RUN_RATION - self.spent, LATE_BUDGET + 2 * self.least))
 
     @property
-    def largest(self) -> Recipe:
+    def largest(self) -> CaseSpec:
         """Of the cases that passed."""
-        return max(self._passed, key=lambda passed: passed.work).recipe
+        return max(self._passed, key=lambda passed: passed.work).spec
 
     def effort(self, outcome: Outcome) -> int:
         calls: int = (outcome.report or {}).get("calls", 0)
         instructions: int = outcome.simulated.get("warp_instructions", 0)
         return instructions + calls * _call_effort(self._problem)
 
-    def note_pass(self, recipe: Recipe, effort: int) -> None:
-        self._passed.append(_Passed(self._problem.work(recipe.shape), effort, recipe))
+    def note_pass(self, spec: CaseSpec, effort: int) -> None:
+        self._passed.append(_Passed(self._problem.work(spec.shape), effort, spec))
 
-    def foretells(self, recipe: Recipe, effort: int) -> bool:
+    def foretells(self, spec: CaseSpec, effort: int) -> bool:
         """Whether the smaller cases lead one to expect this effort. If not, it may be a loop.
 
         The work may depend on the values, so those of the same pattern are also asked alone.
         """
         if all(passed.work < _LEAST_TELLING_WORK for passed in self._passed):
             return False
-        work = self._problem.work(recipe.shape)
+        work = self._problem.work(spec.shape)
         smaller = [passed for passed in self._passed if passed.work < work]
-        alike = [passed for passed in smaller if passed.recipe.pattern == recipe.pattern]
+        alike = [passed for passed in smaller if passed.spec.pattern == spec.pattern]
         telling = any(passed.work >= _LEAST_TELLING_WORK for passed in alike)
         foretold = max(_forecast(smaller, work), _forecast(alike, work) if telling else 0)
         return _DOUBT * foretold > effort
 
-    def stand_ins(self) -> Iterator[Recipe]:
+    def stand_ins(self) -> Iterator[CaseSpec]:
         passed = sorted(self._passed, key=lambda passed: passed.effort)
-        cheap = [p.recipe for p in passed if p.recipe.pattern != EXAMPLE][:_SHAPES_REPEATED]
+        cheap = [p.spec for p in passed if p.spec.pattern != EXAMPLE][:_SHAPES_REPEATED]
         return repeated(cheap)
 
 
-def repeated(recipes: Sequence[Recipe]) -> Iterator[Recipe]:
+def repeated(specs: Sequence[CaseSpec]) -> Iterator[CaseSpec]:
     """These shapes again and again, with new values."""
-    for turn, recipe in enumerate(itertools.cycle(recipes), 1):
-        yield dataclasses.replace(recipe, seed=recipe.seed + (turn << 20))
+    for turn, spec in enumerate(itertools.cycle(specs), 1):
+        yield dataclasses.replace(spec, seed=spec.seed + (turn << 20))
 
 
 def most_calls(problem: Problem, budget: int) -> int:

@@ -3,10 +3,10 @@
 import functools
 from pathlib import Path
 
-from judge.toolchain.cache import content_key
-from judge.toolchain.confinement.places import PACKAGE
+from judge.files.cache import content_key
+from judge.sandbox.paths import PACKAGE
 
-_DECIDING = ("problem", "toolchain", "sim", "runner", "grading")
+_DECIDING = ("files", "sandbox", "problem", "toolchain", "sim", "runner", "grading")
 _SUFFIXES = (".py", ".cpp", ".h", ".inc", ".map", ".cu")
 
 

@@ -1,4 +1,4 @@
-"""The baseline, waiting on a card with its workload for submissions to be timed against."""
+"""The baseline, waiting on a GPU with its workload for submissions to be timed against."""
 
 from judge.errors import JudgeError
 from judge.grading.background import in_background
@@ -11,12 +11,12 @@ from judge.toolchain.source import Source
 
 
 class Rival:
-    """Many runs may share one: once staged, it is used only by whoever holds the card alone."""
+    """Many runs may share one: once staged, it is used only by whoever holds the GPU alone."""
 
     def __init__(self, workshop: Workshop, plan: Plan, target: Target, room: int) -> None:
-        assert target.card is not None
+        assert target.gpu is not None
         self.room, self._workshop, self._slug = room, workshop, plan.problem.slug
-        sizes = timed_sizes(plan.problem, target.card, room)
+        sizes = timed_sizes(plan.problem, target.gpu, room)
         self.workload = in_background(lambda: Workload(plan.reference, sizes, plan.seed))
         self._building = workshop.build(target, Source.load(baseline(plan.problem)))
         self._opening = workshop.runner(target, plan.largest)
@@ -30,7 +30,7 @@ class Rival:
         return Contestant(self._opening.result(), program)
 
     def give_way(self, workshop: Workshop) -> None:
-        """Free the card's memory, unless this outlasts `workshop` and so may serve others."""
+        """Free the GPU's memory, unless this outlasts `workshop` and so may serve others."""
         self._staging.exception()
         if workshop is self._workshop:
             self._opening.result().close()

@@ -1,4 +1,4 @@
-"""compute-sanitizer, for a file that runs on the card but not on the simulator."""
+"""compute-sanitizer, for a file that runs on the GPU but not on the simulator."""
 
 import re
 from concurrent.futures import Future
@@ -7,8 +7,8 @@ from judge.errors import JudgeError
 from judge.grading.counterexample import counterexample
 from judge.grading.failure import Failure
 from judge.grading.plan import Plan
-from judge.grading.result import Finding, Verdict
 from judge.grading.workshop import Workshop
+from judge.result import Finding, Verdict
 from judge.runner.runner import Runner, Simulate
 from judge.runner.targets import Program, Target
 

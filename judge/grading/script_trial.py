@@ -1,4 +1,4 @@
-"""Putting a Python submission through its cases, on a card or in Triton's interpreter."""
+"""Putting a Python submission through its cases, on a GPU or in Triton's interpreter."""
 
 import dataclasses
 import itertools
@@ -10,9 +10,9 @@ from judge.grading.inspection import Inspection, check_raised, inspect
 from judge.grading.plan import LEAST_CASES, Plan
 from judge.grading.provenance import is_telling
 from judge.grading.ration import repeated
-from judge.grading.result import Finding, Verdict
 from judge.grading.trial import Trial
-from judge.problem.case import EXAMPLE, Case, Recipe
+from judge.problem.case import EXAMPLE, Case, CaseSpec
+from judge.result import Finding, Verdict
 from judge.runner.runner import Outcome, Runner, Simulate
 from judge.runner.targets import Program
 
@@ -46,7 +46,7 @@ class ScriptTrial(Trial):
         self._launches += report.get("launches", 0)
         if raised := check_raised(outcome, self.program.build):
             return outcome, Inspection(self._with_input(raised, case, outcome))
-        inspection = inspect(case, outcome, self.program.build, on_card=self._on_card)
+        inspection = inspect(case, outcome, self.program.build, on_gpu=self._on_gpu)
         failure = inspection.failure or self._library_answer(case, outcome)
         if failure and failure.verdict is Verdict.WRONG_ANSWER:
             for said in report["remarks"]:
@@ -94,7 +94,7 @@ class InterpretedTrial(ScriptTrial):
     def __init__(self, plan: Plan, runner: Runner, program: Program) -> None:
         super().__init__(plan, runner, program)
         self._spent = 0
-        self._passed: list[tuple[int, Recipe]] = []  # with the steps that each took
+        self._passed: list[tuple[int, CaseSpec]] = []  # with the steps that each took
 
     def run(self, cases: Iterable[Case], progress: Callable[[int], None] | None = None) -> Trial:
         return super().run(self._rationed(cases), progress)
@@ -105,26 +105,26 @@ class InterpretedTrial(ScriptTrial):
         rate = 0.0  # steps for each unit of work in the last large case
         for case in cases:
             work, count = problem.work(case.sizes), self.count
-            if plan.is_small(case.recipe):
+            if plan.is_small(case.spec):
                 yield case
             elif rate * work <= LARGE_CASE_STEPS:
                 yield case
                 rate = self._passed[-1][0] / work if self.count > count else rate
         self._passed.sort(key=lambda passed: passed[0])
-        cheap = [recipe for _, recipe in self._passed[:50] if recipe.pattern != EXAMPLE]
+        cheap = [spec for _, spec in self._passed[:50] if spec.pattern != EXAMPLE]
         missing = max(LEAST_CASES - self.count, 0)
         yield from map(plan.case, itertools.islice(repeated(cheap), missing))
 
     def _simulate(self, case: Case) -> Simulate:
         late = self._spent > RUN_STEPS and self.plan.problem.work(case.sizes) >= _LOOPING_BELOW
-        checks = "all" if self.plan.is_small(case.recipe) else "bounds"
+        checks = "all" if self.plan.is_small(case.spec) else "bounds"
         return Simulate(checks, LATE_CASE_STEPS if late else CASE_STEPS)
 
     def _record(self, case: Case, outcome: Outcome, inspection: Inspection) -> None:
         super()._record(case, outcome, inspection)
         steps = outcome.simulated.get("warp_instructions", 0)
         self._spent += steps
-        self._passed.append((steps, case.recipe))
+        self._passed.append((steps, case.spec))
 
     def _only_slow(self, failure: Failure | None, case: Case) -> bool:
         """Huge blocks make a sound kernel dear on tiny cases too, as the smaller ones show."""

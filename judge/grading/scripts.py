@@ -4,10 +4,10 @@ from judge.errors import JudgeError
 from judge.grading.compilation import check_build
 from judge.grading.examination import Examination, not_reached
 from judge.grading.failure import Failure
-from judge.grading.result import Finding, Verdict
 from judge.grading.script_trial import InterpretedTrial, ScriptTrial
 from judge.grading.speed import TimedSpeed
 from judge.grading.trial import Trial
+from judge.result import Finding, Verdict
 from judge.runner.script_targets import ScriptTarget
 
 _NOT_INTERPRETED = ("uninitialized", "barriers")  # of the simulator's checks
@@ -19,7 +19,7 @@ _NOT_TIMED = Finding(
 
 
 class ScriptExamination(Examination):
-    """Triton's interpreter takes the simulator's place, beside a card as without one."""
+    """Triton's interpreter takes the simulator's place, beside a GPU as without one."""
 
     target: ScriptTarget
 
@@ -32,9 +32,9 @@ class ScriptExamination(Examination):
         judge_speed = self.judge_speed and plan.problem.speed is not None
         workshop.progress("Starting Python")
         opening = workshop.runner(target, plan.largest)
-        beside = workshop.start(self._interpret) if target.card else None
-        timed = TimedSpeed(workshop, plan, target.native) if judge_speed and target.card else None
-        trial = (ScriptTrial if target.card else InterpretedTrial)(plan, opening.result(), program)
+        beside = workshop.start(self._interpret) if target.gpu else None
+        timed = TimedSpeed(workshop, plan, target.native) if judge_speed and target.gpu else None
+        trial = (ScriptTrial if target.gpu else InterpretedTrial)(plan, opening.result(), program)
         self._check(trial, beside)
         evidence.failure = evidence.failure or trial.broken_rule()
         evidence.checks = [check for check in evidence.checks if check not in _NOT_INTERPRETED]

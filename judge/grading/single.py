@@ -7,10 +7,10 @@ from judge.grading.equipment import equip
 from judge.grading.failure import Failure, placed
 from judge.grading.inspection import inspect
 from judge.grading.ration import CASE_BUDGET
-from judge.grading.result import Finding, Verdict
 from judge.grading.workshop import Progress, Workshop
 from judge.problem.case import Case
 from judge.problem.patterns import Values
+from judge.result import Finding, Verdict
 from judge.runner.runner import MissingSymbolError, Simulate
 from judge.runner.targets import Target
 from judge.toolchain.source import Source
@@ -42,7 +42,7 @@ def run_once(
         try:
             if failure is None:
                 outcome = opening.result().run(program, case, Simulate(budget=CASE_BUDGET))
-                inspection = inspect(case, outcome, program.build, on_card=target.card is not None)
+                inspection = inspect(case, outcome, program.build, on_gpu=target.gpu is not None)
                 failure, warnings, printed = (
                     inspection.failure,
                     inspection.warnings,

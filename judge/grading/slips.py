@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from judge.problem.document import nearest
+from judge.files.document import nearest
 
 _BUILT_IN = (
     *("threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", "dim3"),

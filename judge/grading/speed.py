@@ -1,4 +1,4 @@
-"""The speed verdict: measured on a card, modelled on the simulator."""
+"""The speed verdict: measured on a GPU, modelled on the simulator."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -14,7 +14,6 @@ from judge.grading.modelling import (
     steepened,
 )
 from judge.grading.plan import Plan
-from judge.grading.result import Finding, Speed, Verdict
 from judge.grading.rival import Rival
 from judge.grading.timing import (
     Contestant,
@@ -26,6 +25,7 @@ from judge.grading.workshop import Workshop
 from judge.problem.calibration import calibrated_tiers
 from judge.problem.model import Tier, tier_reached
 from judge.problem.reference import Reference
+from judge.result import Finding, Speed, Verdict
 from judge.runner.runner import NoRoomError, Runner
 from judge.runner.targets import Program, Target
 from judge.sim.cost import Cost
@@ -98,15 +98,15 @@ class ModelledSpeed:
 
 
 class TimedSpeed:
-    """Gets the workload and the baseline onto the card while the submission compiles."""
+    """Gets the workload and the baseline onto the GPU while the submission compiles."""
 
     def __init__(self, workshop: Workshop, plan: Plan, target: Target) -> None:
-        assert target.card is not None and plan.problem.speed is not None
+        assert target.gpu is not None and plan.problem.speed is not None
         self._workshop, self._plan, self._target = workshop, plan, target
-        self._card, self._speed = target.card, plan.problem.speed
-        lasting, room = workshop.lasting, self._card.memory * 9 // 10
+        self._gpu, self._speed = target.gpu, plan.problem.speed
+        lasting, room = workshop.lasting, self._gpu.memory * 9 // 10
         self._rival = lasting.once(
-            (plan, type(target), self._card.uuid), lambda: Rival(lasting, plan, target, room)
+            (plan, type(target), self._gpu.uuid), lambda: Rival(lasting, plan, target, room)
         )
 
     def measure(self, runner: Runner, program: Program, tiers: Sequence[Tier]) -> Measurement:
@@ -116,7 +116,7 @@ class TimedSpeed:
                 workload.stage(runner)
                 rival = self._rival.contestant()
                 break
-            except NoRoomError:  # other programs hold some of the card's memory
+            except NoRoomError:  # other programs hold some of the GPU's memory
                 self._rival.give_way(self._workshop)
                 runner.close()
                 room = min(self._rival.room * 2 // 3, runner.free_bytes)
@@ -133,7 +133,7 @@ class TimedSpeed:
         self, runner: Runner, program: Program, simulated: Future[Program] | None
     ) -> SpeedRuling:
         """`simulated` is the submission built for the simulator, if that can run it."""
-        stored = calibrated_tiers(self._plan.problem, self._card.name)
+        stored = calibrated_tiers(self._plan.problem, self._gpu.name)
         tiers = stored or self._speed.tiers
         try:
             measured = self.measure(runner, program, tiers)
@@ -152,7 +152,7 @@ class TimedSpeed:
             opinion = ModelledSpeed(self._workshop, self._plan, simulator, simulated).rule()
         agrees = opinion is not None and opinion.speed is not None and opinion.speed.tier is None
         if program.build.source.language == "python":
-            agrees = misses_on_any_card(measured, tiers[0])
+            agrees = misses_on_any_gpu(measured, tiers[0])
         excused = tier is None and not calibrated and not agrees
         speed = Speed(
             ratio=measured.ratio,
@@ -170,13 +170,13 @@ class TimedSpeed:
         return SpeedRuling(speed, notes=(_EXCUSED,) if excused else ())
 
 
-def misses_on_any_card(measured: Measurement, pass_mark: Tier) -> bool:
-    """Nothing models Python, so its miss must be too wide for a card or a slow host to explain."""
+def misses_on_any_gpu(measured: Measurement, pass_mark: Tier) -> bool:
+    """Nothing models Python, so its miss must be too wide for a GPU or a slow host to explain."""
     allowed = pass_mark.ratio * measured.baseline_microseconds
-    return measured.microseconds > _OTHER_CARDS * allowed + _PYTHON_MICROSECONDS
+    return measured.microseconds > _OTHER_GPUS * allowed + _PYTHON_MICROSECONDS
 
 
-_OTHER_CARDS, _PYTHON_MICROSECONDS = 3, 1000
+_OTHER_GPUS, _PYTHON_MICROSECONDS = 3, 1000
 _TOO_HEAVY = Failure.of(
     Verdict.UNSUPPORTED,
     "too_heavy",
@@ -195,7 +195,7 @@ _LOWER_BOUND = Finding(
 _EXCUSED = Finding(
     "uncalibrated",
     "warning",
-    "This missed the pass mark, but nobody has calibrated the problem for this card, and the "
+    "This missed the pass mark, but nobody has calibrated the problem for this GPU, and the "
     "cost model does not confirm the miss. It passes.",
     "An instructor can run judge calibrate --write.",
 )

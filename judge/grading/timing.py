@@ -1,4 +1,4 @@
-"""Timing a submission against the baseline on a card. docs/speed.md gives the method."""
+"""Timing a submission against the baseline on a GPU. docs/speed.md gives the method."""
 
 import random
 import statistics
@@ -14,31 +14,31 @@ from judge.grading import sampling
 from judge.grading.background import in_background
 from judge.grading.failure import Failure
 from judge.grading.inspection import check_run
-from judge.grading.result import Verdict
-from judge.problem.case import Recipe, draw_inputs
+from judge.problem.case import CaseSpec, draw_inputs
 from judge.problem.model import Problem, Sizes
 from judge.problem.patterns import Values
 from judge.problem.reference import Reference
 from judge.problem.shapes import fit
 from judge.problem.tolerance import error_ratios
-from judge.runner.cards import Card
+from judge.result import Verdict
+from judge.runner.gpu_lock import turn
+from judge.runner.gpus import Gpu
 from judge.runner.runner import SETUP_LIMITS, Runner, call_request
 from judge.runner.targets import Program
-from judge.runner.turns import turn
 from judge.runner.worker.main import HEADER_BYTES
 
 SLACK = 1 / 16  # how much longer than an input its run of values is
 WINDOWS, WINDOW_ELEMENTS = 12, 512  # kept from each output of each call
 WARM_UPS = 2
 RETRY_PAUSES = (0, 0.5, 1, 2)  # seconds before each attempt, so that a passing load can pass
-BUSY_MICROSECONDS = 250  # an idle card answers a probe in about 15
+BUSY_MICROSECONDS = 250  # an idle GPU answers a probe in about 15
 BUSY_SPREAD = 0.25  # of the baseline's times: the middle half's width over the median
 
 
-class BusyCardError(JudgeError):
-    def __init__(self, card: str) -> None:
+class BusyGpuError(JudgeError):
+    def __init__(self, gpu: str) -> None:
         super().__init__(
-            f"Could not measure the speed: the {card}, or the processor that drives it, is too "
+            f"Could not measure the speed: the {gpu}, or the processor that drives it, is too "
             "busy. The answers were right; try again when the machine is idle."
         )
 
@@ -67,15 +67,15 @@ class _Call:
     kept: dict[str, tuple[Values, Values]]  # by output: indices, and what they held
 
 
-def timed_sizes(problem: Problem, card: Card, room: int) -> Sizes:
+def timed_sizes(problem: Problem, gpu: Gpu, room: int) -> Sizes:
     """The problem's timed sizes, halved until two workers fit in `room` bytes."""
     assert problem.speed is not None
     sizes = problem.speed.timed
     contexts = 1 << 30
-    while 2 * (2.1 * problem.bytes(sizes) + 2 * card.l2_bytes) + contexts > room:
+    while 2 * (2.1 * problem.bytes(sizes) + 2 * gpu.l2_bytes) + contexts > room:
         smaller = fit(problem, list(sizes.values()), problem.work(sizes) // 2)
         if smaller is None:
-            raise JudgeError(f"Could not measure the speed: the {card.name} has too little memory.")
+            raise JudgeError(f"Could not measure the speed: the {gpu.name} has too little memory.")
         sizes = {name: max(value // 256 * 256, min(value, 256)) for name, value in smaller.items()}
         sizes = sizes if problem.allows(sizes) else smaller
     return sizes
@@ -88,17 +88,17 @@ class Workload:
         problem = reference.problem
         assert problem.speed is not None
         self.reference, self.sizes = reference, sizes
-        recipe = Recipe.of(sizes, problem.speed.pattern, seed)
-        self.scalars, inputs, runs = draw_inputs(reference, recipe, SLACK)
+        spec = CaseSpec.of(sizes, problem.speed.pattern, seed)
+        self.scalars, inputs, runs = draw_inputs(reference, spec, SLACK)
         self.runs = {name: runs.get(name, values.reshape(-1)) for name, values in inputs.items()}
 
     def stage(self, runner: Runner) -> None:
-        """Put the runs on the runner's card."""
-        problem, card = self.reference.problem, runner.target.card
-        assert card is not None
+        """Put the runs on the runner's GPU."""
+        problem, gpu = self.reference.problem, runner.target.gpu
+        assert gpu is not None
         buffers = runner.lay_out(problem, self.sizes, self.runs)
         request = call_request(problem, self.sizes, self.scalars, buffers)
-        flush = max(2 * card.l2_bytes, 8 << 20)
+        flush = max(2 * gpu.l2_bytes, 8 << 20)
         runner.request({"op": "stage", **request, "flush_bytes": flush}, SETUP_LIMITS)
 
     def is_right(self, call: _Call) -> bool:
@@ -132,11 +132,11 @@ def measure(
 
     `dismiss` is called as soon as the contestants' workers are needed no more.
     """
-    card = submission.runner.target.card
-    assert card is not None
+    gpu = submission.runner.target.gpu
+    assert gpu is not None
     for pause in RETRY_PAUSES:
         time.sleep(pause)
-        with turn(card.uuid, alone=True, cancel=submission.runner.cancel):
+        with turn(gpu.uuid, alone=True, cancel=submission.runner.cancel):
             submission.runner.has_turn = baseline.runner.has_turn = True
             try:
                 calls, baseline_times, waits = _alternate(
@@ -148,11 +148,11 @@ def measure(
         if statistics.median(waits) < BUSY_MICROSECONDS and high - low < BUSY_SPREAD * middle:
             break
     else:
-        raise BusyCardError(card.name)
+        raise BusyGpuError(gpu.name)
     dismiss()
     calls.sort(key=lambda call: call.microseconds)
     reported = calls[sampling.rank(len(calls))]
-    _audit(workload, card, fastest=calls[0], reported=reported)
+    _audit(workload, gpu, fastest=calls[0], reported=reported)
     return Measurement(
         reported.microseconds, sampling.typical(baseline_times), len(calls), workload.sizes
     )
@@ -197,7 +197,7 @@ def _time(workload: Workload, contestant: Contestant, *, keep: bool) -> _Call:
         "shifts": {a.name: shifts[a.name] * a.item_size for a in problem.inputs},
     }
     outcome = runner.attempt(contestant.program, request, runner.limits(problem, sizes))
-    if failure := check_run(outcome, contestant.program.build, [], on_card=True):
+    if failure := check_run(outcome, contestant.program.build, [], on_gpu=True):
         raise TimingFailedError(failure)
     assert outcome.report is not None
     kept = {}
@@ -217,7 +217,7 @@ def _time(workload: Workload, contestant: Contestant, *, keep: bool) -> _Call:
     return _Call(outcome.report["nanoseconds"] / 1e3, shifts, kept)
 
 
-def _audit(workload: Workload, card: Card, *, fastest: _Call, reported: _Call) -> None:
+def _audit(workload: Workload, gpu: Gpu, *, fastest: _Call, reported: _Call) -> None:
     """Check the call whose time is reported and the quickest one, both known only afterwards."""
     checks: list[Future[bool]] = [
         in_background(lambda: workload.is_right(fastest)),
@@ -229,19 +229,19 @@ def _audit(workload: Workload, card: Card, *, fastest: _Call, reported: _Call) -
         raise TimingFailedError(
             Failure.of(Verdict.WRONG_ANSWER, "wrong_when_timed", message, advice)
         )
-    floor = physical_floor(workload.reference.problem, workload.sizes, card)
+    floor = physical_floor(workload.reference.problem, workload.sizes, gpu)
     if reported.microseconds < floor:
         raise JudgeError(
             f"Could not measure the speed: {reported.microseconds:.1f} us is less than the "
-            f"{floor:.1f} that the {card.name} needs to move this much data."
+            f"{floor:.1f} that the {gpu.name} needs to move this much data."
         )
 
 
-def physical_floor(problem: Problem, sizes: Sizes, card: Card) -> float:
+def physical_floor(problem: Problem, sizes: Sizes, gpu: Gpu) -> float:
     """Microseconds to move the longest array at peak bandwidth, less what L2 can hold back.
 
     Only that one array counts, and half of it, since some problems need not touch all their data.
     """
     longest = max(array.count(sizes) * array.item_size for array in problem.arrays)
-    moved = max(0, longest // 2 - card.l2_bytes)
-    return 1e6 * moved / card.peak_bandwidth if card.peak_bandwidth else 0.0
+    moved = max(0, longest // 2 - gpu.l2_bytes)
+    return 1e6 * moved / gpu.peak_bandwidth if gpu.peak_bandwidth else 0.0

@@ -6,14 +6,14 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 
 from judge.grading.compilation import missing_symbol
-from judge.grading.counterexample import recipe_of
+from judge.grading.counterexample import spec_of
 from judge.grading.failure import Failure, out_of_budget
 from judge.grading.inspection import Inspection, inspect
 from judge.grading.plan import LEAST_CASES, Plan
 from judge.grading.provenance import Provenance
 from judge.grading.ration import CASE_BUDGET, Ration, most_calls
-from judge.grading.result import Finding, Verdict
-from judge.problem.case import Case, Recipe
+from judge.problem.case import Case, CaseSpec
+from judge.result import Finding, Verdict
 from judge.runner.runner import MissingSymbolError, NoRoomError, Outcome, Runner, Simulate
 from judge.runner.targets import Program
 
@@ -35,9 +35,9 @@ class Trial:
         self.warnings: dict[tuple[object, ...], Finding] = {}
         self.reached = {size.name: 0 for size in plan.problem.sizes}
         self.provenance = Provenance(plan, lambda case: self._examine(case)[0], self._run_muted)
-        self._on_card = runner.target.card is not None
+        self._on_gpu = runner.target.gpu is not None
         self._ration = Ration(plan.problem)
-        self._foretold: set[Recipe] = set()  # cut short, as the smaller cases said they would be
+        self._foretold: set[CaseSpec] = set()  # cut short, as the smaller cases said they would be
         self._too_much = math.inf  # the work from which cases are left out
         self._checks_all = True
         self._leaks = 0
@@ -54,10 +54,10 @@ class Trial:
                 self.failure = missing_symbol(str(error), self.runner.target.name)
                 break
             except NoRoomError:
-                if self.plan.is_small(case.recipe):
+                if self.plan.is_small(case.spec):
                     raise
                 continue
-            if self.plan.is_stretched(case.recipe) and out_of_budget(inspection.failure):
+            if self.plan.is_stretched(case.spec) and out_of_budget(inspection.failure):
                 continue
             if self._only_slow(inspection.failure, case):
                 self._leave_out_from(case)
@@ -84,14 +84,14 @@ class Trial:
             return first
         if first.findings[0].kind in ("memory_limit", "output_limit"):
             return first
-        start = recipe_of(first.counterexample)
+        start = spec_of(first.counterexample)
         failures = {start: first}
 
-        def fails(recipe: Recipe) -> bool:
-            failure = self._attempt(self.plan.case(recipe))[1].failure
+        def fails(spec: CaseSpec) -> bool:
+            failure = self._attempt(self.plan.case(spec))[1].failure
             if failure and failure.verdict is first.verdict:
-                failures[recipe] = failure
-            return recipe in failures
+                failures[spec] = failure
+            return spec in failures
 
         smallest = shrink(self.plan.problem, start, fails, SHRINK_SECONDS)
         if first.verdict is Verdict.WRONG_ANSWER and self.plan.is_small(smallest):
@@ -104,10 +104,10 @@ class Trial:
         """Cheap cases stand in for any that are left out."""
         yield from (case for case in cases if self.plan.problem.work(case.sizes) < self._too_much)
         if self._too_much < math.inf:
-            for recipe in itertools.islice(self._ration.stand_ins(), LEAST_CASES):
+            for spec in itertools.islice(self._ration.stand_ins(), LEAST_CASES):
                 if self.count >= LEAST_CASES:
                     return
-                yield self.plan.case(recipe)
+                yield self.plan.case(spec)
 
     def _leave_out_from(self, case: Case) -> None:
         if (work := self.plan.problem.work(case.sizes)) < self._too_much:
@@ -119,30 +119,30 @@ class Trial:
 
     def _examine(self, case: Case) -> tuple[Outcome, Inspection]:
         """The largest case may be wanted ahead of its turn, and still runs only once."""
-        if self._on_card or case is not self.plan.largest_simulated:
+        if self._on_gpu or case is not self.plan.largest_simulated:
             return self._attempt(case)
         self._largest = self._largest or self._attempt(case)
         return self._largest
 
     def _attempt(self, case: Case) -> tuple[Outcome, Inspection]:
         """Within the ration. A case that overruns it for no known reason gets the full limits."""
-        stretched = self.plan.is_stretched(case.recipe)
+        stretched = self.plan.is_stretched(case.spec)
         budget = min(self._ration.budget, STRETCHED_BUDGET if stretched else CASE_BUDGET)
         outcome, inspection = self._call(case, budget, most_calls(self.plan.problem, budget))
         if stretched or not out_of_budget(inspection.failure):
             return outcome, inspection
-        if self._ration.foretells(case.recipe, self._ration.effort(outcome)):
-            self._foretold.add(case.recipe)
+        if self._ration.foretells(case.spec, self._ration.effort(outcome)):
+            self._foretold.add(case.spec)
         elif outcome.simulated.get("warp_instructions", 0) < CASE_BUDGET:
             return self._call(case, CASE_BUDGET, None)
         return outcome, inspection
 
     def _call(self, case: Case, budget: int, calls: int | None) -> tuple[Outcome, Inspection]:
-        checks = "all" if self._checks_all and self.plan.is_small(case.recipe) else "bounds"
+        checks = "all" if self._checks_all and self.plan.is_small(case.spec) else "bounds"
         simulate = Simulate(checks, budget, threads=_THREADS, calls=calls)
         outcome = self.runner.run(self.program, case, simulate)
-        self._ration.spent += 0 if self._on_card else self._ration.effort(outcome)
-        return outcome, inspect(case, outcome, self.program.build, on_card=self._on_card)
+        self._ration.spent += 0 if self._on_gpu else self._ration.effort(outcome)
+        return outcome, inspect(case, outcome, self.program.build, on_gpu=self._on_gpu)
 
     def _record(self, case: Case, outcome: Outcome, inspection: Inspection) -> None:
         self.count += 1
@@ -157,8 +157,8 @@ class Trial:
         self.worst_error = max(self.worst_error, inspection.worst_error)
         self.reached = {name: max(most, case.sizes[name]) for name, most in self.reached.items()}
         self._leaks += report["kept_bytes"] > 0
-        if not self._on_card:
-            self._ration.note_pass(case.recipe, self._ration.effort(outcome))
+        if not self._on_gpu:
+            self._ration.note_pass(case.spec, self._ration.effort(outcome))
         if self._checks_all and self._ration.spent > CHECKED_BUDGET:
             self._checks_all = False
             self._warn(_fewer_checks(self.count, report["most_warps"]))
@@ -172,7 +172,7 @@ class Trial:
         self.warnings.setdefault((finding.kind, finding.file, finding.line), finding)
 
     def _only_slow(self, failure: Failure | None, case: Case) -> bool:
-        return out_of_budget(failure) and case.recipe in self._foretold
+        return out_of_budget(failure) and case.spec in self._foretold
 
 
 _WORTH_SHRINKING = (Verdict.WRONG_ANSWER, Verdict.MEMORY_ERROR, Verdict.RACE, Verdict.RUNTIME_ERROR)
@@ -186,7 +186,7 @@ _RIGHT_WHEN_FRESH = Finding(
 
 def _too_slow_to_simulate(case: Case) -> Finding:
     message = (
-        f"This does too much work to simulate in full: from {case.recipe.describe()} up, cases "
+        f"This does too much work to simulate in full: from {case.spec.describe()} up, cases "
         "were left out."
     )
     advice = "Does each thread repeat the others' work, or each element get a call of its own?"
@@ -203,7 +203,7 @@ def _fewer_checks(count: int, warps: int) -> Finding:
 
 def _too_wide_to_simulate(case: Case, warps: int) -> Failure:
     message = (
-        f"This is too much work to simulate: for {case.recipe.describe()} one launch starts "
+        f"This is too much work to simulate: for {case.spec.describe()} one launch starts "
         f"{32 * warps:,} threads."
     )
     advice = "Size the grid from the input, or judge it on a GPU."

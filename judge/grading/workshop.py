@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from judge.runner.targets import Program, Target
 from judge.runner.watching import with_watch
-from judge.runner.worker.bench import Message
+from judge.runner.worker.executor import Message
 from judge.toolchain.source import Source
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Workshop:
         try:
             self._threads.shutdown(cancel_futures=True)
         finally:
-            with ThreadPoolExecutor(8) as closing:  # a card's context is slow to tear down
+            with ThreadPoolExecutor(8) as closing:  # a GPU's context is slow to tear down
                 list(closing.map(lambda runner: runner.close(), self._runners))
 
     @property

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from judge.errors import UsageError
+from judge.files.document import suggestion
 from judge.learning.history import Attempt
 from judge.problem.catalogue import Catalogue, Track
-from judge.problem.document import suggestion
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from judge.errors import JudgeError
+from judge.files.cache import cache_root, size_in_use, size_limit
 from judge.runner.targets import choose_target
-from judge.toolchain.cache import cache_root, size_in_use, size_limit
-from judge.toolchain.confinement.isolation import probe_isolation
+from judge.sandbox.isolation import describe_isolation, probe_isolation
 from judge.toolchain.native import compiler_banner, host_compiler
 from judge.toolchain.nvcc import find_toolkit
 
@@ -28,8 +28,8 @@ def examine_machine() -> list[Symptom]:
         _look("g++", lambda: compiler_banner(host_compiler()).partition("\n")[0], required=True),
         _look("nvcc", _nvcc, required=True),
         _look("confinement", _confinement),
-        _look("NVIDIA card", partial(_card, "cuda")),
-        _look("MUSA card", partial(_card, "musa")),
+        _look("NVIDIA GPU", partial(_gpu, "cuda")),
+        _look("MUSA GPU", partial(_gpu, "musa")),
         _look("PyCUDA", partial(_extra, "pycuda", "pycuda")),
         _look("Triton", partial(_extra, "triton", "triton", "torch")),
         _look("similarity", partial(_extra, "similarity", "copydetect")),
@@ -61,11 +61,11 @@ def _nvcc() -> str:
 
 def _confinement() -> str:
     if not (isolation := probe_isolation()).complete:
-        raise JudgeError(isolation.describe())
-    return isolation.describe()
+        raise JudgeError(describe_isolation(isolation))
+    return describe_isolation(isolation)
 
 
-def _card(device: str) -> str:
+def _gpu(device: str) -> str:
     target = choose_target(device)
     return ", ".join([target.name, *(f"{tool} {v}" for tool, v in target.versions().items())])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import UsageError
-from judge.grading.result import Counterexample, Result
+from judge.result import Counterexample, Result
 
 SCHEMA = 1
 _TABLES = (

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from judge.errors import UsageError
-from judge.problem.document import suggestion
+from judge.files.document import suggestion
 from judge.problem.model import Problem
 
 _NAME = re.compile(r"(\w+)\s*=")

@@ -79,7 +79,7 @@ def write_standalone(
             raise UsageError(f"{path} already exists; choose another name.")
     text = _OPENING.format(
         slug=case.problem.slug,
-        sizes=case.recipe.describe(),
+        sizes=case.spec.describe(),
         command=shlex.join(command),
         solution=os.path.relpath(solution, program.parent),
         data=data.resolve(),

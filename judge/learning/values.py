@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge.errors import JudgeError, UsageError
-from judge.grading.counterexample import recipe_of
-from judge.grading.result import Counterexample
+from judge.grading.counterexample import spec_of
 from judge.learning.settings import parse_settings
-from judge.problem.case import EXAMPLE, Case, Recipe, draw_inputs, expand
+from judge.problem.case import EXAMPLE, Case, CaseSpec, draw_inputs, expand
 from judge.problem.model import Array, Problem
 from judge.problem.reference import Reference
+from judge.result import Counterexample
 
 
 def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
@@ -27,11 +27,11 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
         sizes |= {name: size for name, size in implied.items() if name in sizes}
     sizes |= {name: int(_single(name, given[name], whole=True)) for name in sizes if name in given}
     if not problem.allows(sizes) or problem.work(sizes) > problem.simulated_work:
-        described = Recipe.of(sizes, EXAMPLE, 0).describe()
+        described = CaseSpec.of(sizes, EXAMPLE, 0).describe()
         raise UsageError(f"{described} is outside the problem's limits, or too large to show.")
     reference = Reference(problem)
-    recipe = Recipe.of(sizes, EXAMPLE if sizes == problem.example.sizes else problem.patterns[0], 0)
-    scalars, inputs, _ = draw_inputs(reference, recipe)
+    spec = CaseSpec.of(sizes, EXAMPLE if sizes == problem.example.sizes else problem.patterns[0], 0)
+    scalars, inputs, _ = draw_inputs(reference, spec)
     for scalar in problem.scalars:
         if scalar.name in given:
             kind = np.dtype(scalar.dtype)
@@ -44,7 +44,7 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
         values, count = np.array(given[array.name]), array.count(sizes)
         if values.size != count:
             raise UsageError(
-                f"{array.name} needs {count} values for {recipe.describe()}, not {values.size}; "
+                f"{array.name} needs {count} values for {spec.describe()}, not {values.size}; "
                 "change the values or the sizes."
             )
         assert array.range is not None
@@ -62,7 +62,7 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
         if not (given and reference.prepares):
             raise
         raise UsageError(f"These values have no answer; check the statement ({error}).") from None
-    return Case(problem, recipe, scalars, inputs, expected, reference)
+    return Case(problem, spec, scalars, inputs, expected, reference)
 
 
 def _implied_sizes(array: Array, rows: list[list[float]]) -> dict[str, int]:
@@ -85,9 +85,9 @@ def stored_case(problem: Problem, example: Counterexample) -> Case:
     names = [size.name for size in problem.sizes]
     if list(example.sizes) != names or list(example.inputs) != [a.name for a in problem.inputs]:
         raise UsageError(f"{problem.slug} has changed since that attempt; judge it afresh.")
-    reference, recipe = Reference(problem), recipe_of(example)
+    reference, spec = Reference(problem), spec_of(example)
     if None in example.inputs.values():
-        return expand(reference, recipe)
+        return expand(reference, spec)
     inputs = {
         array.name: np.array(example.inputs[array.name], array.dtype).reshape(
             example.shapes[array.name]
@@ -95,7 +95,7 @@ def stored_case(problem: Problem, example: Counterexample) -> Case:
         for array in problem.inputs
     }
     expected = reference.expect(example.sizes, example.scalars, inputs)
-    return Case(problem, recipe, example.scalars, inputs, expected, reference)
+    return Case(problem, spec, example.scalars, inputs, expected, reference)
 
 
 def _single(name: str, values: list[float], *, whole: bool) -> float:

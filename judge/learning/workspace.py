@@ -6,12 +6,12 @@ import shutil
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.grading.submission import is_untouched_starter
+from judge.files.text import read_text
 from judge.problem.catalogue import PROBLEM_FILES, STATE_FOLDER, Catalogue, built_in_root
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
+from judge.problem.solution_files import is_untouched_starter
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
-from judge.problem.text import read_text
 
 SUFFIXES = {"cuda": ".cu", "musa": ".mu", "pycuda": ".py", "triton": ".py"}
 NO_WORKSPACE = (

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from judge.problem.document import Field
-from judge.problem.expression import Expression
+from judge.files.document import Field
+from judge.files.formula import Formula
 from judge.problem.model import Array, Scalar, Size
 from judge.problem.signature import DTYPES, Parameter, Signature
 
@@ -16,7 +16,7 @@ def read_sizes(field: Field) -> Iterator[Size]:
         if not name.isidentifier():
             entry.fail("a size is named with letters, digits and _ alone")
         keys = entry.record(["range"], ["step"]) if entry.is_mapping else {"range": entry}
-        step = keys["step"].expression(earlier) if "step" in keys else Expression("1", ())
+        step = keys["step"].expression(earlier) if "step" in keys else Formula("1", ())
         yield Size(name, *_range(keys["range"], earlier), step)
         earlier.append(name)
     if not earlier:
@@ -71,7 +71,7 @@ def _all_described(
     return {name: arrays[name] for name in pointers}, {name: scalars[name] for name in values}
 
 
-def _range(field: Field, names: Collection[str]) -> tuple[Expression, Expression]:
+def _range(field: Field, names: Collection[str]) -> tuple[Formula, Formula]:
     if len(ends := field.items()) != 2:
         field.fail(
             "expected [lowest, highest], with no commas inside a number, "

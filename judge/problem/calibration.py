@@ -1,4 +1,4 @@
-"""Thresholds measured for particular cards, kept in a problem's calibration.yaml."""
+"""Thresholds measured for particular GPUs, kept in a problem's calibration.yaml."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -6,24 +6,24 @@ from collections.abc import Mapping
 import yaml
 
 from judge.errors import UsageError
-from judge.problem.document import Field
+from judge.files.document import Field
 from judge.problem.model import Problem, Tier
 
 FORMAT = 1
 
 
-def calibrated_tiers(problem: Problem, card: str) -> tuple[Tier, ...] | None:
+def calibrated_tiers(problem: Problem, gpu: str) -> tuple[Tier, ...] | None:
     """The problem's tiers with the ratios stored for `card`, or None if nobody measured them."""
-    stored = _read(problem).get(card)
+    stored = _read(problem).get(gpu)
     tiers = problem.speed.tiers if problem.speed else ()
     if stored is None or set(stored) != {tier.name for tier in tiers}:
         return None
     return tuple(dataclasses.replace(tier, ratio=stored[tier.name]) for tier in tiers)
 
 
-def store_calibration(problem: Problem, card: str, ratios: Mapping[str, float]) -> None:
-    """Set one card's thresholds, and keep the other cards'."""
-    document = {"format": FORMAT, "cards": {**_read(problem), card: dict(ratios)}}
+def store_calibration(problem: Problem, gpu: str, ratios: Mapping[str, float]) -> None:
+    """Set one GPU's thresholds, and keep the other GPUs'."""
+    document = {"format": FORMAT, "cards": {**_read(problem), gpu: dict(ratios)}}
     path = problem.folder / "calibration.yaml"
     draft = path.with_suffix(".draft")
     try:
@@ -37,8 +37,8 @@ def _read(problem: Problem) -> dict[str, dict[str, float]]:
     path = problem.folder / "calibration.yaml"
     if not path.exists():
         return {}
-    cards = Field.read(path).versioned(FORMAT, ["cards"])["cards"]
+    gpus = Field.read(path).versioned(FORMAT, ["cards"])["cards"]
     return {
-        card: {tier: float(ratio.number()) for tier, ratio in tiers.entries().items()}
-        for card, tiers in cards.entries().items()
+        gpu: {tier: float(ratio.number()) for tier, ratio in tiers.entries().items()}
+        for gpu, tiers in gpus.entries().items()
     }

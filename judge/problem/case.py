@@ -17,7 +17,7 @@ PLANTED_VALUES = 5  # zero, one, minus one, and the two ends of the range
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CaseSpec:
     sizes: tuple[tuple[str, int], ...]
     pattern: str
     seed: int
@@ -25,7 +25,7 @@ class Recipe:
     plants: tuple[tuple[int, int, int], ...] = ()
 
     @classmethod
-    def of(cls, sizes: Sizes, pattern: str, seed: int) -> "Recipe":
+    def of(cls, sizes: Sizes, pattern: str, seed: int) -> "CaseSpec":
         return cls(tuple(sizes.items()), pattern, seed)
 
     @property
@@ -39,7 +39,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Case:
     problem: Problem
-    recipe: Recipe
+    spec: CaseSpec
     scalars: Mapping[str, float]
     inputs: Mapping[str, Values]  # shaped, in their own types
     expected: Mapping[str, Approx]  # flat
@@ -53,40 +53,40 @@ class Case:
 
     @property
     def sizes(self) -> dict[str, int]:
-        return self.recipe.shape
+        return self.spec.shape
 
 
-def expand(reference: Reference, recipe: Recipe) -> Case:
+def expand(reference: Reference, spec: CaseSpec) -> Case:
     """The same recipe always gives the same case."""
-    scalars, inputs, _ = draw_inputs(reference, recipe)
-    expected = reference.expect(recipe.shape, scalars, inputs)
-    return Case(reference.problem, recipe, scalars, inputs, expected, reference)
+    scalars, inputs, _ = draw_inputs(reference, spec)
+    expected = reference.expect(spec.shape, scalars, inputs)
+    return Case(reference.problem, spec, scalars, inputs, expected, reference)
 
 
 def draw_inputs(
-    reference: Reference, recipe: Recipe, slack: float = 0
+    reference: Reference, spec: CaseSpec, slack: float = 0
 ) -> tuple[dict[str, float], dict[str, Values], dict[str, Values]]:
     """Scalars, inputs, and for each input that `prepare` left alone the run that it starts.
 
     A run is longer than its input by the fraction `slack`. Any window of it is a valid input.
     """
-    problem, sizes = reference.problem, recipe.shape
+    problem, sizes = reference.problem, spec.shape
     scalars: dict[str, Any]
-    if recipe.pattern == EXAMPLE:
+    if spec.pattern == EXAMPLE:
         scalars = dict(problem.example.scalars)
         runs = {a.name: np.array(problem.example.inputs[a.name], a.dtype) for a in problem.inputs}
     else:
-        rng = np.random.default_rng([recipe.seed, len(problem.inputs)])
+        rng = np.random.default_rng([spec.seed, len(problem.inputs)])
         scalars = {scalar.name: _scalar(scalar, sizes, rng) for scalar in problem.scalars}
         runs = {
-            array.name: _run(reference, recipe, index, array, slack)
+            array.name: _run(reference, spec, index, array, slack)
             for index, array in enumerate(problem.inputs)
         }
     inputs = {
         a.name: runs[a.name][: a.count(sizes)].reshape(a.shape(sizes)) for a in problem.inputs
     }
-    if recipe.pattern != EXAMPLE:
-        given = {**sizes, **scalars, **inputs, "rng": rng, "pattern": recipe.pattern}
+    if spec.pattern != EXAMPLE:
+        given = {**sizes, **scalars, **inputs, "rng": rng, "pattern": spec.pattern}
         replaced = reference.prepare(given)
         scalars |= {name: value for name, value in replaced.items() if name in scalars}
         for array in problem.inputs:
@@ -116,21 +116,19 @@ def _scalar(scalar: Scalar, sizes: Sizes, rng: np.random.Generator) -> float:
     return chosen
 
 
-def _run(reference: Reference, recipe: Recipe, index: int, array: Array, slack: float) -> Values:
+def _run(reference: Reference, spec: CaseSpec, index: int, array: Array, slack: float) -> Values:
     assert array.range is not None
-    sizes = recipe.shape
+    sizes = spec.shape
     low, high = (end(sizes) for end in array.range)
     count = array.count(sizes)
     length = count + (max(int(count * slack), 1 << 12) if slack else 0)
     whole = np.dtype(array.dtype).kind != "f"
-    draw = Draw(
-        np.random.default_rng([recipe.seed, index]), length, low, high, array.integers, whole
-    )
-    drawn = reference.pattern(array.pattern or recipe.pattern, draw)
+    draw = Draw(np.random.default_rng([spec.seed, index]), length, low, high, array.integers, whole)
+    drawn = reference.pattern(array.pattern or spec.pattern, draw)
     if drawn.size and (drawn.min() < low or drawn.max() > high):
         drawn = np.clip(drawn, low, high)
     values = np.ascontiguousarray(drawn, array.dtype)
-    for which, position, choice in recipe.plants:
+    for which, position, choice in spec.plants:
         if count and not array.pattern and which % len(reference.problem.inputs) == index:
             planted = (0, 1, -1, low, high)[choice % PLANTED_VALUES]
             values[position % count] = min(max(planted, low), high)

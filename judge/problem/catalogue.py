@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError, UsageError
-from judge.problem.document import Field
+from judge.files.document import Field
 from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from judge.problem.case import EXAMPLE, Recipe
+from judge.problem.case import EXAMPLE, CaseSpec
 from judge.problem.model import Problem, Sizes
 from judge.problem.shapes import UNLIMITED, fill, fit
 
@@ -14,27 +14,27 @@ _LARGE = 1 << 16
 _STRETCH = 8  # how many times `simulated_work` it may take to bring one size past _LARGE
 
 
-def fixed_recipes(problem: Problem, seed: int, *, on_card: bool) -> list[Recipe]:
+def fixed_specs(problem: Problem, seed: int, *, on_gpu: bool) -> list[CaseSpec]:
     """The worked example, then the rest from the least work to the most.
 
-    A card runs all that the simulator does, and then the problem's full limits.
+    A GPU runs all that the simulator does, and then the problem's full limits.
     """
     chosen = [*_small(problem), *_large(problem), *_corners(problem, problem.simulated_work)]
     chosen += problem.extra_cases
     beyond = stretched(problem)
     chosen += [(sizes, problem.long_pattern) for sizes in beyond]
-    if on_card:
+    if on_gpu:
         chosen += _corners(problem, UNLIMITED)
         chosen.append((fill(problem, [UNLIMITED] * len(problem.sizes)), problem.long_pattern))
         if problem.speed:
             chosen.append((problem.speed.timed, problem.speed.pattern))
     distinct = dict.fromkeys((tuple(sizes.items()), pattern) for sizes, pattern in chosen if sizes)
-    recipes = [Recipe(*pair, seed * 1000 + index) for index, pair in enumerate(distinct)]
-    recipes.sort(key=lambda recipe: problem.work(recipe.shape))
-    if not on_card:
+    specs = [CaseSpec(*pair, seed * 1000 + index) for index, pair in enumerate(distinct)]
+    specs.sort(key=lambda spec: problem.work(spec.shape))
+    if not on_gpu:
         room = problem.simulated_work
-        recipes = [r for r in recipes if problem.work(r.shape) <= room or r.shape in beyond]
-    return [Recipe.of(problem.example.sizes, EXAMPLE, 0), *recipes]
+        specs = [r for r in specs if problem.work(r.shape) <= room or r.shape in beyond]
+    return [CaseSpec.of(problem.example.sizes, EXAMPLE, 0), *specs]
 
 
 def stretched(problem: Problem) -> list[Sizes]:

@@ -14,7 +14,7 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 
-from judge.problem.case import EXAMPLE, PLANTED_VALUES, Recipe
+from judge.problem.case import EXAMPLE, PLANTED_VALUES, CaseSpec
 from judge.problem.model import Problem
 from judge.problem.shapes import fit
 
@@ -28,38 +28,38 @@ class _EnoughError(BaseException):
     """Ends a search. Hypothesis lets anything that is not an Exception through."""
 
 
-def fuzzed_recipes(problem: Problem, seed: int, count: int) -> list[Recipe]:
+def fuzzed_specs(problem: Problem, seed: int, count: int) -> list[CaseSpec]:
     """`count` distinct recipes. They are drawn before any runs, while the compiler works."""
-    found: dict[Recipe, None] = {}
+    found: dict[CaseSpec, None] = {}
 
     shapes: Counter[object] = Counter()
 
-    def collect(recipe: Recipe | None) -> None:
+    def collect(spec: CaseSpec | None) -> None:
         # Hypothesis varies one draw at a time, so it repeats a shape often. Take few of each,
         # unless the problem proves to have few shapes.
-        shapes[recipe and recipe.sizes] += 1
-        if recipe is not None and (shapes[recipe.sizes] <= 3 or shapes.total() > 3 * count):
+        shapes[spec and spec.sizes] += 1
+        if spec is not None and (shapes[spec.sizes] <= 3 or shapes.total() > 3 * count):
             # Hypothesis favours small seeds, which would give every run the same values.
-            found[dataclasses.replace(recipe, seed=recipe.seed + (seed << 32))] = None
+            found[dataclasses.replace(spec, seed=spec.seed + (seed << 32))] = None
         if len(found) >= count:
             raise _EnoughError
 
-    _search(_recipes(problem), collect, seed, examples=count * 20)
+    _search(_specs(problem), collect, seed, examples=count * 20)
     return list(found)
 
 
 def shrink(
-    problem: Problem, recipe: Recipe, fails: Callable[[Recipe], bool], seconds: float
-) -> Recipe:
+    problem: Problem, spec: CaseSpec, fails: Callable[[CaseSpec], bool], seconds: float
+) -> CaseSpec:
     """The simplest recipe found within `seconds` for which `fails` holds, as it does for this."""
     deadline = time.monotonic() + seconds
-    known = {recipe: True}
+    known = {spec: True}
 
-    def complexity(candidate: Recipe) -> tuple[int, ...]:
+    def complexity(candidate: CaseSpec) -> tuple[int, ...]:
         sizes, plain = candidate.shape, candidate.pattern in (problem.patterns[0], EXAMPLE)
         return problem.work(sizes), sum(sizes.values()), len(candidate.plants), not plain
 
-    def attempt(candidate: Recipe | None) -> None:
+    def attempt(candidate: CaseSpec | None) -> None:
         if time.monotonic() > deadline:
             raise _EnoughError
         if candidate is not None and candidate not in known:
@@ -68,7 +68,7 @@ def shrink(
             raise _StillFailsError
 
     with contextlib.suppress(_StillFailsError):
-        _search(_recipes_below(problem, recipe), attempt, 0, examples=40)
+        _search(_specs_below(problem, spec), attempt, 0, examples=40)
     return min((candidate for candidate, failed in known.items() if failed), key=complexity)
 
 
@@ -76,7 +76,7 @@ class _StillFailsError(Exception):
     pass
 
 
-def _recipes(problem: Problem) -> st.SearchStrategy[Recipe | None]:
+def _specs(problem: Problem) -> st.SearchStrategy[CaseSpec | None]:
     count = len(problem.sizes)
     room = problem.simulated_work // (200 if count == 1 else 100)
     top = room if count == 1 else 300
@@ -92,9 +92,11 @@ def _recipes(problem: Problem) -> st.SearchStrategy[Recipe | None]:
 
     def assemble(
         wishes: tuple[int, ...], pattern: str, seed: int, plants: list[tuple[int, int, int]]
-    ) -> Recipe | None:
+    ) -> CaseSpec | None:
         sizes = fit(problem, wishes, max(room, least))
-        return None if sizes is None else Recipe(tuple(sizes.items()), pattern, seed, tuple(plants))
+        return (
+            None if sizes is None else CaseSpec(tuple(sizes.items()), pattern, seed, tuple(plants))
+        )
 
     return st.builds(
         assemble,
@@ -105,20 +107,20 @@ def _recipes(problem: Problem) -> st.SearchStrategy[Recipe | None]:
     )
 
 
-def _recipes_below(problem: Problem, recipe: Recipe) -> st.SearchStrategy[Recipe | None]:
+def _specs_below(problem: Problem, spec: CaseSpec) -> st.SearchStrategy[CaseSpec | None]:
     """Simpler forms of `recipe`. Most draws overshoot and are cut back to its own sizes."""
-    own = problem.patterns[0] if recipe.pattern == EXAMPLE else recipe.pattern
-    tops = list(recipe.shape.values())
+    own = problem.patterns[0] if spec.pattern == EXAMPLE else spec.pattern
+    tops = list(spec.shape.values())
 
-    def assemble(wishes: tuple[int, ...], keep: tuple[bool, ...]) -> Recipe | None:
+    def assemble(wishes: tuple[int, ...], keep: tuple[bool, ...]) -> CaseSpec | None:
         sizes = fit(problem, [min(wish, top) for wish, top in zip(wishes, tops, strict=True)])
-        plants = tuple(plant for plant, kept in zip(recipe.plants, keep[1:], strict=True) if kept)
+        plants = tuple(plant for plant, kept in zip(spec.plants, keep[1:], strict=True) if kept)
         pattern = own if keep[0] else problem.patterns[0]
-        return None if sizes is None else Recipe(tuple(sizes.items()), pattern, recipe.seed, plants)
+        return None if sizes is None else CaseSpec(tuple(sizes.items()), pattern, spec.seed, plants)
 
     mostly = st.sampled_from([False, *[True] * 7])
     wishes = (st.one_of(st.integers(0, 4 * top), st.just(top)) for top in tops)
-    return st.builds(assemble, st.tuples(*wishes), st.tuples(*[mostly] * (1 + len(recipe.plants))))
+    return st.builds(assemble, st.tuples(*wishes), st.tuples(*[mostly] * (1 + len(spec.plants))))
 
 
 def _search(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from judge.problem.document import nearest
+from judge.files.document import nearest
 
 _MOST_GUESSES = 3
 _SHORTEST_PART = 2  # of a word, in an abbreviation

@@ -5,11 +5,11 @@ import hashlib
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+from judge.files.document import Field
+from judge.files.text import read_text
 from judge.problem.arguments import read_arguments, read_sizes
-from judge.problem.document import Field
 from judge.problem.model import LIBRARIES, Array, Example, Harness, Problem, Sizes, Speed, Tier
 from judge.problem.signature import Signature
-from judge.problem.text import read_text
 
 FORMAT = 1
 BUILT_IN_PATTERNS = (

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.problem.expression import Expression
+from judge.files.formula import Formula
 from judge.problem.signature import Signature
 
 Sizes = Mapping[str, int]
@@ -17,9 +17,9 @@ class Size:
     """An integer that shapes the arrays. Its bounds may depend on earlier sizes."""
 
     name: str
-    low: Expression
-    high: Expression
-    step: Expression  # it takes the values low, low + step, ...
+    low: Formula
+    high: Formula
+    step: Formula  # it takes the values low, low + step, ...
 
     def nearest(self, wish: int, earlier: Sizes) -> int:
         """The largest allowed value that is at most `wish`, or else the lowest."""
@@ -33,7 +33,7 @@ class Scalar:
 
     name: str
     dtype: str
-    range: tuple[Expression, Expression] | None
+    range: tuple[Formula, Formula] | None
     choices: tuple[float, ...]
 
 
@@ -43,9 +43,9 @@ class Array:
     dtype: str
     role: str  # in, out or inout
     memory: str  # device, host or pinned
-    dimensions: tuple[Expression, ...]
+    dimensions: tuple[Formula, ...]
     zeroed: bool  # an output that starts at zero, not poisoned
-    range: tuple[Expression, Expression] | None
+    range: tuple[Formula, Formula] | None
     integers: int  # the largest magnitude in the `integers` pattern
     ascending: bool
     pattern: str | None  # used in place of the case's pattern
@@ -114,20 +114,20 @@ class Problem:
     sizes: tuple[Size, ...]
     scalars: tuple[Scalar, ...]
     arrays: tuple[Array, ...]
-    constraints: tuple[Expression, ...]
-    untimed_constraints: tuple[Expression, ...]  # which hold too, unless the speed is judged
-    work_formula: Expression | None
+    constraints: tuple[Formula, ...]
+    untimed_constraints: tuple[Formula, ...]  # which hold too, unless the speed is judged
+    work_formula: Formula | None
     simulated_work: int  # the most work that one case may take on the simulator
     patterns: tuple[str, ...]
     long_pattern: str  # for the largest cases, where a float sum must stay exact
     extra_cases: tuple[tuple[Sizes, str], ...]  # (sizes, pattern)
     example: Example
     speed: Speed | None
-    cap_formula: Expression | None
+    cap_formula: Formula | None
     device_output: bool  # whether the answer must be computed on the device
     libraries: tuple[str, ...]
     harness: Harness | None
-    links: str | None  # a library that solve must call, and that only a card runs
+    links: str | None  # a library that solve must call, and that only a GPU runs
     dynamic_parallelism: bool
     advice: Mapping[str, str]  # by pattern, for a wrong answer that needs that pattern
     hints: tuple[str, ...]

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from judge.errors import JudgeError
+from judge.files.text import read_text
 from judge.problem.model import Array, Problem, Sizes
 from judge.problem.patterns import PATTERNS, Draw, Values
-from judge.problem.text import read_text
 from judge.problem.tolerance import Approx
 
 

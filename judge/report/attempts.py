@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from judge.grading.failure import ratio_words
+from judge.result.wording import ratio_words
 
 
 def attempt_lines(attempts: Iterable[Mapping[str, Any]]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from judge.grading.profile import Profile
+from judge.profiling.profile import Profile
 from judge.report import profile_pictures, profile_wording, wording
 from judge.report.html import page_templates
 

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from judge.grading.profile import Throughput, WorstAccess
+from judge.profiling.profile import Throughput, WorstAccess
 
 WORD_BYTES, ROW_WORDS, SECTOR_WORDS = 4, 32, 8
 LEFT, RIGHT, TOP, BOTTOM = 64, 500, 16, 276  # the roofline's plot, within its 520 x 320 picture

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from rich.text import Text
 
-from judge.grading.profile import Profile
+from judge.profiling.profile import Profile
 from judge.report import profile_wording as words
 from judge.report import wording
 from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.grading.profile import KernelProfile, LineProfile, Throughput
+from judge.profiling.profile import KernelProfile, LineProfile, Throughput
 from judge.report.wording import duration
 
 KERNEL_HEADINGS = (

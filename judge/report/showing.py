@@ -7,7 +7,6 @@ import numpy as np
 from rich.text import Text
 
 from judge.grading.counterexample import unwritten
-from judge.grading.result import Verdict
 from judge.grading.single import Showing
 from judge.problem.model import Array
 from judge.problem.patterns import Values
@@ -22,6 +21,7 @@ from judge.report.terminal import (
     heading,
     print_lines,
 )
+from judge.result import Verdict
 
 _ROWS, _COLUMNS = 12, 16
 _MARGIN = 18  # the indent, the name and the dots after a row

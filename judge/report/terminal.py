@@ -7,9 +7,9 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from judge.grading.result import Counterexample, Finding, Mismatch, Result, Verdict
 from judge.report import wording
 from judge.report.wording import printable
+from judge.result import Counterexample, Finding, Mismatch, Result, Verdict
 
 _STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
 _DRAWN_ROWS, _DRAWN_COLUMNS = 40, 70

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from judge.grading.failure import ratio_words
-from judge.grading.result import Counterexample, Finding, Mismatch, Number, Result, Speed
+from judge.result import Counterexample, Finding, Mismatch, Number, Result, Speed
+from judge.result.wording import ratio_words
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CHECKS = {

@@ -17,7 +17,7 @@ _PAGE = os.sysconf("SC_PAGE_SIZE")
 class Limits:
     """For one request."""
 
-    seconds: float  # spent computing on the host, waiting for a card, or asleep
+    seconds: float  # spent computing on the host, waiting for a GPU, or asleep
     memory: int  # bytes beyond what the worker held before its first request
     patience: float = 600  # seconds of wall clock, after which the judge gives no verdict
 

@@ -1,4 +1,4 @@
-"""A Moore Threads card, through mcc and libmusart. None of this has run on one."""
+"""A Moore Threads GPU, through mcc and libmusart. None of this has run on one."""
 
 import json
 import os
@@ -10,18 +10,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.runner import musa_cards
-from judge.runner.cards import Card
-from judge.runner.musa_cards import PROFILES, Profile
-from judge.runner.targets import Program, Target, call_layer, selecting
-from judge.runner.worker.bench import Message
-from judge.toolchain.confinement.policy import Access
+from judge.runner import musa_gpus
+from judge.runner.gpus import Gpu
+from judge.runner.musa_gpus import PROFILES, Profile
+from judge.runner.targets import Program, Target, interposer_library, selecting
+from judge.runner.worker.executor import Message
+from judge.sandbox.policy import Access
+from judge.sandbox.process import run_tool
 from judge.toolchain.mcc import NO_SDK, Sdk, compile_musa, find_sdk
-from judge.toolchain.process import run_tool
 from judge.toolchain.source import Source
 
 
-class NoMusaCardError(JudgeError):
+class NoMusaGpuError(JudgeError):
     pass
 
 
@@ -38,28 +38,33 @@ class MusaTarget(Target):
         return None
 
     def build(self, source: Source, cancel: threading.Event) -> Program:
-        assert self.card is not None
-        return Program(compile_musa(source, self.sdk, self.card.architecture, cancel), None)
+        assert self.gpu is not None
+        return Program(compile_musa(source, self.sdk, self.gpu.architecture, cancel), None)
 
     def setup(
         self, cancel: threading.Event, progress: Callable[[int, int], None] | None = None
     ) -> Message:
-        layer, runtime = call_layer("musa", cancel), self.sdk.runtime
-        return {"kind": self.kind, "prefix": "musa", "layer": str(layer), "runtime": str(runtime)}
+        interposer, runtime = interposer_library("musa", cancel), self.sdk.runtime
+        return {
+            "kind": self.kind,
+            "prefix": "musa",
+            "layer": str(interposer),
+            "runtime": str(runtime),
+        }
 
 
 def musa_target(index: int = 0) -> MusaTarget:
     """Raises NoMusaCardError, with what to install."""
     if (sdk := find_sdk()) is None:
-        raise NoMusaCardError(NO_SDK)
+        raise NoMusaGpuError(NO_SDK)
     loader_path = [str(sdk.runtime.parent), os.environ.get("LD_LIBRARY_PATH")]
     environment = {name: value for name, value in os.environ.items() if name.startswith("MUSA_")}
     environment["LD_LIBRARY_PATH"] = ":".join(filter(None, loader_path))
-    facts = _ask_for_cards(sdk, environment)[index]
+    facts = _ask_for_gpus(sdk, environment)[index]
     architecture = facts["major"] * 10 + facts["minor"]
     known = next((p for p in PROFILES.values() if p.architecture == architecture), None)
     environment |= selecting("MUSA_VISIBLE_DEVICES", index)
-    card = Card(
+    gpu = Gpu(
         name=facts["name"] or f"mp_{architecture}",
         uuid="musa-" + re.sub(r"\W", "", environment["MUSA_VISIBLE_DEVICES"]),
         architecture=architecture,
@@ -69,28 +74,28 @@ def musa_target(index: int = 0) -> MusaTarget:
         l2_bytes=max(facts["l2"], (known and known.l2_bytes) or 0),
         peak_bandwidth=known.peak_bandwidth if known else 0,
     )
-    alike = Profile(card.name, architecture, facts["warp"], facts["shared"], card.multiprocessors)
+    alike = Profile(gpu.name, architecture, facts["warp"], facts["shared"], gpu.multiprocessors)
     return MusaTarget(
         "musa",
-        card,
-        simulated_card=alike.properties,
+        gpu,
+        simulated_gpu=alike.properties,
         environment=environment,
         access=Access((sdk.root,)),
         sdk=sdk,
     )
 
 
-def _ask_for_cards(sdk: Sdk, environment: Mapping[str, str]) -> list[dict[str, Any]]:
+def _ask_for_gpus(sdk: Sdk, environment: Mapping[str, str]) -> list[dict[str, Any]]:
     """A runtime that does not suit the driver can abort, so a child asks it."""
-    command = [sys.executable, "-I", "-S", musa_cards.__file__, str(sdk.runtime)]
+    command = [sys.executable, "-I", "-S", musa_gpus.__file__, str(sdk.runtime)]
     run = run_tool(command, env=environment, timeout=120)
     listed = re.search(r"^cards: (\[.+\])$", run.output, re.M)
     if run.status != 0 or not listed:
         lines = run.output.strip().splitlines() if run.status else ["it counts none"]
         said = lines[-1] if lines else f"it ended with status {run.status}"
-        raise NoMusaCardError(
-            f"The MUSA runtime in {sdk.root} found no card ({said}); install the driver that "
+        raise NoMusaGpuError(
+            f"The MUSA runtime in {sdk.root} found no GPU ({said}); install the driver that "
             "suits this SDK, or use --device sim."
         )
-    cards: list[dict[str, Any]] = json.loads(listed[1])
-    return cards
+    gpus: list[dict[str, Any]] = json.loads(listed[1])
+    return gpus

@@ -17,14 +17,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from judge.errors import JudgeError
+from judge.files.cache import cache_root
 from judge.runner.limits import OUTPUT_BYTES, Limits, Meter, Usage
-from judge.runner.worker.bench import Message
+from judge.runner.worker.executor import Message
 from judge.runner.worker.main import ENGINE_CLOCK
-from judge.toolchain.cache import cache_root
-from judge.toolchain.confinement.footprint import Footprint
-from judge.toolchain.confinement.places import launcher_paths
-from judge.toolchain.confinement.policy import Access, Policy, issue_ticket
-from judge.toolchain.process import CancelledError, has_exited, kill_group
+from judge.sandbox.footprint import Footprint
+from judge.sandbox.paths import launcher_paths
+from judge.sandbox.policy import Access, Policy, sandbox_spec
+from judge.sandbox.process import CancelledError, has_exited, kill_group
 
 KEPT_OUTPUT = 16 << 10
 _REPLY_BYTES = 64 << 20
@@ -72,7 +72,7 @@ class WorkerProcess:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-run-"))
             self._programs = stack.enter_context(_program_folder())
             access |= Access((Path(self._programs), *launcher_paths(launcher)))
-            ticket = handed_over.enter_context(issue_ticket(Policy(Path(scratch), access)))
+            spec = handed_over.enter_context(sandbox_spec(Policy(Path(scratch), access)))
             shared = os.memfd_create("judge", os.MFD_ALLOW_SEALING)
             handed_over.callback(os.close, shared)
             os.ftruncate(shared, shared_bytes)
@@ -83,7 +83,7 @@ class WorkerProcess:
             handed_over.enter_context(theirs)
             package_root = Path(__file__).resolve().parents[2]
             inherited = {name: os.environ[name] for name in _PASSED_VARIABLES if name in os.environ}
-            arguments = [str(package_root), str(theirs.fileno()), str(shared), ticket.text]
+            arguments = [str(package_root), str(theirs.fileno()), str(shared), spec.text]
             self._process = subprocess.Popen(
                 [*launcher, sys.executable, "-I", "-S", "-c", _START, *arguments],
                 cwd=scratch,
@@ -91,7 +91,7 @@ class WorkerProcess:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                pass_fds=[theirs.fileno(), shared, *ticket.descriptors],
+                pass_fds=[theirs.fileno(), shared, *spec.descriptors],
                 start_new_session=True,
             )
             assert self._process.stdout is not None

@@ -11,20 +11,20 @@ from judge.errors import JudgeError
 from judge.problem.case import Case
 from judge.problem.model import Array, Problem, Sizes
 from judge.problem.patterns import Values
+from judge.runner.gpu_lock import turn
 from judge.runner.limits import Limits
 from judge.runner.process import WorkerDiedError, WorkerProcess
 from judge.runner.targets import Program, Target
-from judge.runner.turns import turn
 from judge.runner.watching import harness_request
-from judge.runner.worker.bench import Message
+from judge.runner.worker.executor import Message
 from judge.runner.worker.main import HEADER_BYTES
 
-GUARD = 4096  # bytes on each side of a buffer on a card; a multiple of cudaMalloc's alignment
+GUARD = 4096  # bytes on each side of a buffer on a GPU; a multiple of cudaMalloc's alignment
 SETUP_LIMITS = Limits(seconds=300, memory=1 << 40)
 
 
 class NoRoomError(JudgeError):
-    """The card's free memory cannot hold the case."""
+    """The GPU's free memory cannot hold the case."""
 
 
 class MissingSymbolError(Exception):
@@ -33,13 +33,13 @@ class MissingSymbolError(Exception):
 
 @dataclass(frozen=True)
 class Simulate:
-    """How the simulator runs a call. A card ignores it."""
+    """How the simulator runs a call. A GPU ignores it."""
 
     checks: str = "all"
     budget: int = 1 << 62  # warp-instructions
     count: bool = False
     threads: int = 1
-    multiprocessors: int | None = None  # what the card reports from now on
+    multiprocessors: int | None = None  # what the GPU reports from now on
     rehearse: bool = False  # count launches and copies, and run none
     calls: int | None = None  # launches, copies and fills, after which the worker ends
 
@@ -72,10 +72,10 @@ class Runner:
     ) -> None:
         self.target, self.cancel = target, cancel
         self.free_bytes = 0
-        self.has_turn = False  # set by a caller that holds the card alone
+        self.has_turn = False  # set by a caller that holds the GPU alone
         self._setup, self._launcher = setup, launcher
         self._shared_bytes = HEADER_BYTES + largest * 9 // 8 + (16 << 20)
-        self._guard = GUARD if target.card and not launcher else 0
+        self._guard = GUARD if target.gpu and not launcher else 0
         self._worker: WorkerProcess | None = None
         self._loaded: Program | None = None
 
@@ -138,13 +138,13 @@ class Runner:
         except WorkerDiedError as error:
             self.close()
             return Outcome(error.report, error.death, worker.take_output())
-        if report.get("fault") and self.target.card:
+        if report.get("fault") and self.target.gpu:
             self.close()
         return Outcome(report, None, worker.take_output())
 
     def request(self, message: Message, limits: Limits) -> Message:
         assert self._worker is not None
-        with self._sharing_the_card():
+        with self._sharing_the_gpu():
             reply = self._worker.request(message, limits)
         if "no_room" in reply:
             raise NoRoomError(f"{self.target.name} has too little free memory: {reply['no_room']}.")
@@ -155,7 +155,7 @@ class Runner:
         if problem.links:  # a library loads hundreds of megabytes of code on its first call
             return Limits(seconds + 30, (8 << 30) + self._shared_bytes)
         # The simulator keeps device memory, and its record of that memory, in the same process.
-        return Limits(seconds, ((2 if self.target.card else 4) << 30) + self._shared_bytes)
+        return Limits(seconds, ((2 if self.target.gpu else 4) << 30) + self._shared_bytes)
 
     def lay_out(
         self, problem: Problem, sizes: Sizes, inputs: Mapping[str, Values]
@@ -188,11 +188,11 @@ class Runner:
         self._loaded = program
 
     @contextlib.contextmanager
-    def _sharing_the_card(self) -> Iterator[None]:
-        if self.target.card is None or self.has_turn:
+    def _sharing_the_gpu(self) -> Iterator[None]:
+        if self.target.gpu is None or self.has_turn:
             yield
         else:
-            with turn(self.target.card.uuid, alone=False, cancel=self.cancel):
+            with turn(self.target.gpu.uuid, alone=False, cancel=self.cancel):
                 yield
 
 

@@ -1,4 +1,4 @@
-"""Where a Python submission runs: PyCUDA or Triton on a card, or Triton's interpreter."""
+"""Where a Python submission runs: PyCUDA or Triton on a GPU, or Triton's interpreter."""
 
 import os
 import sysconfig
@@ -9,10 +9,10 @@ from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.runner.targets import Program, Target
-from judge.runner.worker.bench import Message
-from judge.toolchain.confinement.places import compiler_paths
-from judge.toolchain.confinement.policy import Access
-from judge.toolchain.scripts import NAMES, build_script, extra_versions, package_folders
+from judge.runner.worker.executor import Message
+from judge.sandbox.paths import compiler_paths
+from judge.sandbox.policy import Access
+from judge.toolchain.python import NAMES, build_script, extra_versions, package_folders
 from judge.toolchain.source import Source
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -25,10 +25,10 @@ class ScriptTarget(Target):
 
     @property
     def name(self) -> str:
-        return self.card.name if self.card else "Triton's interpreter"
+        return self.gpu.name if self.gpu else "Triton's interpreter"
 
     def versions(self) -> dict[str, str]:
-        return extra_versions(self.language) | (self.native.versions() if self.card else {})
+        return extra_versions(self.language) | (self.native.versions() if self.gpu else {})
 
     def simulator(self) -> "ScriptTarget":
         return Interpreter(
@@ -45,7 +45,7 @@ class ScriptTarget(Target):
     def setup(
         self, cancel: threading.Event, progress: Callable[[int, int], None] | None = None
     ) -> Message:
-        host = "pycuda_host" if self.language == "pycuda" else "triton_card"
+        host = "pycuda_host" if self.language == "pycuda" else "triton_gpu"
         return {"host": host, "runtime": str(self.toolkit.runtime), **_imports(self.language)}
 
 
@@ -84,17 +84,17 @@ def script_target(language: str, native: Target) -> ScriptTarget:
     """Raises JudgeError, with what to install, if `native` cannot host this language."""
     if native.kind == "musa":
         raise JudgeError(
-            f"{NAMES[language]} files cannot be judged on a MUSA card; use an NVIDIA card"
+            f"{NAMES[language]} files cannot be judged on a MUSA GPU; use an NVIDIA GPU"
             f"{' or --device sim' if language == 'triton' else ''}."
         )
-    if native.card is None and language == "pycuda":
+    if native.gpu is None and language == "pycuda":
         raise JudgeError(
-            "PyCUDA files need an NVIDIA card, its driver and pip install '.[pycuda]' in the "
+            "PyCUDA files need an NVIDIA GPU, its driver and pip install '.[pycuda]' in the "
             "judge's checkout; "
             "the simulator cannot run them."
         )
     extra_versions(language)
-    if native.card is None:
+    if native.gpu is None:
         return ScriptTarget("sim", language=language, native=native).simulator()
     search = f"{native.toolkit.nvcc.parent}:{os.environ.get('PATH', os.defpath)}"
     environment = {**native.environment, **_ONE_THREAD, "PATH": search}
@@ -105,7 +105,7 @@ def script_target(language: str, native: Target) -> ScriptTarget:
     compilers = Access((*compiler_paths(native.toolkit), *building), children=True)
     return ScriptTarget(
         kind,
-        native.card,
+        native.gpu,
         native.needs,
         environment=environment,
         access=_packages(language) | compilers,

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from judge.problem.model import Problem, Sizes
-from judge.runner.worker.bench import Message
+from judge.runner.worker.executor import Message
 from judge.toolchain.native import shared_library
 
-_WATCH = Path(__file__).parent / "watch"
+_WATCH = Path(__file__).parent / "api_trace"
 _PLAIN = "def harness(call):\n    call.solve()\n"
 
 
 def with_watch(setup: Message, cancel: threading.Event) -> Message:
     flags = ["-O2", "-fvisibility=hidden", f"-DJUDGE_PREFIX={setup['prefix']}"]
-    watch = shared_library("watch", _WATCH, flags, link_flags=["-ldl"], cancel=cancel)
+    watch = shared_library("api_trace", _WATCH, flags, link_flags=["-ldl"], cancel=cancel)
     return {**setup, "watch": str(watch)}
 
 

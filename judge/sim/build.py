@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from judge.toolchain.cache import content_key
+from judge.files.cache import content_key
 from judge.toolchain.native import shared_library
 
 CORE = Path(__file__).parent / "core"

@@ -17,7 +17,7 @@ class SimulatorError(Exception):
 
 
 class Simulator:
-    """The one simulated card of this process. `library` serves the CUDA runtime's C API."""
+    """The one simulated GPU of this process. `library` serves the CUDA runtime's C API."""
 
     def __init__(self, library: Path) -> None:
         self.library = ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
@@ -43,7 +43,7 @@ class Simulator:
         return list(json.loads(self.library.judge_sim_unsupported_instructions()))
 
     def set_card(self, **properties: int | str) -> None:
-        """Override what the card reports. The names are those of `Card` in runtime/card.h."""
+        """Override what the GPU reports. The names are those of `Card` in runtime/card.h."""
         for name, value in properties.items():
             _raise_if(self.library.judge_sim_set_card(name.encode(), str(value).encode()))
 
@@ -71,7 +71,7 @@ class Simulator:
         self.library.judge_sim_begin(CHECKS.index(checks), budget, count, threads, rehearse)
 
     def end(self) -> dict[str, Any]:
-        """Finish all queued work, report on the call, and leave the card fit for the next."""
+        """Finish all queued work, report on the call, and leave the GPU fit for the next."""
         report: dict[str, Any] = json.loads(self.library.judge_sim_end().decode(errors="replace"))
         return report
 

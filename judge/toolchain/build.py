@@ -12,13 +12,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.toolchain.cache import cached, content_key
-from judge.toolchain.confinement import compiler as confined
-from judge.toolchain.confinement.places import compiler_paths
+from judge.files.cache import cached, content_key
+from judge.sandbox.paths import compiler_paths
+from judge.sandbox.process import ToolRun, run_tool
+from judge.toolchain import compiler_sandbox
 from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import Toolkit
-from judge.toolchain.process import ToolRun, run_tool
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import SIGNATURE_PROBE, Symbols, list_symbols
 
@@ -106,7 +106,9 @@ def compile_source(
 
 
 def build_with(compiler: Compiler, source: Source, cancel: threading.Event | None = None) -> Build:
-    key = content_key([_LAYOUT, compiler.identity, confined.key(), source.digest, SIGNATURE_PROBE])
+    key = content_key(
+        [_LAYOUT, compiler.identity, compiler_sandbox.key(), source.digest, SIGNATURE_PROBE]
+    )
     folder = cached("builds", key, lambda draft: _compile(source, compiler, draft, cancel))
     record = json.loads((folder / "build.json").read_text())
     return Build(
@@ -145,7 +147,7 @@ def _compile(
                 env={"PATH": os.environ.get("PATH", os.defpath), "TMPDIR": str(products)},
                 timeout=COMPILE_SECONDS,
                 cancel=cancel,
-                policy=confined.policy(scratch, compiler.paths, COMPILE_SECONDS),
+                policy=compiler_sandbox.policy(scratch, compiler.paths, COMPILE_SECONDS),
             )
             return run, parse_diagnostics(run.output.replace(f"{root}/", ""), source.texts)
 
@@ -155,7 +157,7 @@ def _compile(
             run, diagnostics = attempt(source.texts[source.main] + "\n")
         if run.status:
             _check_room(scratch)
-            diagnostics = confined.explain(run, lambda: attempt("\n")[0]) or diagnostics
+            diagnostics = compiler_sandbox.explain(run, lambda: attempt("\n")[0]) or diagnostics
         _check_decided(compiler.name, run, diagnostics)
         symbols = ""
         if run.status == 0:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.toolchain.cache import cached, content_key
+from judge.files.cache import cached, content_key
 from judge.toolchain.nvcc import Toolkit
 
 

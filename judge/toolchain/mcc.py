@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
+from judge.files.cache import content_key
+from judge.sandbox.process import run_tool
 from judge.toolchain.build import HEADERS, Build, Compiler, build_with
-from judge.toolchain.cache import content_key
 from judge.toolchain.port import port
-from judge.toolchain.process import run_tool
 from judge.toolchain.source import Source
 
 NO_SDK = "The MUSA SDK was not found; install it, or set MUSA_HOME to its folder."

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from judge.toolchain.cache import cached, content_key
+from judge.files.cache import cached, content_key
 from judge.toolchain.nvcc import Toolkit
 
 # The toolkit's headers whose `cuda*` names MUSA mirrors.

@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.toolchain.cache import cached, content_key
-from judge.toolchain.process import run_tool
+from judge.files.cache import cached, content_key
+from judge.sandbox.process import run_tool
 
 SOURCE_SUFFIXES = {".cpp", ".h", ".inc", ".map"}
 _CACHES = ("ccache", "sccache", "distcc", "icecc")

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.toolchain.cache import cached, content_key
+from judge.files.cache import cached, content_key
+from judge.sandbox.process import run_tool
 from judge.toolchain.native import compiler_banner, uncached_compiler
-from judge.toolchain.process import run_tool
 
 SIMULATED_ARCHITECTURE = 80
 _OLDEST = 12
@@ -40,7 +40,7 @@ class Toolkit:
 
 
 @dataclass(frozen=True)
-class CardNeeds:
+class GpuNeeds:
     architecture: int  # 90 for sm_90
     driver: int  # the newest CUDA that the driver runs: 13000 for 13.0
 
@@ -49,14 +49,14 @@ class _UnusableError(Exception):
     pass
 
 
-def find_toolkit(card: CardNeeds | None = None) -> Toolkit:
+def find_toolkit(gpu: GpuNeeds | None = None) -> Toolkit:
     """The first toolkit that compiles, and that suits `card` if there is one."""
     reasons = []
     for nvcc in _candidates():
         try:
             toolkit = _probe(nvcc, uncached_compiler())
-            if card:
-                _check_suits(toolkit, card)
+            if gpu:
+                _check_suits(toolkit, gpu)
             return toolkit
         except _UnusableError as reason:
             reasons.append(f"{nvcc} {reason}")
@@ -87,18 +87,18 @@ def _candidates() -> Iterator[Path]:
         yield wheel
 
 
-def _check_suits(toolkit: Toolkit, card: CardNeeds) -> None:
-    driver = card.driver // 1000
+def _check_suits(toolkit: Toolkit, gpu: GpuNeeds) -> None:
+    driver = gpu.driver // 1000
     instead = "or use --device sim"
     if toolkit.major > driver:
         raise _UnusableError(
             f"is CUDA {toolkit.version}, but the driver runs only CUDA {driver}: install a "
             f"CUDA {driver} toolkit or a newer NVIDIA driver, {instead}"
         )
-    if card.architecture not in toolkit.architectures:
-        age = "a newer" if card.architecture > min(toolkit.architectures) else "an older"
+    if gpu.architecture not in toolkit.architectures:
+        age = "a newer" if gpu.architecture > min(toolkit.architectures) else "an older"
         raise _UnusableError(
-            f"cannot compile for this card (sm_{card.architecture}): install {age} CUDA toolkit, "
+            f"cannot compile for this GPU (sm_{gpu.architecture}): install {age} CUDA toolkit, "
             f"{instead}"
         )
     if toolkit.runtime is None:

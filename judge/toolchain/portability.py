@@ -1,4 +1,4 @@
-"""What stands between a source and the other vendor's card, beyond the spelling of its names."""
+"""What stands between a source and the other vendor's GPU, beyond the spelling of its names."""
 
 import re
 from collections.abc import Iterator

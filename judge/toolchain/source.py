@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.problem.text import SIZE_LIMIT, read_text
-from judge.toolchain.cache import content_key
+from judge.files.cache import content_key
+from judge.files.text import SIZE_LIMIT, read_text
 from judge.toolchain.linkage import UNLINKED, Linkage
 
 LANGUAGES = {".cu": "cuda", ".mu": "musa", ".py": "python"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.toolchain.process import run_tool
+from judge.sandbox.process import run_tool
 
 # Appended to the learner's text. The instantiation's name spells out the type of solve, and the
 # qualified lookup falls back on judge_absent::solve only if they declared none.

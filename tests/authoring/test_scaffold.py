@@ -6,7 +6,6 @@ import pytest
 from judge import UsageError, submit
 from judge.authoring.scaffold import new_problem
 from judge.authoring.seal import seal_starters
-from judge.grading.submission import is_untouched_starter
 from judge.learning.workspace import create_workspace
 from judge.problem.catalogue import (
     Catalogue,
@@ -15,6 +14,7 @@ from judge.problem.catalogue import (
     find_problems,
     solutions_folder,
 )
+from judge.problem.solution_files import is_untouched_starter
 
 
 def test_a_new_problem_verifies_at_once(command, tmp_path):

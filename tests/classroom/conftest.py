@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from judge.classroom import pool
 from judge.cli import judge
-from judge.grading.result import Device, Finding, Result, Speed, Verdict
+from judge.result import Device, Finding, Result, Speed, Verdict
 
 ROOT = Path(__file__).parents[2]
 

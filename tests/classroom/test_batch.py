@@ -13,9 +13,9 @@ from judge.classroom import marking, pool
 from judge.classroom.assignment import Assignment
 from judge.classroom.marking import mark_folder, without_seed
 from judge.cli import judge as command
-from judge.grading.result import Device, Finding, Result, Verdict
 from judge.problem.catalogue import find_problem
-from judge.runner.cards import Card
+from judge.result import Device, Finding, Result, Verdict
+from judge.runner.gpus import Gpu
 from judge.runner.targets import Target
 
 HANDED_IN = {
@@ -115,11 +115,9 @@ def test_it_refuses_to_run_unconfined_unless_told_to(course, judged, monkeypatch
     assert "--allow-unconfined" in run.output
 
 
-def test_jobs_are_spread_over_every_card_as_far_as_its_memory_goes(course, monkeypatch):
-    cards = [
-        Card("card", str(i), 90, 13000, 1, gib << 30, 1, 1) for i, gib in enumerate((80, 2, 80))
-    ]
-    monkeypatch.setattr(pool, "choose_target", lambda device, index: Target(device, cards[index]))
+def test_jobs_are_spread_over_every_gpu_as_far_as_its_memory_goes(course, monkeypatch):
+    gpus = [Gpu("card", str(i), 90, 13000, 1, gib << 30, 1, 1) for i, gib in enumerate((80, 2, 80))]
+    monkeypatch.setattr(pool, "choose_target", lambda device, index: Target(device, gpus[index]))
     assignment = Assignment.load(course.folder / "hw.yaml")
-    assert pool.seats(assignment, "cuda", 7) == [0, 1, 2, 0, 2, 0, 2]
-    assert set(pool.seats(assignment, "cuda", None)) == {0, 1, 2}
+    assert pool.slots(assignment, "cuda", 7) == [0, 1, 2, 0, 2, 0, 2]
+    assert set(pool.slots(assignment, "cuda", None)) == {0, 1, 2}

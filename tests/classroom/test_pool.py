@@ -1,4 +1,4 @@
-"""The pool's path on a card, with the simulator standing in for one."""
+"""The pool's path on a GPU, with the simulator standing in for one."""
 
 import shutil
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from judge.classroom import batch, pool
 from judge.grading import pipeline, speed
 from judge.grading.timing import Measurement
 from judge.problem.catalogue import find_problem
-from judge.runner.cards import Card
+from judge.runner.gpus import Gpu
 from judge.runner.targets import Target
 
-CARDS = [Card("Stand-in", f"stand-in-{i}", 80, 13000, 4, 8 << 30, 1 << 20, 0) for i in range(2)]
+GPUS = [Gpu("Stand-in", f"stand-in-{i}", 80, 13000, 4, 8 << 30, 1 << 20, 0) for i in range(2)]
 
 
 @dataclass(frozen=True)
@@ -22,17 +22,17 @@ class StandIn(Target):
         return self.simulator().setup(cancel, progress)
 
 
-def test_every_card_is_used_and_stages_the_baseline_once(course, monkeypatch):
+def test_every_gpu_is_used_and_stages_the_baseline_once(course, monkeypatch):
     for module in (batch, pool, pipeline):
         monkeypatch.setattr(
-            module, "choose_target", lambda _, card=0, *more: StandIn("sim", CARDS[card])
+            module, "choose_target", lambda _, gpu=0, *more: StandIn("sim", GPUS[gpu])
         )
     monkeypatch.setattr("judge.grading.trial.Trial.run", lambda trial, *_: trial)
     rivals = []
 
     def measure(workload, submission, baseline, thresholds, dismiss):
         dismiss()
-        assert submission.runner.target.card == baseline.runner.target.card
+        assert submission.runner.target.gpu == baseline.runner.target.gpu
         rivals.append(baseline.runner)
         dismiss()
         return Measurement(1.0, 1.0, 1, workload.sizes)
@@ -47,4 +47,4 @@ def test_every_card_is_used_and_stages_the_baseline_once(course, monkeypatch):
     course.grade("--jobs", "4")
     assert set(course.column("total").values()) == {"10"}
     assert len(rivals) == 4
-    assert sorted(runner.target.card.uuid for runner in set(rivals)) == [c.uuid for c in CARDS]
+    assert sorted(runner.target.gpu.uuid for runner in set(rivals)) == [c.uuid for c in GPUS]

@@ -5,7 +5,7 @@ import pytest
 import judge
 from judge.errors import JudgeError
 from judge.grading.single import run_once
-from judge.problem.case import Recipe, expand
+from judge.problem.case import CaseSpec, expand
 from judge.problem.loading import load_problem
 from judge.problem.reference import Reference
 from judge.runner.targets import choose_target
@@ -62,8 +62,8 @@ def run(tmp_path, device):
         (tmp_path / name).write_text(text)
 
     def in_mode(mode):
-        recipe = Recipe.of({"N": 3, "mode": mode}, "uniform", 0)
-        case = expand(Reference(load_problem(tmp_path)), recipe)
+        spec = CaseSpec.of({"N": 3, "mode": mode}, "uniform", 0)
+        case = expand(Reference(load_problem(tmp_path)), spec)
         return run_once(case, Source.load(tmp_path / "solution.cu"), choose_target(device))
 
     return in_mode
@@ -97,6 +97,6 @@ def test_a_broken_harness_is_the_judges_error(run):
         run(9)
 
 
-def test_a_library_that_needs_a_card_is_undecided_on_the_simulator():
+def test_a_library_that_needs_a_gpu_is_undecided_on_the_simulator():
     result = judge.submit("blas_gemm", device="sim")
     assert (result.verdict, result.findings[0].kind) == ("unsupported", "needs_card")

@@ -7,19 +7,19 @@ import pytest
 from judge import Result, Verdict
 from judge.grading.counterexample import counterexample, first_mismatch
 from judge.grading.diagnosis import diagnose
-from judge.grading.result import Device, Finding
-from judge.problem.case import Recipe, expand
+from judge.problem.case import CaseSpec, expand
 from judge.problem.catalogue import find_problem
 from judge.problem.reference import Reference
 from judge.problem.tolerance import compare
 from judge.report.terminal import show_result
+from judge.result import Device, Finding
 
 POISON = np.frombuffer(b"\xff" * 4, np.float32)[0]
 
 
 def wrong_answer(slug, sizes, spoil, printed=""):
     problem = find_problem(slug)
-    case = expand(Reference(problem), Recipe.of(sizes, "uniform", 1))
+    case = expand(Reference(problem), CaseSpec.of(sizes, "uniform", 1))
     array = problem.outputs[0]
     truth = case.expected[array.name].value.astype(np.float32).reshape(array.shape(sizes))
     got = np.ascontiguousarray(spoil(truth)).reshape(-1)

@@ -159,7 +159,7 @@ def test_a_fixed_number_of_partial_sums_may_be_added_on_the_host(tmp_path, devic
     runs, run = Counter(), Runner.run
 
     def counted(runner, program, case, *more, **options):
-        runs[runner, case.recipe] += 1
+        runs[runner, case.spec] += 1
         return run(runner, program, case, *more, **options)
 
     monkeypatch.setattr(Runner, "run", counted)

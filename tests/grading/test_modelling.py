@@ -3,7 +3,7 @@
 import pytest
 
 import judge
-from judge.grading.result import Verdict
+from judge.result import Verdict
 from judge.sim.cost import LENIENCY
 
 WALK = (
@@ -24,7 +24,7 @@ def test_the_baseline_s_own_kernel_costs_exactly_as_much(judge_body):
     assert judge_body(speed=True).speed.ratio == pytest.approx(1, rel=1e-6)
 
 
-def test_a_grid_sized_from_the_card_passes(judge_body):
+def test_a_grid_sized_from_the_gpu_passes(judge_body):
     body = (
         "int count; cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0);"
         "walk<<<8 * count, 256>>>(A, B, C, N);"

@@ -8,7 +8,7 @@ import pytest
 import judge
 from judge.grading import modelling, ration, trial
 from judge.grading.plan import LEAST_CASES
-from judge.problem.case import Recipe
+from judge.problem.case import CaseSpec
 from judge.problem.catalogue import find_problem
 
 REPEAT = """__global__ void repeat(const float* A, const float* B, float* C, int N, int rounds) {
@@ -90,11 +90,11 @@ def test_work_that_depends_on_the_values_is_foretold_by_its_own_pattern():
 
     shares = ration.Ration(find_problem("vector_add"))
     for size in (250, 1000):
-        shares.note_pass(Recipe.of({"N": size}, "constant", 0), size * size)
+        shares.note_pass(CaseSpec.of({"N": size}, "constant", 0), size * size)
     for size in (5000, 20_000):
-        shares.note_pass(Recipe.of({"N": size}, "uniform", 0), size)
-    assert shares.foretells(Recipe.of({"N": 30_000}, "constant", 0), ration.CASE_BUDGET)
-    assert not shares.foretells(Recipe.of({"N": 30_000}, "uniform", 0), ration.CASE_BUDGET)
+        shares.note_pass(CaseSpec.of({"N": size}, "uniform", 0), size)
+    assert shares.foretells(CaseSpec.of({"N": 30_000}, "constant", 0), ration.CASE_BUDGET)
+    assert not shares.foretells(CaseSpec.of({"N": 30_000}, "uniform", 0), ration.CASE_BUDGET)
 
 
 def test_a_quadratic_sort_is_refused_by_a_count_at_smaller_sizes(small_ration):

@@ -7,7 +7,7 @@ import pytest
 import judge
 from judge.grading.provenance import _TELLING_BYTES
 from judge.problem.catalogue import find_problems
-from judge.problem.edges import fixed_recipes, limits
+from judge.problem.edges import fixed_specs, limits
 
 ROOT = Path(__file__).parents[2]
 
@@ -80,7 +80,7 @@ def test_sorting_on_the_host_breaks_the_rules(judged, device):
 
 @pytest.mark.parametrize("problem", find_problems([ROOT]), ids=lambda problem: problem.slug)
 def test_the_simulator_passes_65535_in_every_size_and_can_tell_who_computed(problem):
-    shapes = [recipe.shape for recipe in fixed_recipes(problem, 0, on_card=False)]
+    shapes = [spec.shape for spec in fixed_specs(problem, 0, on_gpu=False)]
     for name, limit in limits(problem).items():
         assert max(shape[name] for shape in shapes) > 65535 or limit <= 65535
     assert max(map(problem.bytes, shapes)) >= _TELLING_BYTES or not problem.device_output

@@ -1,4 +1,4 @@
-"""On a card, a file that the simulator cannot run is checked by compute-sanitizer."""
+"""On a GPU, a file that the simulator cannot run is checked by compute-sanitizer."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""Ways to look fast on a card, and ways to be unlucky on one."""
+"""Ways to look fast on a GPU, and ways to be unlucky on one."""
 
 import dataclasses
 import subprocess
@@ -10,9 +10,9 @@ import judge
 from judge.grading import speed, timing
 from judge.problem.catalogue import find_problem
 from judge.runner import targets
-from judge.runner.cards import Card, find_cards
+from judge.runner.gpus import Gpu, find_gpus
 
-SMALL_CARD = Card("small", "0", 75, 13000, 14, 4 << 30, 1 << 20, 128e9)
+SMALL_GPU = Gpu("small", "0", 75, 13000, 14, 4 << 30, 1 << 20, 128e9)
 TIMED = "N == 25000000"
 
 
@@ -94,7 +94,7 @@ while time.monotonic() < end:
 
 
 @pytest.mark.gpu
-def test_a_busy_card_is_not_measured(timed, monkeypatch):
+def test_a_busy_gpu_is_not_measured(timed, monkeypatch):
     runtime = targets.choose_target("cuda").toolkit.runtime
     alternate, hogs = timing._alternate, []
 
@@ -118,8 +118,8 @@ def test_a_busy_card_is_not_measured(timed, monkeypatch):
 
 
 @pytest.mark.gpu
-def test_a_smaller_card_times_smaller_sizes(monkeypatch):
-    small = dataclasses.replace(find_cards()[0], memory=3 << 30)
+def test_a_smaller_gpu_times_smaller_sizes(monkeypatch):
+    small = dataclasses.replace(find_gpus()[0], memory=3 << 30)
     monkeypatch.setattr(targets, "find_cards", lambda: (small,))
     file = "solutions/matrix_transpose/accepted/tiled.cu"
     result = judge.submit("matrix_transpose", file, device="cuda")
@@ -129,20 +129,20 @@ def test_a_smaller_card_times_smaller_sizes(monkeypatch):
 
 
 @pytest.mark.gpu
-def test_an_uncalibrated_card_refuses_only_what_the_model_refuses(timed, monkeypatch):
+def test_an_uncalibrated_gpu_refuses_only_what_the_model_refuses(timed, monkeypatch):
     monkeypatch.setattr(speed, "calibrated_tiers", lambda *_: None)
-    slow_on_the_card_only = timed(f"ADD(); if ({TIMED}) usleep(1000);", "#include <unistd.h>")
-    assert slow_on_the_card_only.verdict == "accepted"
-    assert "uncalibrated" in [finding.kind for finding in slow_on_the_card_only.findings]
+    slow_on_the_gpu_only = timed(f"ADD(); if ({TIMED}) usleep(1000);", "#include <unistd.h>")
+    assert slow_on_the_gpu_only.verdict == "accepted"
+    assert "uncalibrated" in [finding.kind for finding in slow_on_the_gpu_only.findings]
     assert timed("for (int i = 0; i < 6; ++i) ADD();").verdict == "too_slow"
 
 
 @pytest.mark.parametrize("slug", ["vector_add", "reduction", "softmax", "matrix_transpose"])
-def test_two_workers_fit_a_card_of_4_gb(slug):
+def test_two_workers_fit_a_gpu_of_4_gb(slug):
     problem = find_problem(slug)
-    sizes = timing.timed_sizes(problem, SMALL_CARD, SMALL_CARD.memory * 7 // 10)
+    sizes = timing.timed_sizes(problem, SMALL_GPU, SMALL_GPU.memory * 7 // 10)
     assert problem.allows(sizes)
-    assert 20 * SMALL_CARD.l2_bytes < problem.bytes(sizes) < 512 << 20
+    assert 20 * SMALL_GPU.l2_bytes < problem.bytes(sizes) < 512 << 20
 
 
 def test_a_time_below_the_physical_floor_is_refused():
@@ -151,6 +151,6 @@ def test_a_time_below_the_physical_floor_is_refused():
     workload.sizes, workload.is_right = problem.speed.timed, lambda _: True
     workload.reference = dataclasses.make_dataclass("Holder", ["problem"])(problem)
     quick, honest = timing._Call(100, {}, {}), timing._Call(2200, {}, {})
-    timing._audit(workload, SMALL_CARD, fastest=honest, reported=honest)
+    timing._audit(workload, SMALL_GPU, fastest=honest, reported=honest)
     with pytest.raises(judge.JudgeError, match="needs to move this much data"):
-        timing._audit(workload, SMALL_CARD, fastest=quick, reported=quick)
+        timing._audit(workload, SMALL_GPU, fastest=quick, reported=quick)

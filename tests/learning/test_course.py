@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from judge import Result, UsageError, Verdict
-from judge.grading.result import Device, Speed
 from judge.learning.course import Standing, next_problem, standings
 from judge.learning.history import History
 from judge.learning.standalone import write_standalone
@@ -15,6 +14,7 @@ from judge.learning.values import typed_case
 from judge.learning.workspace import create_workspace
 from judge.problem.catalogue import Catalogue, Entry, Track, find_problem
 from judge.report.attempts import attempt_lines
+from judge.result import Device, Speed
 from judge.toolchain.nvcc import find_toolkit
 from judge.toolchain.source import Source
 
@@ -36,7 +36,7 @@ def test_history_keeps_the_best_tier_and_shows_the_gain(tmp_path):
     assert ["4.0 times as fast" in line for line in lines] == [False, True, False]
 
 
-def test_history_calls_a_ratio_modelled_whichever_card_was_imitated(tmp_path):
+def test_history_calls_a_ratio_modelled_whichever_gpu_was_imitated(tmp_path):
     history = History(tmp_path, pytest.fail)
     for device in ("the simulator", "the simulator as an MTT S80", "NVIDIA H200"):
         history.record(accepted(1, on=device), "submit")

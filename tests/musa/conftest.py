@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from judge.sandbox.paths import PACKAGE, compiler_paths, python_paths
 from judge.sim.build import core_library
 from judge.toolchain import mcc
-from judge.toolchain.confinement.places import PACKAGE, compiler_paths, python_paths
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import find_toolkit
 
@@ -60,7 +60,7 @@ def sdk_root(make_sdk, tmp_path_factory):
 
 
 @pytest.fixture
-def card(sdk_root, monkeypatch):
+def gpu(sdk_root, monkeypatch):
     """An SDK and an S4000. The double of mcc reads more than the real one: Python, and nvcc."""
     monkeypatch.setenv("MUSA_HOME", str(sdk_root))
     needed = [*compiler_paths(find_toolkit()), *python_paths(), Path(sys.executable).resolve()]
@@ -68,13 +68,13 @@ def card(sdk_root, monkeypatch):
 
 
 @pytest.fixture
-def sdk_alone(card, monkeypatch):
+def sdk_alone(gpu, monkeypatch):
     monkeypatch.setenv("MUSA_DOUBLE", "no_card")
 
 
 @pytest.fixture
 def small_problem(tmp_path):
-    """vector_add, with limits that a simulated card can reach."""
+    """vector_add, with limits that a simulated GPU can reach."""
     folder = shutil.copytree(ROOT / "problems/vector_add", tmp_path / "problems/vector_add")
     definition = folder / "problem.yaml"
     text = definition.read_text().replace("25_000_000", "100_000").replace("2**20", "2**15")

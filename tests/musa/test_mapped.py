@@ -5,7 +5,7 @@ import pytest
 import judge
 from judge import UsageError, Verdict
 
-# The scratch array has a slot for each warp that the card reports, but shuffles act on 32 lanes.
+# The scratch array has a slot for each warp that the GPU reports, but shuffles act on 32 lanes.
 SCRATCH_FROM_THE_PROPERTY = """\
 #include <musa_runtime.h>
 __global__ void sum(const float* input, float* output, int N) {
@@ -74,16 +74,16 @@ def test_scratch_sized_from_the_warp_property_fails_on_an_s4000_alone(tmp_path, 
 
 
 @pytest.mark.parametrize(
-    ("before", "card", "verdict"),
+    ("before", "gpu", "verdict"),
     [
         (tile(8192), "s80", Verdict.COMPILE_ERROR),
-        (tile(16384), "s4000", Verdict.UNSUPPORTED),  # the card has room, but nvcc allows 48 KiB
+        (tile(16384), "s4000", Verdict.UNSUPPORTED),  # the GPU has room, but nvcc allows 48 KiB
         ("#include <mublas.h>", None, Verdict.UNSUPPORTED),
         ("#include <musa_runtmie.h>", None, Verdict.COMPILE_ERROR),
     ],
 )
-def test_only_the_learners_own_errors_are_compile_errors(judge_musa, before, card, verdict):
-    assert judge_musa(before=before, musa_card=card).verdict is verdict
+def test_only_the_learners_own_errors_are_compile_errors(judge_musa, before, gpu, verdict):
+    assert judge_musa(before=before, musa_card=gpu).verdict is verdict
 
 
 def test_messages_use_musas_names(judge_musa):
@@ -92,7 +92,7 @@ def test_messages_use_musas_names(judge_musa):
     assert "musaMemcpy" in result.findings[0].advice
 
 
-@pytest.mark.parametrize(("device", "card"), [("cuda", "s80"), ("sim", "s9000")])
-def test_a_card_that_cannot_be_imitated_is_bad_usage(device, card):
+@pytest.mark.parametrize(("device", "gpu"), [("cuda", "s80"), ("sim", "s9000")])
+def test_a_gpu_that_cannot_be_imitated_is_bad_usage(device, gpu):
     with pytest.raises(UsageError):
-        judge.submit("vector_add", device=device, musa_card=card)
+        judge.submit("vector_add", device=device, musa_card=gpu)

@@ -1,8 +1,8 @@
 import pytest
 from click.testing import CliRunner
 
+from judge.authoring.verify import check_definition
 from judge.cli import judge
-from judge.grading.verify import check_definition
 from judge.problem.catalogue import find_problem, find_problems
 from judge.toolchain.port import port
 from judge.toolchain.portability import cuda_names, obstacles

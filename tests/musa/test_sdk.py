@@ -4,8 +4,8 @@ import pytest
 
 import judge
 from judge import JudgeError, Verdict
+from judge.authoring.musa_check import check_gpu
 from judge.grading import timing
-from judge.grading.musa_check import check_card
 from judge.problem.calibration import store_calibration
 from judge.problem.catalogue import find_problem
 from judge.runner.targets import choose_target
@@ -15,7 +15,7 @@ from judge.toolchain.source import Source
 
 @pytest.fixture
 def stopwatch(monkeypatch):
-    """Timed calls really run, but report these times: a simulated card's own are only noise."""
+    """Timed calls really run, but report these times: a simulated GPU's own are only noise."""
     real = timing._time
     monkeypatch.setattr(timing, "BUSY_MICROSECONDS", float("inf"))
     monkeypatch.setattr(timing.sampling, "is_enough", lambda times, *_: len(times) >= 3)
@@ -66,18 +66,16 @@ def test_without_an_sdk_the_device_says_what_to_install(command):
 
 
 @pytest.mark.parametrize(("how", "said"), [("no_card", "returned 100"), ("abort", "status -6")])
-def test_a_missing_card_or_an_unsuitable_driver_is_survived(card, monkeypatch, how, said):
+def test_a_missing_gpu_or_an_unsuitable_driver_is_survived(gpu, monkeypatch, how, said):
     monkeypatch.setenv("MUSA_DOUBLE", how)
     with pytest.raises(JudgeError, match=f"{said}.*install the driver"):
         choose_target("musa")
     assert choose_target("auto").kind != "musa"
 
 
-def test_the_owners_check_passes_on_a_card_that_behaves_as_documented(
-    card, small_problem, stopwatch
-):
+def test_the_owners_check_passes_on_a_gpu_that_behaves_as_documented(gpu, small_problem, stopwatch):
     stopwatch(100, 100)
-    checks = list(check_card([find_problem(small_problem)]))
+    checks = list(check_gpu([find_problem(small_problem)]))
     assert [check for check in checks if not check.passed] == []
     details = {check.subject: check.detail for check in checks}
     assert "warp_size 128" in details["MTT S4000"]
@@ -86,8 +84,8 @@ def test_the_owners_check_passes_on_a_card_that_behaves_as_documented(
     assert "musaErrorInvalidConfiguration" in details["an oversized block"]
 
 
-def test_speed_is_advisory_until_the_card_is_calibrated(
-    card, small_problem, vector_add_file, stopwatch
+def test_speed_is_advisory_until_the_gpu_is_calibrated(
+    gpu, small_problem, vector_add_file, stopwatch
 ):
     stopwatch(900, 100)
     file = vector_add_file("ADD(); musaDeviceSynchronize();", name="solution.mu")
@@ -103,7 +101,7 @@ def test_speed_is_advisory_until_the_card_is_calibrated(
     assert "advisory_speed" not in kinds(result)
 
 
-def test_without_a_card_mcc_still_gives_its_errors_once_each(sdk_alone, vector_add_file):
+def test_without_a_gpu_mcc_still_gives_its_errors_once_each(sdk_alone, vector_add_file):
     file = vector_add_file("ADD(); cudaDeviceSynchronize();", name="solution.mu")
     result = judge.submit("vector_add", file, device="sim")
     errors = [(f.message, f.line) for f in result.findings if f.severity == "error"]
@@ -111,7 +109,7 @@ def test_without_a_card_mcc_still_gives_its_errors_once_each(sdk_alone, vector_a
     assert errors == [("use of undeclared identifier 'cudaDeviceSynchronize'", 8)]
 
 
-def test_without_a_card_what_mcc_accepts_runs_on_the_simulator(
+def test_without_a_gpu_what_mcc_accepts_runs_on_the_simulator(
     sdk_alone, small_problem, vector_add_file
 ):
     file = vector_add_file("ADD(); musaDeviceSynchronize();", name="solution.mu")
@@ -119,7 +117,7 @@ def test_without_a_card_what_mcc_accepts_runs_on_the_simulator(
     assert (result.verdict, kinds(result)) == (Verdict.ACCEPTED, ["musa_not_run"])
 
 
-def test_a_crash_or_an_unknown_target_is_not_the_learners_fault(card, vector_add_file):
+def test_a_crash_or_an_unknown_target_is_not_the_learners_fault(gpu, vector_add_file):
     crashing = Source.load(vector_add_file("CRASH_THE_COMPILER", name="solution.mu"))
     with pytest.raises(JudgeError, match="outside the submission"):
         compile_musa(crashing, find_sdk(), 22)
@@ -127,7 +125,7 @@ def test_a_crash_or_an_unknown_target_is_not_the_learners_fault(card, vector_add
         compile_musa(Source.load(vector_add_file(name="solution.mu")), find_sdk(), 43)
 
 
-def test_the_compile_only_check_needs_no_card(sdk_alone, small_problem, command):
+def test_the_compile_only_check_needs_no_gpu(sdk_alone, small_problem, command):
     finished = command("check-musa", small_problem, "--compile-only", "--arch", 22)
     assert (finished.returncode, finished.stdout.splitlines()[-1]) == (0, "3 passed, 0 failed")
     assert command("check-musa", small_problem).returncode == 3

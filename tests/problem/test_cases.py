@@ -5,26 +5,26 @@ from pathlib import Path
 
 import pytest
 
-from judge.problem.case import Recipe
+from judge.problem.case import CaseSpec
 from judge.problem.catalogue import find_problem, find_problems
-from judge.problem.edges import fixed_recipes, limits
-from judge.problem.fuzzing import fuzzed_recipes, shrink
+from judge.problem.edges import fixed_specs, limits
+from judge.problem.fuzzing import fuzzed_specs, shrink
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("problem", find_problems([ROOT]), ids=lambda problem: problem.slug)
-def test_cases_stay_within_the_limits_and_a_card_reaches_them(problem):
-    fixed = fixed_recipes(problem, 3, on_card=True)
-    assert all(problem.allows(r.shape) for r in fixed + fuzzed_recipes(problem, 3, 40))
+def test_cases_stay_within_the_limits_and_a_gpu_reaches_them(problem):
+    fixed = fixed_specs(problem, 3, on_gpu=True)
+    assert all(problem.allows(r.shape) for r in fixed + fuzzed_specs(problem, 3, 40))
     for name, limit in limits(problem).items():
-        assert max(recipe.shape[name] for recipe in fixed) == limit
+        assert max(spec.shape[name] for spec in fixed) == limit
 
 
 @pytest.mark.parametrize("slug", ["softmax", "matrix_transpose", "matrix_multiplication"])
 def test_the_simulator_meets_the_edges_whatever_the_seed(slug):
     problem = find_problem(slug)
-    shapes = [[r.sizes for r in fixed_recipes(problem, seed, on_card=False)] for seed in (1, 2)]
+    shapes = [[r.sizes for r in fixed_specs(problem, seed, on_gpu=False)] for seed in (1, 2)]
     assert shapes[0] == shapes[1]
     assert max(problem.elements(dict(sizes)) for sizes in shapes[0]) > 65536
     for size in problem.sizes:
@@ -46,19 +46,19 @@ def test_a_seed_gives_the_same_cases_in_any_program(tmp_path):
         [sys.executable, "-c", DRAW], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     problem = find_problem("softmax")
-    assert other.stdout.strip() == str(fuzzed_recipes(problem, 7, 120))
-    assert fuzzed_recipes(problem, 8, 120) != fuzzed_recipes(problem, 7, 120)
+    assert other.stdout.strip() == str(fuzzed_specs(problem, 7, 120))
+    assert fuzzed_specs(problem, 8, 120) != fuzzed_specs(problem, 7, 120)
     assert not (tmp_path / ".hypothesis").exists()
 
 
 def test_shrinking_finds_the_boundary_and_drops_what_is_not_needed():
-    start = Recipe((("rows", 900), ("cols", 70)), "wide", 5, ((0, 1, 2),))
+    start = CaseSpec((("rows", 900), ("cols", 70)), "wide", 5, ((0, 1, 2),))
     smallest = shrink(find_problem("matrix_transpose"), start, lambda r: r.shape["rows"] > 256, 60)
-    assert smallest == Recipe((("rows", 257), ("cols", 1)), "uniform", 5)
+    assert smallest == CaseSpec((("rows", 257), ("cols", 1)), "uniform", 5)
 
 
 def test_a_failure_that_never_repeats_is_kept():
-    start = Recipe.of({"N": 900}, "wide", 5)
+    start = CaseSpec.of({"N": 900}, "wide", 5)
     assert shrink(find_problem("softmax"), start, lambda _: False, 60) == start
 
 
@@ -76,8 +76,8 @@ def test_other_users_of_random_bring_the_learner_no_warning():
     assert (run.returncode, run.stderr) == (0, "")
 
 
-def test_untimed_cases_keep_to_their_limits_on_a_card_too():
+def test_untimed_cases_keep_to_their_limits_on_a_gpu_too():
     problem = find_problem("rgb_to_grayscale").untimed()
-    shapes = [recipe.shape for recipe in fixed_recipes(problem, 3, on_card=True)]
+    shapes = [spec.shape for spec in fixed_specs(problem, 3, on_gpu=True)]
     assert max(shape["width"] for shape in shapes) == 4096
     assert 0.99 * 2**22 < max(shape["width"] * shape["height"] for shape in shapes) <= 2**22

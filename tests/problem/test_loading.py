@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from judge import JudgeError, UsageError
+from judge.files.text import decode
 from judge.problem.calibration import calibrated_tiers, store_calibration
-from judge.problem.case import Recipe, expand
+from judge.problem.case import CaseSpec, expand
 from judge.problem.catalogue import Catalogue, baseline, find_problem, points
 from judge.problem.loading import load_problem
 from judge.problem.reference import Reference
-from judge.problem.text import decode
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 
@@ -94,7 +94,7 @@ def test_unmarked_encodings_are_recognised(text, encoding):
 def test_a_broken_reference_is_the_judges_error(folder, source, said):
     (folder / "reference.py").write_text(source)
     with pytest.raises(JudgeError, match=said):
-        expand(Reference(load_problem(folder)), Recipe.of({"N": 3}, "uniform", 0))
+        expand(Reference(load_problem(folder)), CaseSpec.of({"N": 3}, "uniform", 0))
 
 
 def test_slugs_and_folders_work_from_anywhere(tmp_path, monkeypatch):
@@ -131,10 +131,10 @@ def test_a_copied_problem_keeps_its_baseline(folder):
     assert baseline(load_problem(folder)).is_file()
 
 
-def test_calibrating_one_card_keeps_the_others(folder):
+def test_calibrating_one_gpu_keeps_the_others(folder):
     problem = load_problem(folder)
-    for card, scale in (("A", 1), ("B", 2)):
-        store_calibration(problem, card, {t.name: t.ratio * scale for t in problem.speed.tiers})
+    for gpu, scale in (("A", 1), ("B", 2)):
+        store_calibration(problem, gpu, {t.name: t.ratio * scale for t in problem.speed.tiers})
     assert calibrated_tiers(problem, "A") == problem.speed.tiers
     assert calibrated_tiers(problem, "B")[0].ratio == 2 * problem.speed.tiers[0].ratio
     assert calibrated_tiers(problem, "C") is None
@@ -162,7 +162,7 @@ def test_prerequisites_that_go_round_are_named(tmp_path):
 def test_a_check_admits_other_right_answers_and_refuses_wrong_ones():
     case = expand(
         Reference(load_problem(PROBLEMS / "kv_block_manager")),
-        Recipe.of({"N": 60, "blocks": 9, "block_size": 2}, "uniform", 0),
+        CaseSpec.of({"N": 60, "blocks": 9, "block_size": 2}, "uniform", 0),
     )
     outputs = {name: expected.value for name, expected in case.expected.items()}
     renamed = {n: (outputs[n] + 1) % 9 - (outputs[n] < 0) for n in ("written", "copied")}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from judge.grading.plan import Plan
-from judge.problem.case import Recipe
+from judge.problem.case import CaseSpec
 from judge.problem.catalogue import find_problem
 from judge.problem.tolerance import Approx, compare, rounded
 
@@ -15,7 +15,7 @@ F32 = np.float32
 
 @functools.cache
 def plan(slug):
-    return Plan(find_problem(slug), 11, on_card=False)
+    return Plan(find_problem(slug), 11, on_gpu=False)
 
 
 def passes(slug, method, cases=None):
@@ -73,13 +73,15 @@ def test_shortcuts_fail(slug, method):
 
 
 def test_one_element_lost_from_the_longest_sum_fails():
-    case = plan("reduction").case(Recipe.of({"N": 2**26}, "integers", 1))
+    case = plan("reduction").case(CaseSpec.of({"N": 2**26}, "integers", 1))
     assert passes("reduction", lambda input: in_order(input), [case])
     assert not passes("reduction", lambda input: input[:-1].sum(), [case])
 
 
 def test_lower_precision_fails_on_the_timed_matrices_too():
-    case = plan("matrix_multiplication").case(Recipe.of({"M": 8, "N": 2048, "K": 8}, "integers", 1))
+    case = plan("matrix_multiplication").case(
+        CaseSpec.of({"M": 8, "N": 2048, "K": 8}, "integers", 1)
+    )
     assert not passes("matrix_multiplication", lambda A, B: tf32(A) @ tf32(B), [case])
 
 

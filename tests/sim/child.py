@@ -12,7 +12,7 @@ from judge.sim.control import Simulator
 TO_DEVICE, TO_HOST = 1, 2
 
 
-class RealCard:
+class RealGpu:
     """A GPU's runtime behind the simulator's interface. It finds nothing."""
 
     def __init__(self, runtime):
@@ -70,10 +70,10 @@ def call(simulator, function, arguments, options):
 def serve(library, runtime, image=None):
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    card = pickle.load(requests)
-    simulator = Simulator(runtime) if image else RealCard(runtime)
+    gpu = pickle.load(requests)
+    simulator = Simulator(runtime) if image else RealGpu(runtime)
     if image:
-        simulator.set_card(**card)
+        simulator.set_card(**gpu)
         simulator.stage(image)
     program = ctypes.CDLL(str(library))
     while requests.peek(1):

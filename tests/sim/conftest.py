@@ -5,7 +5,7 @@ from tests.sim.harness import Program
 
 @pytest.fixture(scope="module")
 def build_cuda():
-    """`build_cuda(path or source text, card=None, on_gpu=False)` gives a `harness.Program`."""
+    """`build_cuda(path or source text, gpu=None, on_gpu=False)` gives a `harness.Program`."""
     programs = {}
 
     def build(source, **options):

@@ -5,7 +5,7 @@
     run.outputs[0], run.findings, run.kinds, run.report, run.stdout, run.returned
 
 A function is `extern "C"` host code. Python ints go as `int`, and NumPy scalars as their own type.
-Findings name the main file solution.cu. With `on_gpu` the same calls run on a real card.
+Findings name the main file solution.cu. With `on_gpu` the same calls run on a real GPU.
 """
 
 import pickle
@@ -72,14 +72,14 @@ class CrashError(Exception):
 class Program:
     """A compiled file, loaded in a child process that lives until it crashes or is closed."""
 
-    def __init__(self, source, *, card=None, on_gpu=False):
+    def __init__(self, source, *, gpu=None, on_gpu=False):
         target = choose_target("cuda" if on_gpu else "sim")
         loaded = _load(source)
         program = target.build(loaded, threading.Event())
         assert program.build.succeeded, program.build.diagnostics
         self.toolkit, self.build, self.image = target.toolkit, program.build, program.image
         self.source = loaded.texts[loaded.main]
-        self._card = card or {}
+        self._gpu = gpu or {}
         self._child = None
 
     @property
@@ -136,7 +136,7 @@ class Program:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        pickle.dump(self._card, self._child.stdin)
+        pickle.dump(self._gpu, self._child.stdin)
         return self._child
 
 

@@ -3,7 +3,7 @@ import pytest
 from judge import JudgeError
 from judge.toolchain import nvcc
 from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics
-from judge.toolchain.nvcc import CardNeeds, find_toolkit
+from judge.toolchain.nvcc import GpuNeeds, find_toolkit
 
 
 def test_a_system_toolkit_that_cannot_compile_is_passed_over(tmp_path, monkeypatch):
@@ -30,12 +30,12 @@ def test_no_toolkit_says_what_to_install(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("card", "said"),
-    [(CardNeeds(80, 11080), "newer NVIDIA driver"), (CardNeeds(30, 99000), "older")],
+    ("gpu", "said"),
+    [(GpuNeeds(80, 11080), "newer NVIDIA driver"), (GpuNeeds(30, 99000), "older")],
 )
-def test_a_toolkit_must_suit_the_card(card, said):
+def test_a_toolkit_must_suit_the_gpu(gpu, said):
     with pytest.raises(JudgeError, match=said):
-        find_toolkit(card)
+        find_toolkit(gpu)
 
 
 def test_an_error_in_a_library_is_placed_at_the_line_that_led_to_it():

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge.classroom.autograding.scorecard import Scorecard, is_undecided, shortened
-from judge.classroom.storage import unwritable_is_an_error
-from judge.grading.result import Finding
+from judge.files.atomic import unwritable_is_an_error
 from judge.report.wording import printable
+from judge.result import Finding
 
 _MOST_ANNOTATIONS = 10  # of each level that a step may have
 _MESSAGE_CHARACTERS = 4096
@@ -19,15 +19,15 @@ def defused(text: str) -> str:
     return re.sub(r"(?m)^([\s\ufeff]*):(?=:)", r"\1: ", text).replace("##[", "## [")
 
 
-def annotations(card: Scorecard) -> Iterator[str]:
+def annotations(gpu: Scorecard) -> Iterator[str]:
     """Every task's first finding comes before any task's second, as there is room for few."""
     listed: list[tuple[int, str, str]] = []
-    for mark in card.marks:
+    for mark in gpu.marks:
         findings = mark.result.findings if mark.result else [Finding("file", "error", mark.note)]
         for rank, finding in enumerate(f for f in findings if f.severity != "note"):
             # An undecided verdict is no fault of the line that it points at.
             level = "warning" if is_undecided(mark) else finding.severity
-            listed.append((rank, level, _annotation(level, card.heading(mark), finding, mark.file)))
+            listed.append((rank, level, _annotation(level, gpu.heading(mark), finding, mark.file)))
     listed.sort(key=lambda entry: entry[0])
     for wanted in ("error", "warning"):
         yield from [line for _, level, line in listed if level == wanted][:_MOST_ANNOTATIONS]

@@ -28,7 +28,7 @@ def submission_facts() -> dict[str, str]:
     }
 
 
-def result(card: Scorecard, facts: dict[str, str]) -> dict[str, Any]:
+def result(gpu: Scorecard, facts: dict[str, str]) -> dict[str, Any]:
     tests = [
         {
             "test-name": row.part.name,
@@ -37,14 +37,14 @@ def result(card: Scorecard, facts: dict[str, str]) -> dict[str, Any]:
             "max-score": row.part.points,
             "problem-hash": mark.task.problem.digest,
         }
-        for mark in card.marks
-        for row in card.rows_of(mark)
+        for mark in gpu.marks
+        for row in gpu.rows_of(mark)
     ]
     return {
         "schema": "classroom50/result/v1",
         **facts,
         "datetime": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "score": card.score,
-        "max-score": card.assignment.points,
+        "score": gpu.score,
+        "max-score": gpu.assignment.points,
         "tests": tests,
     }

@@ -7,10 +7,10 @@ import yaml
 
 from judge.classroom.assignment import FORMAT, Assignment, Task
 from judge.errors import UsageError
-from judge.grading.submission import CHECKSUMS, is_untouched_starter
 from judge.problem import catalogue
+from judge.problem.solution_files import CHECKSUMS, is_untouched_starter
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
-from judge.toolchain.confinement.places import PACKAGE
+from judge.sandbox.paths import PACKAGE
 
 Files = dict[str, bytes]
 

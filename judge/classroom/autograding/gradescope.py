@@ -3,10 +3,10 @@
 from typing import Any
 
 from judge.classroom.autograding.scorecard import Scorecard
-from judge.toolchain.confinement.isolation import probe_isolation
+from judge.sandbox.isolation import probe_isolation
 
 
-def results(card: Scorecard) -> dict[str, Any]:
+def results(gpu: Scorecard) -> dict[str, Any]:
     """All of it is marked as text: the default format would read <<<1, 32>>> as HTML."""
     tests = [
         {
@@ -17,15 +17,15 @@ def results(card: Scorecard) -> dict[str, Any]:
             "output": row.detail,
             "extra_data": {"status": mark.status, "problem_hash": mark.task.problem.digest},
         }
-        for mark in card.marks
-        for row in card.rows_of(mark)
+        for mark in gpu.marks
+        for row in gpu.rows_of(mark)
     ]
-    judged = [mark.result for mark in card.marks if mark.result]
+    judged = [mark.result for mark in gpu.marks if mark.result]
     timed = [(result.problem, result.speed) for result in judged if result.speed]
     return {
-        "score": card.score,
+        "score": gpu.score,
         "execution_time": round(sum(result.seconds for result in judged)),
-        "output": "\n".join([card.headline(), *map(card.heading, card.marks)]),
+        "output": "\n".join([gpu.headline(), *map(gpu.heading, gpu.marks)]),
         **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
         "stdout_visibility": "hidden",
         "extra_data": {"isolation": probe_isolation().level},

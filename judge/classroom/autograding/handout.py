@@ -18,8 +18,8 @@ from judge.classroom.autograding.contents import Files, under
 from judge.classroom.autograding.reporter import runner_names
 from judge.classroom.marking import new_seed
 from judge.errors import UsageError
+from judge.files.cache import content_key
 from judge.problem.starters import PYTHON_LANGUAGES
-from judge.toolchain.cache import content_key
 
 IMAGE = "ubuntu-24.04"  # never -latest, whose compiler changes in the middle of a term
 
@@ -76,7 +76,7 @@ def write_handout(assignment: Assignment, out: Path, choices: Choices) -> list[s
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(f"{out} already holds something; name a new folder.")
     language = _language(assignment, choices)
-    if not choices.labels and (needing := _needing_a_card(assignment, language)):
+    if not choices.labels and (needing := _needing_a_gpu(assignment, language)):
         raise UsageError(
             f"{needing} needs a GPU, so no run on the simulator would get a score. Grade it on "
             "GitHub or Classroom 50 with --gpu-runner LABEL."
@@ -109,7 +109,7 @@ def _language(assignment: Assignment, choices: Choices) -> str:
     return language
 
 
-def _needing_a_card(assignment: Assignment, language: str) -> str | None:
+def _needing_a_gpu(assignment: Assignment, language: str) -> str | None:
     if language == "pycuda":
         return "PyCUDA"
     if language == "triton" and any(task.speed for task in assignment.tasks):

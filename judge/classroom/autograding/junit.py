@@ -8,17 +8,17 @@ from judge.classroom.marking import Mark
 from judge.report.wording import printable
 
 
-def junit_xml(card: Scorecard) -> str:
+def junit_xml(gpu: Scorecard) -> str:
     """A suite for each task and a case for each part. An undecided part is an error."""
-    root = ElementTree.Element("testsuites", _counts(card.rows))
-    root.set("name", printable(card.assignment.title))
-    root.extend(_suite(card, mark) for mark in card.marks)
+    root = ElementTree.Element("testsuites", _counts(gpu.rows))
+    root.set("name", printable(gpu.assignment.title))
+    root.extend(_suite(gpu, mark) for mark in gpu.marks)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _suite(card: Scorecard, mark: Mark) -> ElementTree.Element:
-    rows, slug = card.rows_of(mark), mark.task.slug
+def _suite(gpu: Scorecard, mark: Mark) -> ElementTree.Element:
+    rows, slug = gpu.rows_of(mark), mark.task.slug
     seconds = f"{mark.result.seconds if mark.result else 0:.3f}"
     suite = ElementTree.Element("testsuite", _counts(rows), name=slug, time=seconds)
     facts = {
@@ -34,7 +34,7 @@ def _suite(card: Scorecard, mark: Mark) -> ElementTree.Element:
         case = ElementTree.SubElement(suite, "testcase", name=row.part.name, classname=slug)
         if not row.passed:
             tag = "failure" if row.state == "failed" else "error"
-            told = {"type": mark.status, "message": card.heading(mark)}
+            told = {"type": mark.status, "message": gpu.heading(mark)}
             ElementTree.SubElement(case, tag, told).text = row.detail
         elif row.detail:
             ElementTree.SubElement(case, "system-out").text = row.detail

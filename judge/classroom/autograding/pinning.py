@@ -10,8 +10,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from judge.errors import JudgeError, UsageError
-from judge.toolchain.confinement.places import PACKAGE
-from judge.toolchain.process import run_tool
+from judge.sandbox.paths import PACKAGE
+from judge.sandbox.process import run_tool
 
 _URL = re.compile(r"(git\+)?(https|file)://[\w./:@%+=#~-]+", re.A)
 _EXAMPLE = "git+https://github.com/OWNER/judge@COMMIT, or the https address of a wheel"

@@ -29,12 +29,12 @@ def runner_names(assignment: Assignment) -> list[str]:
     return names
 
 
-def step_outputs(card: Scorecard) -> dict[str, str]:
+def step_outputs(gpu: Scorecard) -> dict[str, str]:
     """An output for each runner, and `result` with all the parts. None if undecided."""
-    if card.score is None:
+    if gpu.score is None:
         return {}
-    rows = card.rows
-    named = zip(runner_names(card.assignment), rows, strict=True)
+    rows = gpu.rows
+    named = zip(runner_names(gpu.assignment), rows, strict=True)
     return {"result": _payload(rows), **{name: _payload([row]) for name, row in named}}
 
 

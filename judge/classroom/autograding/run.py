@@ -11,10 +11,10 @@ from judge.classroom.autograding import actions, classroom50, gradescope, report
 from judge.classroom.autograding.junit import junit_xml
 from judge.classroom.autograding.scorecard import Scorecard
 from judge.classroom.marking import mark_folder, without_seed
-from judge.classroom.storage import unwritable_is_an_error, write_atomically
 from judge.errors import UsageError
-from judge.problem.text import read_text
-from judge.toolchain.confinement.isolation import probe_isolation
+from judge.files.atomic import unwritable_is_an_error, write_atomically
+from judge.files.text import read_text
+from judge.sandbox.isolation import describe_isolation, probe_isolation
 
 
 def autograde_folder(
@@ -38,25 +38,25 @@ def autograde_folder(
         with unwritable_is_an_error(score_file):
             score_file.unlink(missing_ok=True)
     seed = _read_seed(seed_file) if seed_file else seed
-    card = _mark(assignment, folder, device or assignment.device, seed, private=bool(seed_file))
+    gpu = _mark(assignment, folder, device or assignment.device, seed, private=bool(seed_file))
 
-    log.write(actions.defused(_report(card)))
+    log.write(actions.defused(_report(gpu)))
     if service in ("github", "classroom50"):
-        log.writelines(f"{line}\n" for line in actions.annotations(card))
+        log.writelines(f"{line}\n" for line in actions.annotations(gpu))
     if out:
-        _keep(card, out)
+        _keep(gpu, out)
     if service == "github":
-        actions.set_outputs(reporter.step_outputs(card))
-    if service == "github" or (service == "classroom50" and card.score is None):
-        actions.add_summary(card.markdown())
-    if card.score is None:
+        actions.set_outputs(reporter.step_outputs(gpu))
+    if service == "github" or (service == "classroom50" and gpu.score is None):
+        actions.add_summary(gpu.markdown())
+    if gpu.score is None:
         return 3
     if service == "classroom50":
-        write_atomically(folder / "release-body.md", card.markdown())  # and thence the summary
+        write_atomically(folder / "release-body.md", gpu.markdown())  # and thence the summary
     if score_file:
-        record = classroom50.result(card, facts) if facts else gradescope.results(card)
+        record = classroom50.result(gpu, facts) if facts else gradescope.results(gpu)
         write_atomically(score_file, json.dumps(record, indent=2) + "\n")
-    return 0 if service or all(row.passed for row in card.rows) else 1
+    return 0 if service or all(row.passed for row in gpu.rows) else 1
 
 
 def _check_is_the_instructors(assignment: Assignment, folder: Path) -> None:
@@ -96,16 +96,16 @@ def _mark(
     return Scorecard(assignment, marks, private)
 
 
-def _report(card: Scorecard) -> str:
-    sections = [f"== {card.heading(mark)}\n{card.detail(mark)}" for mark in card.marks]
+def _report(gpu: Scorecard) -> str:
+    sections = [f"== {gpu.heading(mark)}\n{gpu.detail(mark)}" for mark in gpu.marks]
     if not (isolation := probe_isolation()).complete:
-        sections.append(f"Warning: {isolation.describe()}")
-    return "\n\n".join([*sections, card.headline()]) + "\n"
+        sections.append(f"Warning: {describe_isolation(isolation)}")
+    return "\n\n".join([*sections, gpu.headline()]) + "\n"
 
 
-def _keep(card: Scorecard, out: Path) -> None:
-    write_atomically(out / "junit.xml", junit_xml(card))
-    for mark in card.marks:
+def _keep(gpu: Scorecard, out: Path) -> None:
+    write_atomically(out / "junit.xml", junit_xml(gpu))
+    for mark in gpu.marks:
         file = out / "problems" / f"{mark.task.slug}.json"
         if mark.result:
             write_atomically(file, mark.result.to_json() + "\n")

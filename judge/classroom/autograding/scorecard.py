@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.marking import Mark
-from judge.grading.result import Verdict
 from judge.report.terminal import plain_text
 from judge.report.wording import printable
+from judge.result import Verdict
 
 _DETAIL_CHARACTERS = 6000
 

@@ -12,7 +12,7 @@ class DeviceError(Exception):
 
 
 class NoRoomError(DeviceError):
-    """The card has too little free memory."""
+    """The GPU has too little free memory."""
 
 
 class Device(Protocol):

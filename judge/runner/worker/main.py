@@ -14,10 +14,10 @@ import sys
 import threading
 from collections.abc import Callable
 
-from judge.runner.worker.bench import Bench, Message
 from judge.runner.worker.device import NoRoomError
+from judge.runner.worker.executor import Executor, Message
 from judge.runner.worker.stopwatch import Stopwatch
-from judge.toolchain.confinement.gate import Gate
+from judge.sandbox.apply import Sandbox
 
 # The shared memory starts with the seconds that the simulator has spent, or a Python submission's
 # compiler, and then the time at which a pause that is not yet counted there began, or zero.
@@ -26,8 +26,8 @@ HEADER_BYTES = 4096
 
 
 class Worker:
-    def __init__(self, channel: int, memory: int, gate: Gate) -> None:
-        self._gate = gate
+    def __init__(self, channel: int, memory: int, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
         self._channel = socket.socket(fileno=channel)
         self._memory = mmap.mmap(memory, 0)
         self._operations: dict[str, Callable[[Message], Message]] = {"open": self._open}
@@ -47,35 +47,39 @@ class Worker:
         self._channel.sendall(json.dumps(reply).encode() + b"\n")
 
     def _open(self, request: Message) -> Message:
-        self._gate.restrict_files()
+        self._sandbox.restrict_files()
         sys.path += request.get("packages", [])
-        bench = Bench
+        executor = Executor
         if "host" in request:
-            from judge.runner.worker.scripts.bench import ScriptBench
+            from judge.runner.worker.python.executor import PythonExecutor
 
-            bench = ScriptBench
-        self._bench = bench(request, ctypes.addressof(ctypes.c_char.from_buffer(self._memory)))
-        self._gate.restrict_calls()
-        self._operations |= {"load": self._load, "call": self._bench.call, "stage": self._stage}
+            executor = PythonExecutor
+        self._executor = executor(
+            request, ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        )
+        self._sandbox.restrict_calls()
+        self._operations |= {"load": self._load, "call": self._executor.call, "stage": self._stage}
         threading.Thread(target=self._keep_watch, daemon=True).start()
-        return {"free_bytes": self._bench.device.free_bytes()}
+        return {"free_bytes": self._executor.device.free_bytes()}
 
     def _load(self, request: Message) -> Message:
-        self._bench.layer.watch(self._channel.fileno(), request["library"], self._last_words)
-        return self._bench.load(request)
+        self._executor.interposer.watch(
+            self._channel.fileno(), request["library"], self._last_words
+        )
+        return self._executor.load(request)
 
     def _stage(self, request: Message) -> Message:
-        watch = Stopwatch(self._bench, request)
+        watch = Stopwatch(self._executor, request)
         self._operations |= {"time": watch.time, "sample": watch.sample, "probe": watch.probe}
         return {}
 
     def _last_words(self) -> None:
         with contextlib.suppress(Exception):
-            self._send(self._bench.finish())
+            self._send(self._executor.finish())
 
     def _keep_watch(self) -> None:
         """Publish the simulator's clock, and end this process group if the judge is gone."""
-        simulator, hang_up = self._bench.simulator, select.poll()
+        simulator, hang_up = self._executor.simulator, select.poll()
         hang_up.register(self._channel, 0)
         while not hang_up.poll(20 if simulator else None):
             if simulator:
@@ -83,7 +87,7 @@ class Worker:
         os.killpg(0, signal.SIGKILL)
 
 
-def main(channel: int, memory: int, ticket: str) -> None:
+def main(channel: int, memory: int, spec: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    Worker(channel, memory, Gate(ticket)).serve()
+    Worker(channel, memory, Sandbox(spec)).serve()
     os._exit(0)

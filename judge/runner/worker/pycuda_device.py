@@ -1,4 +1,4 @@
-"""An NVIDIA card, driven through PyCUDA."""
+"""An NVIDIA GPU, driven through PyCUDA."""
 
 import contextlib
 import ctypes
@@ -9,7 +9,7 @@ from judge.runner.worker.device import DeviceError, NoRoomError, RuntimeDevice
 
 
 class PyCudaDevice:
-    """It works in the card's primary context, which is also the one that CUDA's runtime uses.
+    """It works in the GPU's primary context, which is also the one that CUDA's runtime uses.
 
     PyCUDA's exceptions carry no error codes, so `runtime` supplies those.
     """

@@ -1,4 +1,4 @@
-// The simulated card, as the CUDA runtime in runtime/ sees it. Every operation runs to its end
+// The simulated GPU, as the CUDA runtime in runtime/ sees it. Every operation runs to its end
 // before it returns. Callers take turns: only `engine_seconds` may be called at any time.
 #pragma once
 
@@ -63,7 +63,7 @@ struct Ordering {
 
 struct Launch {
     const Kernel* kernel = nullptr;
-    Dim3 grid, block;  // Already checked against the card's limits.
+    Dim3 grid, block;  // Already checked against the GPU's limits.
     uint32_t dynamic_shared_bytes = 0;
     std::span<const std::byte> parameters;  // Laid out as `kernel->parameters` says.
     bool cooperative = false;

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from judge.sim.cost import card
+from judge.sim.cost import gpu
 from judge.sim.cost.charges import Charges, Reason
 from judge.sim.cost.counters import Launches, Tally
 from judge.sim.cost.growth import Projection
@@ -160,16 +160,16 @@ def _of_launch(reason: Reason, one: Projection) -> str:
     blocks = f"{_counted(one.blocks, 'block')} of {_counted(kernel.threads, 'thread')}"
     match reason:
         case Reason.SMALL_BLOCKS:
-            return f"the card spends time starting and ending {blocks}, each with little to do"
+            return f"the GPU spends time starting and ending {blocks}, each with little to do"
         case Reason.SMALL_GRID:
             return (
-                f"a grid of {blocks} cannot fill a card with {card.MULTIPROCESSORS} multiprocessors"
+                f"a grid of {blocks} cannot fill a GPU with {gpu.MULTIPROCESSORS} multiprocessors"
             )
         case Reason.LOW_OCCUPANCY:
             resident = kernel.occupancy
             return (
                 f"its use of {resident.limit} lets a multiprocessor hold only {resident.warps} "
-                f"warps of {card.WARP_SLOTS}"
+                f"warps of {gpu.WARP_SLOTS}"
             )
         case Reason.BARRIERS:
             return "each block goes through a chain of short steps and barriers"

@@ -1,12 +1,12 @@
-"""Turning counters into time on each of the card's resources, with a reason for every part."""
+"""Turning counters into time on each of the GPU's resources, with a reason for every part."""
 
 import enum
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.sim.cost.card import WARP, Rates
 from judge.sim.cost.counters import Launches, Tally
+from judge.sim.cost.gpu import WARP, Rates
 
 
 class Resource(enum.Enum):

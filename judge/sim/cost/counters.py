@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from judge.sim.cost.card import SECTOR_BYTES, Occupancy, occupancy
+from judge.sim.cost.gpu import SECTOR_BYTES, Occupancy, occupancy
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Projecting a small run to the size that a card would time.
+"""Projecting a small run to the size that a GPU would time.
 
 An atomic for each thread is ruinous in a grid that grows with the input and nearly free in one
 that is fixed or has a cap, and one small run cannot tell these apart. So a second, smaller run
@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge.sim.cost.card import Rates
 from judge.sim.cost.charges import Charges, Reason, charges_of
 from judge.sim.cost.counters import Counters, Launches
+from judge.sim.cost.gpu import Rates
 
 # Rounding up to whole blocks blurs a comparison, so this much of the input's growth is enough.
 IN_STEP = 0.8

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from judge.sim.cost import card
+from judge.sim.cost import gpu
 from judge.sim.cost.causes import Cause, explain, explain_transfers
 from judge.sim.cost.charges import Charge, Charges, Reason, Resource
 from judge.sim.cost.counters import Counters, Launches
@@ -15,12 +15,12 @@ from judge.sim.cost.growth import Growth, Projection, is_representative, project
 
 # A modelled ratio may exceed the pass mark by this factor before it is refused.
 LENIENCY = 1.25
-# A card may wait for L2 this many times less often than the PTX suggests: ptxas unrolls some loops
+# A GPU may wait for L2 this many times less often than the PTX suggests: ptxas unrolls some loops
 # further, and blocks on one multiprocessor share an L1 cache.
 L2_DOUBT = 4
 LEAST_SHARE = 0.05  # of a cause that is worth naming
 
-_FITTED = card.Rates()
+_FITTED = gpu.Rates()
 _NO_GROWTH = Growth()
 _PER_MULTIPROCESSOR = (Resource.ISSUE, Resource.L1, Resource.DISPATCH)
 
@@ -45,7 +45,7 @@ class Cost:
 
 
 def estimate(
-    report: Mapping[str, Any], growth: Growth = _NO_GROWTH, rates: card.Rates = _FITTED
+    report: Mapping[str, Any], growth: Growth = _NO_GROWTH, rates: gpu.Rates = _FITTED
 ) -> Cost:
     """`report` is of a call that was counted. If it was cut short, this is a lower bound."""
     counters = Counters.of(report)
@@ -80,7 +80,7 @@ def estimate(
     )
 
 
-def _times(one: Projection, rates: card.Rates) -> tuple[Charges, Resource]:
+def _times(one: Projection, rates: gpu.Rates) -> tuple[Charges, Resource]:
     """The launches' nanoseconds, shared among the charges by how much each holds them back."""
     spread = _spread(one)
     busy: dict[Resource, float] = defaultdict(float)
@@ -98,11 +98,11 @@ def _times(one: Projection, rates: card.Rates) -> tuple[Charges, Resource]:
 
 
 def _spread(one: Projection) -> Charges:
-    """Each charge's time once the grid is spread over the card, and what a poor spread adds."""
+    """Each charge's time once the grid is spread over the GPU, and what a poor spread adds."""
     resident = one.kernel.occupancy
-    slots = card.MULTIPROCESSORS * one.kernel.resident_blocks
+    slots = gpu.MULTIPROCESSORS * one.kernel.resident_blocks
     # The multiprocessor with the most blocks finishes last.
-    in_use = one.blocks / math.ceil(one.blocks / card.MULTIPROCESSORS)
+    in_use = one.blocks / math.ceil(one.blocks / gpu.MULTIPROCESSORS)
     spread: Charges = defaultdict(float)
     for charge, time in one.charges.items():
         resource = charge.resource
@@ -113,7 +113,7 @@ def _spread(one: Projection) -> Charges:
             reason = Reason.LOW_OCCUPANCY if crowded else Reason.SMALL_BLOCKS
             spread[Charge(resource, reason)] += idle
         elif resource in _PER_MULTIPROCESSOR:
-            full, actual, idle = time / card.MULTIPROCESSORS, time / in_use, 0
+            full, actual, idle = time / gpu.MULTIPROCESSORS, time / in_use, 0
         else:
             full, actual, idle = time, time, 0
         spread[charge] += full - idle
@@ -122,10 +122,10 @@ def _spread(one: Projection) -> Charges:
 
 
 def _transfers(
-    counters: Counters, smaller: Counters, growth: Growth, rates: card.Rates
+    counters: Counters, smaller: Counters, growth: Growth, rates: gpu.Rates
 ) -> Iterator[tuple[float, Cause]]:
-    dram_byte = rates.dram_sector / card.SECTOR_BYTES
-    byte_times = {"fill": dram_byte, "on_device": 2 * dram_byte, "with_host": card.HOST_BYTE_NS}
+    dram_byte = rates.dram_sector / gpu.SECTOR_BYTES
+    byte_times = {"fill": dram_byte, "on_device": 2 * dram_byte, "with_host": gpu.HOST_BYTE_NS}
     timed = Counters.of(growth.rehearsal).transfers if growth.rehearsal else None
     for kind, now in counters.transfers.items():
         count = (timed[kind] if timed else now).count

@@ -13,7 +13,7 @@ from judge.classroom.autograding import actions, classroom50, gradescope, report
 from judge.classroom.autograding.junit import junit_xml
 from judge.classroom.autograding.scorecard import Scorecard
 from judge.classroom.marking import Mark
-from judge.grading.result import Device, Finding, Result, Speed, Verdict
+from judge.result import Device, Finding, Result, Speed, Verdict
 
 AWKWARD = (
     "a<<<1, 2>>>()\n  ::error::x\r::stop-commands::y ##[error]z 100% ```\n\x1b[2J\0\uffff\udc80"
@@ -32,7 +32,7 @@ def mark(task, verdict="accepted", tier=None, findings=None):
     return Mark.of(task, result)
 
 
-def card_of(lab, verdict="accepted", tier=None, findings=None):
+def gpu_of(lab, verdict="accepted", tier=None, findings=None):
     return Scorecard(lab, (mark(lab.tasks[0]), mark(lab.tasks[1], verdict, tier, findings)))
 
 
@@ -51,16 +51,16 @@ def decoded(output):
     ],
 )
 def test_every_form_gives_the_same_partial_credit(lab, verdict, tier, score):
-    card = card_of(lab, verdict, tier)
-    outputs = reporter.step_outputs(card)
+    gpu = gpu_of(lab, verdict, tier)
+    outputs = reporter.step_outputs(gpu)
     runners = [decoded(outputs[name]) for name in reporter.runner_names(lab)]
-    assert card.score == score == sum(t["score"] for t in decoded(outputs["result"])["tests"])
+    assert gpu.score == score == sum(t["score"] for t in decoded(outputs["result"])["tests"])
     assert sum(r["max_score"] for r in runners if r["status"] == "pass") == score
     assert sum(r["max_score"] for r in runners) == 30
-    for record in (classroom50.result(card, {}), gradescope.results(card)):
+    for record in (classroom50.result(gpu, {}), gradescope.results(gpu)):
         scores = [test["score"] for test in record["tests"]]
         assert record["score"] == sum(scores) == score and {*map(type, scores)} == {int}
-    junit = ElementTree.fromstring(junit_xml(card))
+    junit = ElementTree.fromstring(junit_xml(gpu))
     assert sum(int(p.get("value")) for p in junit.findall(".//*[@name='score']")) == score
     failed = sum(runner["status"] == "fail" for runner in runners)
     assert len(junit.findall(".//failure")) == int(junit.get("failures")) == failed
@@ -68,43 +68,41 @@ def test_every_form_gives_the_same_partial_credit(lab, verdict, tier, score):
 
 @pytest.mark.parametrize("verdict", ["unsupported", "judge_error"])
 def test_an_undecided_task_leaves_no_total(lab, verdict):
-    card = card_of(lab, verdict)
-    assert card.score is None and reporter.step_outputs(card) == {}
-    assert "0/20" not in card.markdown() and "no score" in card.markdown()
-    suite = ElementTree.fromstring(junit_xml(card))[1]
+    gpu = gpu_of(lab, verdict)
+    assert gpu.score is None and reporter.step_outputs(gpu) == {}
+    assert "0/20" not in gpu.markdown() and "no score" in gpu.markdown()
+    suite = ElementTree.fromstring(junit_xml(gpu))[1]
     assert (suite.get("failures"), suite.get("errors")) == ("0", "4")
     assert suite.find(".//*[@name='score']") is None
-    assert [line.split()[0] for line in actions.annotations(card)] == ["::warning"]
+    assert [line.split()[0] for line in actions.annotations(gpu)] == ["::warning"]
 
 
 def test_a_misnamed_file_says_why_it_scores_nothing(lab):
     absent = Mark(lab.tasks[1], "misnamed", note="Expected reduction.cu, but found sum.cu.")
-    card = Scorecard(lab, (mark(lab.tasks[0]), absent))
-    assert card.score == 10 and "found sum.cu" in gradescope.results(card)["tests"][1]["output"]
-    assert "found sum.cu" in next(actions.annotations(card))
+    gpu = Scorecard(lab, (mark(lab.tasks[0]), absent))
+    assert gpu.score == 10 and "found sum.cu" in gradescope.results(gpu)["tests"][1]["output"]
+    assert "found sum.cu" in next(actions.annotations(gpu))
 
 
 def test_a_students_text_stays_text(lab):
     finding = Finding("k", "error", AWKWARD, None, "a,b:c\n::notice::.cu", 3, AWKWARD)
-    card = card_of(lab, "compile_error", findings=[finding])
-    (annotation,) = actions.annotations(card)
+    gpu = gpu_of(lab, "compile_error", findings=[finding])
+    (annotation,) = actions.annotations(gpu)
     assert ",file=a%2Cb%3Ac%0A%3A %3Anotice%3A%3A.cu,line=3::a<<<1, 2>>>()%0A" in annotation
     assert "100%25" in annotation and not re.search(r"[\x00-\x1f]|##\[", annotation)
-    logged = decoded(reporter.step_outputs(card)["ReductionCorrect"])["tests"][0]["test_code"]
+    logged = decoded(reporter.step_outputs(gpu)["ReductionCorrect"])["tests"][0]["test_code"]
     assert "error::x" in logged and not re.search(r"(^|[\r\n])\s*::|##\[|\x1b", logged)
-    assert "\n````text\n" in card.markdown() and r"\<sums\>" in card.markdown()
-    assert "a<<<1, 2>>>()" in ElementTree.fromstring(junit_xml(card).encode()).findtext(
-        ".//failure"
-    )
+    assert "\n````text\n" in gpu.markdown() and r"\<sums\>" in gpu.markdown()
+    assert "a<<<1, 2>>>()" in ElementTree.fromstring(junit_xml(gpu).encode()).findtext(".//failure")
 
 
 def test_long_reports_fit_the_services_limits(lab):
     long = [Finding("k", "error", "😀" * 50_000)] * 30
-    card = Scorecard(lab, tuple(mark(task, "compile_error", findings=long) for task in lab.tasks))
-    assert max(map(len, reporter.step_outputs(card).values())) < 127 << 10
-    lines = list(actions.annotations(card))
+    gpu = Scorecard(lab, tuple(mark(task, "compile_error", findings=long) for task in lab.tasks))
+    assert max(map(len, reporter.step_outputs(gpu).values())) < 127 << 10
+    lines = list(actions.annotations(gpu))
     assert len(lines) == 10 and "reduction" in lines[1]
-    assert len(card.markdown().encode()) < 1 << 20
+    assert len(gpu.markdown().encode()) < 1 << 20
 
 
 def test_runner_names_differ_even_where_slugs_nearly_agree(own_lab):

@@ -13,8 +13,8 @@ import pytest
 import yaml
 
 from judge.classroom.autograding.handout import Choices, write_handout
-from judge.toolchain.cache import cache_root
-from judge.toolchain.confinement.places import PACKAGE
+from judge.files.cache import cache_root
+from judge.sandbox.paths import PACKAGE
 
 URL = "git+https://example.org/judge@v1"
 BROKEN_MACHINE = {"JUDGE_NVCC": "/nonexistent/nvcc"}

@@ -50,5 +50,5 @@ def test_no_false_alarm(build_cuda, source, name, checks, threads):
 
 @pytest.mark.gpu
 @each_case
-def test_the_case_is_correct_on_a_real_card(build_cuda, source, name):
+def test_the_case_is_correct_on_a_real_gpu(build_cuda, source, name):
     check(build_cuda(source, on_gpu=True), name, timeout=20)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from judge.sim.cost.card import occupancy
 from judge.sim.cost.counters import Counters, Transfers
+from judge.sim.cost.gpu import occupancy
 
 
 @pytest.fixture

@@ -84,6 +84,6 @@ def test_other_kernels_at_the_timed_size_are_noticed(cost):
     assert cost("picks_by_size", 1).representative
 
 
-def test_the_card_can_report_the_modelled_multiprocessors(report):
+def test_the_gpu_can_report_the_modelled_multiprocessors(report):
     counted = report("grid_from_card", 1 << 16, multiprocessors=132)
     assert Counters.of(counted).kernels[0].grid_blocks == 132

@@ -1,41 +1,41 @@
-"""Deciding whether the simulator's results agree with the card's."""
+"""Deciding whether the simulator's results agree with the GPU's."""
 
 import numpy as np
 
 from .operands import FORMATS
 
 
-def disagreement(probe, card, simulated):
+def disagreement(probe, gpu, simulated):
     """A description of the rows that differ, or None."""
-    agree = card == simulated
+    agree = gpu == simulated
     if probe.bound:
-        agree |= _within_bound(probe, card, simulated)
+        agree |= _within_bound(probe, gpu, simulated)
     rows = np.flatnonzero(~agree.all(axis=0))
     if not rows.size:
         return None
     inputs = probe.inputs()
     examples = (
         f"\n    row {row}: {_hex(inputs[:4, row])} gives {_hex(simulated[:, row])}, "
-        f"and {_hex(card[:, row])} on the card"
+        f"and {_hex(gpu[:, row])} on the GPU"
         for row in rows[:: -(-rows.size // 3)]
     )
-    return f"{probe.name[:100]}: {rows.size} of {card.shape[1]} rows differ{''.join(examples)}"
+    return f"{probe.name[:100]}: {rows.size} of {gpu.shape[1]} rows differ{''.join(examples)}"
 
 
 def _hex(values):
     return " ".join(f"{value:x}" for value in values.tolist())
 
 
-def _within_bound(probe, card, simulated):
+def _within_bound(probe, gpu, simulated):
     """Finite results may differ by the bound, infinities not at all, and NaNs in their payload."""
     name, _, count = probe.results.partition("x")
     exponent_bits, fraction_bits = FORMATS[name]
     width, least_exponent = 1 + exponent_bits + fraction_bits, 2 - (1 << exponent_bits - 1)
-    agree = np.ones(card.shape, bool)
+    agree = np.ones(gpu.shape, bool)
     for index in range(int(count or 1)):
         with np.errstate(all="ignore"):
             want, got = (
-                _floats(bits >> np.uint64(index * width), name) for bits in (card, simulated)
+                _floats(bits >> np.uint64(index * width), name) for bits in (gpu, simulated)
             )
             # Subnormal numbers are spaced as the least normal ones, so bounds shrink no further.
             size = np.maximum(abs(want), 2.0**least_exponent)

@@ -13,7 +13,7 @@ HEADER = ".version 8.0\n.target sm_80\n.address_size 64\n"
 
 @dataclass(frozen=True)
 class Bound:
-    """How far an approximate result may lie from the card's; the three terms add up."""
+    """How far an approximate result may lie from the GPU's; the three terms add up."""
 
     ulps: float = 0
     relative: float = 0

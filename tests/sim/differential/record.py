@@ -19,7 +19,7 @@ from .probe import SCRATCH_BYTES
 BUFFER_BYTES = 256 * SCRATCH_BYTES
 
 
-class Card:
+class Gpu:
     """The first GPU, through the CUDA driver API, with one module loaded."""
 
     def __init__(self, ptx):
@@ -61,14 +61,14 @@ class Card:
 
 
 def record(family, folder):
-    card, results = Card(families.ptx(family)), {}
+    gpu, results = Gpu(families.ptx(family)), {}
     for number, probe in enumerate(families.probes(family)):
         try:
-            results[probe] = card.run(f"probe{number}", probe)
+            results[probe] = gpu.run(f"probe{number}", probe)
         except RuntimeError as error:
             raise RuntimeError(f"{family}: {probe.name}: {error}") from error
-    recording.save(folder / f"{family}.xz", card.description(), results)
-    return f"{family}: {len(results)} probes on {card.description()}"
+    recording.save(folder / f"{family}.xz", gpu.description(), results)
+    return f"{family}: {len(results)} probes on {gpu.description()}"
 
 
 def main():

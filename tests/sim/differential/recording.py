@@ -1,4 +1,4 @@
-"""A card's results for one family: a line of JSON and the raw values, compressed with xz."""
+"""A GPU's results for one family: a line of JSON and the raw values, compressed with xz."""
 
 import json
 import lzma
@@ -16,7 +16,7 @@ def key(probe):
     return f"{probe.name} #{zlib.crc32(probe.inputs().astype('<u8').tobytes()):08x}"
 
 
-def save(path, card, results):
+def save(path, gpu, results):
     """`results` maps each probe to its array of results by rows."""
     index, chunks = [], []
     for probe, values in results.items():
@@ -25,13 +25,13 @@ def save(path, card, results):
         chunks += [
             row.astype(f"<u{size}").tobytes() for row, size in zip(values, sizes, strict=True)
         ]
-    header = json.dumps({"format": FORMAT, "card": card, "probes": index})
+    header = json.dumps({"format": FORMAT, "card": gpu, "probes": index})
     data = b"".join([header.encode(), b"\n", *chunks])
     path.write_bytes(lzma.compress(data, preset=6 | lzma.PRESET_EXTREME))
 
 
 def load(path):
-    """The card's description, and the results under each probe's key."""
+    """The GPU's description, and the results under each probe's key."""
     line, _, data = lzma.decompress(path.read_bytes()).partition(b"\n")
     header = json.loads(line)
     if header["format"] != FORMAT:

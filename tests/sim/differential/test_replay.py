@@ -1,4 +1,4 @@
-"""The simulator gives what a real card gave, for every probe of every family."""
+"""The simulator gives what a real GPU gave, for every probe of every family."""
 
 import numpy as np
 import pytest
@@ -10,8 +10,8 @@ from .replay import replay
 
 
 @pytest.mark.parametrize("family", families.FAMILIES)
-def test_the_simulator_agrees_with_the_card(family):
-    card, recorded = recording.load(recording.FOLDER / f"{family}.xz")
+def test_the_simulator_agrees_with_the_gpu(family):
+    gpu, recorded = recording.load(recording.FOLDER / f"{family}.xz")
     probes = families.probes(family)
     keys = list(map(recording.key, probes))
     assert keys == list(recorded), "The probes have changed: run record.py on a GPU."
@@ -23,12 +23,12 @@ def test_the_simulator_agrees_with_the_card(family):
             for probe, key, (got, errors) in zip(probes, keys, runs, strict=True)
         ]
         if problems := list(filter(None, problems)):
-            heading = f"With {checks} checks, {len(problems)} probes differ from {card}:"
+            heading = f"With {checks} checks, {len(problems)} probes differ from {gpu}:"
             pytest.fail("\n".join([heading, *problems]), pytrace=False)
 
 
 @pytest.mark.parametrize(
-    ("kind", "bound", "card", "simulated", "agrees"),
+    ("kind", "bound", "gpu", "simulated", "agrees"),
     [
         ("f32", None, 0x3F800000, 0x3F800001, False),
         ("f32", None, 0x7FFFFFFF, 0x7FC00000, False),
@@ -42,7 +42,7 @@ def test_the_simulator_agrees_with_the_card(family):
         ("bf16", Bound(ulps=1), 0x3F80, 0x3F82, False),
     ],
 )
-def test_the_comparison_allows_the_bound_and_no_more(kind, bound, card, simulated, agrees):
+def test_the_comparison_allows_the_bound_and_no_more(kind, bound, gpu, simulated, agrees):
     probe = instruction("mov", kind, kind, bound)
-    results = (np.array([[bits]], np.uint64) for bits in (card, simulated))
+    results = (np.array([[bits]], np.uint64) for bits in (gpu, simulated))
     assert (disagreement(probe, *results) is None) == agrees

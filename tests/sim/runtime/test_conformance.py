@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.runner.cards import find_cards
+from judge.runner.gpus import find_gpus
 from tests.sim.harness import Program
 
 SOURCE = Path(__file__).with_name("conformance.cu")
@@ -25,7 +25,7 @@ def answers(program, group):
 
 
 @pytest.mark.parametrize("group", GROUPS)
-def test_the_simulator_answers_as_the_recorded_card_did(build_cuda, group):
+def test_the_simulator_answers_as_the_recorded_gpu_did(build_cuda, group):
     program, recording = build_cuda(SOURCE), json.loads(RECORDING.read_text())
     if not recording["toolkit"].startswith(f"{program.toolkit.major}."):
         pytest.skip("error codes differ between major versions of the toolkit")
@@ -36,7 +36,7 @@ if __name__ == "__main__":
     program = Program(SOURCE, on_gpu=True)
     recording = {
         "version": 1,
-        "card": find_cards()[0].name,
+        "card": find_gpus()[0].name,
         "toolkit": program.toolkit.version,
         "answers": {group: answers(program, group) for group in GROUPS},
     }

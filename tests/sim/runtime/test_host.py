@@ -75,17 +75,17 @@ def test_a_fault_does_not_outlast_its_call(program):
     assert (run.findings, run.report["launches"], run.report["unfinished"]) == ([], 1, 1)
 
 
-def test_a_cooperative_grid_is_refused_only_if_no_real_card_could_hold_it(program):
+def test_a_cooperative_grid_is_refused_only_if_no_real_gpu_could_hold_it(program):
     too_large = 720
     assert program.call("cooperative_launch", 132).returned == 0
     assert program.call("cooperative_launch", 1000).returned == too_large
 
 
-def test_the_card_reports_what_the_judge_sets(build_cuda):
-    card = {"name": "another card", "multiprocessors": 3, "warp_size": 128}
-    run = build_cuda(SOURCE, card=card).call("describe_card", Out(np.int32, 3), Out(np.uint8, 16))
+def test_the_gpu_reports_what_the_judge_sets(build_cuda):
+    gpu = {"name": "another GPU", "multiprocessors": 3, "warp_size": 128}
+    run = build_cuda(SOURCE, gpu=gpu).call("describe_card", Out(np.int32, 3), Out(np.uint8, 16))
     assert list(run.outputs[0]) == [3, 8, 128]
-    assert run.outputs[1].tobytes().rstrip(b"\0") == b"another card"
+    assert run.outputs[1].tobytes().rstrip(b"\0") == b"another GPU"
 
 
 def test_a_wait_that_another_stream_might_end_is_unsupported_not_a_deadlock(program):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from judge.runner.worker.harness import functions
+from judge.runner.worker.harness.api_trace import Words
 from judge.runner.worker.harness.trace import Step, Trace
-from judge.runner.worker.harness.watch import Words
 
 INVALID_VALUE, NO_MEMORY, OUT_OF_RESOURCES, UNKNOWN = 1, 2, 701, 999
 

@@ -18,7 +18,7 @@ from judge.runner.worker.harness.timeline import Timeline
 from judge.runner.worker.harness.trace import Step, Trace
 
 if TYPE_CHECKING:
-    from judge.runner.worker.bench import Bench, Message
+    from judge.runner.worker.executor import Executor, Message
 
 VERDICTS = ("wrong_answer", "memory_error", "race", "runtime_error", "rule_violation")
 
@@ -27,7 +27,7 @@ _MEMORY_TYPES = {1: "pinned", 2: "device", 3: "managed"}
 _NON_BLOCKING, _ON_DEVICE = 1, 3
 # A first launch may wait for the whole device while its code loads, so no hold lasts for ever.
 _LONGEST_HOLD = 0.05
-_HEAD_START = 0.0005  # on a card, for work that did not wait for the held stream
+_HEAD_START = 0.0005  # on a GPU, for work that did not wait for the held stream
 
 
 class RejectedError(Exception):
@@ -51,12 +51,12 @@ class Buffer:
 
 
 class Call:
-    def __init__(self, bench: "Bench", request: "Message", given: Mapping[str, Any]) -> None:
+    def __init__(self, executor: "Executor", request: "Message", given: Mapping[str, Any]) -> None:
         self.findings: list[Message] = []
-        self.simulator = bench.simulator
-        self._bench, self._request, self._given = bench, request, given
-        assert bench.watch is not None
-        self._watch, self._timeline = bench.watch, Timeline()
+        self.simulator = executor.simulator
+        self._executor, self._request, self._given = executor, request, given
+        assert executor.watch is not None
+        self._watch, self._timeline = executor.watch, Timeline()
         self._streams: list[int] = []
         self._attempts: list[Attempt] = []
         self._gate = threading.Event()
@@ -111,7 +111,7 @@ class Call:
                 self.reject("race", message, advice, step)
 
     def allocate(self, size: int) -> Buffer:
-        buffer = Buffer(self._bench.device.allocate(size), size)
+        buffer = Buffer(self._executor.device.allocate(size), size)
         self._cleanup.callback(self._release, "Free", buffer.address)
         return buffer
 
@@ -159,7 +159,7 @@ class Call:
     def runtime(self, name: str, *arguments: Any) -> None:
         """Any runtime function, named without its prefix. It is not traced."""
         if code := self._function(name)(*map(_word, arguments)):
-            error = f"{self._watch.prefix}{name} failed with {self._bench.device.explain(code)}"
+            error = f"{self._watch.prefix}{name} failed with {self._executor.device.explain(code)}"
             if not self._attempts:
                 raise RuntimeError(error)
             self.reject("runtime_error", f"After solve had returned, the caller's {error}.")
@@ -167,7 +167,7 @@ class Call:
     def circumstance(self) -> str | None:
         """What the judge did to the last call of solve that its author would not expect."""
         if self._attempts and (failed := self._attempts[-1].failed):
-            error = self._bench.device.explain(self._attempts[-1].code)
+            error = self._executor.device.explain(self._attempts[-1].code)
             return f"In this call, the judge made {failed.called} fail with {error}."
         return None
 
@@ -177,7 +177,7 @@ class Call:
             if step.name == "HostRegister":  # the array that it locks is about to go
                 self._release("HostUnregister", step.handle)
         self._cleanup.close()
-        self._bench.device.take_error()
+        self._executor.device.take_error()
 
     def release(self, trace: Trace, handle: int) -> None:
         """Give back something that solve handed over."""
@@ -186,16 +186,16 @@ class Call:
             self._cleanup.callback(self._release, functions.ACQUIRES[step.name][1], handle)
 
     def _attempt(self, fail: int | None, supplied: Mapping[str, Any]) -> Attempt:
-        bench, watch = self._bench, self._watch
+        executor, watch = self._executor, self._watch
         arguments = [self._argument(p, supplied) for p in self._request["arguments"]]
         trace = Trace(self._timeline, self._memory_at)
-        drain, muted = bench.device.synchronize, self._request["muted"]
+        drain, muted = executor.device.synchronize, self._request["muted"]
         attempt = Attempt(trace, self._step, self._gate.set, drain, self._streams, muted, fail)
         self._attempts.append(attempt)
-        bench.solve.restype = C_TYPES.get(self._request["returns"])
+        executor.solve.restype = C_TYPES.get(self._request["returns"])
         watch.watcher = attempt
         try:
-            trace.returned = bench.solve(*arguments)
+            trace.returned = executor.solve(*arguments)
         finally:
             watch.watcher = None
             self._gate.set()
@@ -216,12 +216,12 @@ class Call:
 
     def _step(self, name: str) -> Step:
         called = "a kernel launch" if name in _LAUNCHES else self._watch.prefix + name
-        return Step(name, called, self._watch.layer.frames())
+        return Step(name, called, self._watch.interposer.frames())
 
     def _memory_at(self, address: int) -> str:
         attributes = (ctypes.c_int * 64)()  # its type comes first
         if self._function("PointerGetAttributes")(attributes, ctypes.c_void_p(address)):
-            self._bench.device.take_error()  # some runtimes fail on memory that they do not know
+            self._executor.device.take_error()  # some runtimes fail on memory that they do not know
         return _MEMORY_TYPES.get(attributes[0], "pageable")
 
     def _queued(self, name: str, stream: int) -> Step:
@@ -233,7 +233,7 @@ class Call:
 
     def _release(self, name: str, handle: int) -> None:
         # The layer keeps its own account of device memory.
-        library = self._watch.layer.library if name == "Free" else self._watch.runtime
+        library = self._watch.interposer.library if name == "Free" else self._watch.runtime
         getattr(library, self._watch.prefix + name)(ctypes.c_void_p(handle))
 
 

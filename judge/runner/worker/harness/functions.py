@@ -3,7 +3,7 @@
 import ctypes
 from dataclasses import dataclass
 
-from judge.runner.worker.harness.watch import Words
+from judge.runner.worker.harness.api_trace import Words
 
 # What a function hands out through its first argument, and the function that takes it back.
 ACQUIRES = {

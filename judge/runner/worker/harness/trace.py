@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from judge.runner.worker.harness import functions
+from judge.runner.worker.harness.api_trace import Words
 from judge.runner.worker.harness.timeline import DEFAULT, Timeline
-from judge.runner.worker.harness.watch import Words
 
 _NON_BLOCKING = 1
 

@@ -1,5 +1,5 @@
 // Blocks run one at a time. One that waits is suspended and the next is started, for as
-// long as a real card could hold them all.
+// long as a real GPU could hold them all.
 #include "exec/grid.h"
 
 #include <algorithm>
@@ -20,7 +20,7 @@ constexpr uint64_t kTrialWork = 10'000, kLeastSharedWork = 50'000;
 // Copying memory aside costs about one instruction for this many bytes.
 constexpr uint64_t kSnapshotBytesPerInstruction = 64;
 
-// Those of an H100, which holds more blocks at once than the cards that learners have.
+// Those of an H100, which holds more blocks at once than the GPUs that learners have.
 constexpr size_t kMultiprocessors = 132, kBlocksPerMultiprocessor = 32,
                  kWarpsPerMultiprocessor = 64;
 

@@ -1,5 +1,5 @@
 // The special-function unit. Hardware interpolates in tables; here each result is the exact one,
-// rounded, which lies within the PTX manual's bound of any card's.
+// rounded, which lies within the PTX manual's bound of any GPU's.
 #include <numbers>
 
 #include "isa/float_form.h"

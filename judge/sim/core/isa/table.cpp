@@ -27,7 +27,7 @@ const struct {
     {"sparse matrix products", {"^mma.sp"}},
     {"8-bit floating point in hardware", {".e4m3", ".e5m2"}},
     {"thread block clusters", {"cluster", "^mapa.", "^getctarank."}},
-    {"instructions of Hopper and later cards",
+    {"instructions of Hopper and later GPUs",
      {"^wgmma.", "^tcgen05.", "^stmatrix.", "^elect.", "^setmaxnreg.", "^griddepcontrol.",
       "^multimem.", "^tensormap.", ".bulk.", ".try_wait.", "_tx."}},
 };

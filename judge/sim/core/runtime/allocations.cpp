@@ -20,14 +20,14 @@ std::map<uint64_t, Owned>& owned() { return immortal<std::map<uint64_t, Owned>>(
 
 void* allocate(uint64_t size, Source source, unsigned flags = 0) {
     if (size == 0) return nullptr;
-    State& card = state();
-    const uint64_t capacity = card.card.memory_bytes;
-    require(size <= capacity && card.device.allocated_bytes() <= capacity - size,
+    State& gpu = state();
+    const uint64_t capacity = gpu.gpu.memory_bytes;
+    require(size <= capacity && gpu.device.allocated_bytes() <= capacity - size,
             cudaErrorMemoryAllocation);
     const MemoryKind kind = source == Source::device    ? MemoryKind::device
                             : source == Source::managed ? MemoryKind::managed
                                                         : MemoryKind::pinned;
-    const uint64_t address = card.device.allocate(size, kind);
+    const uint64_t address = gpu.device.allocate(size, kind);
     require(address != 0, cudaErrorMemoryAllocation);
     owned()[address] = {source, size, flags};
     if (source != Source::device) watch_for_idle_host();
@@ -99,7 +99,7 @@ void require_managed(const void* pointer, size_t size) {
             size <= allocation->address + allocation->size - address_of(pointer));
 }
 
-// The processor or the one card, as each toolkit spells it.
+// The processor or the one GPU, as each toolkit spells it.
 #if CUDART_VERSION >= 13000
 using Processor = cudaMemLocation;
 void require_known(Processor where) {
@@ -161,7 +161,7 @@ cudaError_t cudaMallocHost(void** pointer, size_t size) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
     if (!pitch) return this_thread().last_error = cudaErrorInvalidValue;
-    *pitch = (width + Card::kPitchAlignment - 1) / Card::kPitchAlignment * Card::kPitchAlignment;
+    *pitch = (width + Gpu::kPitchAlignment - 1) / Gpu::kPitchAlignment * Gpu::kPitchAlignment;
     size_t size;
     if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
     return cudaMalloc(pointer, size);
@@ -259,7 +259,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
     return api([&] {
-        const uint64_t capacity = state().card.memory_bytes;
+        const uint64_t capacity = state().gpu.memory_bytes;
         if (free) *free = capacity - std::min(capacity, state().device.allocated_bytes());
         if (total) *total = capacity;
     });

@@ -51,7 +51,7 @@ std::string from_host_json() {
     return buffers.object();
 }
 
-// Leaves the card idle and free of errors.
+// Leaves the GPU idle and free of errors.
 void settle() {
     abandon_captures();
     state().scheduler.drain();
@@ -83,8 +83,8 @@ const char* judge_sim_unsupported_instructions() {
 
 const char* judge_sim_set_card(const char* property, const char* value) {
     const std::lock_guard guard(state().lock);
-    if (state().card.set(property, value)) return nullptr;
-    return reply(std::string("The card has no property ") + property + " that can be " + value);
+    if (state().gpu.set(property, value)) return nullptr;
+    return reply(std::string("The GPU has no property ") + property + " that can be " + value);
 }
 
 const char* judge_sim_declare(uint64_t address, const char* name, uint64_t element_size, int role) {

@@ -14,10 +14,10 @@ namespace {
 constexpr int64_t kLanes = 32;
 constexpr int64_t kRegisterFiles = 4, kRegisterGranule = 256, kSharedGranule = 128;
 
-// A cooperative grid that was sized for a large real card is no bug, so it runs on this small one.
-constexpr int64_t kLargeCardMultiprocessors = 192;
+// A cooperative grid that was sized for a large real GPU is no bug, so it runs on this small one.
+constexpr int64_t kLargeGpuMultiprocessors = 192;
 
-// Toolkit 13 was seen to answer so on a real card. For 12 this follows the documentation.
+// Toolkit 13 was seen to answer so on a real GPU. For 12 this follows the documentation.
 constexpr cudaError_t kBadDimensions =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
@@ -37,40 +37,39 @@ int64_t registers_of(const Kernel& kernel) { return kernel.registers ? kernel.re
 
 int64_t warps_that_registers_allow(const Kernel& kernel) {
     const int64_t per_warp = round_up(registers_of(kernel) * kLanes, kRegisterGranule);
-    return state().card.registers_per_multiprocessor / kRegisterFiles / per_warp * kRegisterFiles;
+    return state().gpu.registers_per_multiprocessor / kRegisterFiles / per_warp * kRegisterFiles;
 }
 
 int64_t max_threads(const Kernel& kernel) {
     const int64_t declared = kernel.max_threads ? kernel.max_threads : INT32_MAX;
     return std::min(
-        {state().card.threads_per_block, declared, warps_that_registers_allow(kernel) * kLanes});
+        {state().gpu.threads_per_block, declared, warps_that_registers_allow(kernel) * kLanes});
 }
 
 int64_t max_dynamic_shared(const HostKernel& function) {
     if (function.max_dynamic_shared >= 0) return function.max_dynamic_shared;
     return std::max<int64_t>(0,
-                             state().card.shared_per_block - function.kernel->static_shared_bytes);
+                             state().gpu.shared_per_block - function.kernel->static_shared_bytes);
 }
 
 int64_t resident_blocks(const HostKernel& function, int64_t threads, uint64_t dynamic_shared) {
-    const Card& card = state().card;
+    const Gpu& gpu = state().gpu;
     const Kernel& kernel = *function.kernel;
-    if (threads > card.threads_per_block || dynamic_shared > uint64_t(max_dynamic_shared(function)))
+    if (threads > gpu.threads_per_block || dynamic_shared > uint64_t(max_dynamic_shared(function)))
         return 0;
     const int64_t warps = round_up(threads, kLanes) / kLanes;
-    const int64_t shared =
-        round_up(kernel.static_shared_bytes + dynamic_shared + Card::kReservedSharedPerBlock,
-                 kSharedGranule);
-    return std::min(
-        {card.blocks_per_multiprocessor, card.threads_per_multiprocessor / kLanes / warps,
-         warps_that_registers_allow(kernel) / warps, card.shared_per_multiprocessor / shared});
+    const int64_t shared = round_up(
+        kernel.static_shared_bytes + dynamic_shared + Gpu::kReservedSharedPerBlock, kSharedGranule);
+    return std::min({gpu.blocks_per_multiprocessor, gpu.threads_per_multiprocessor / kLanes / warps,
+                     warps_that_registers_allow(kernel) / warps,
+                     gpu.shared_per_multiprocessor / shared});
 }
 
-bool fits_the_card(Dim3 grid, Dim3 block) {
-    const uint64_t threads = state().card.threads_per_block;
-    return grid.x && grid.y && grid.z && grid.x <= Card::kMaxGridX && grid.y <= Card::kMaxGridYZ &&
-           grid.z <= Card::kMaxGridYZ && block.x <= threads && block.y <= threads &&
-           block.z <= Card::kMaxBlockZ && block.volume() && block.volume() <= threads;
+bool fits_the_gpu(Dim3 grid, Dim3 block) {
+    const uint64_t threads = state().gpu.threads_per_block;
+    return grid.x && grid.y && grid.z && grid.x <= Gpu::kMaxGridX && grid.y <= Gpu::kMaxGridYZ &&
+           grid.z <= Gpu::kMaxGridYZ && block.x <= threads && block.y <= threads &&
+           block.z <= Gpu::kMaxBlockZ && block.volume() && block.volume() <= threads;
 }
 
 // A refused launch spoils the capture that it was meant for.
@@ -108,13 +107,13 @@ KernelWork prepare_launch(const void* stub, dim3 grid, dim3 block, void** argume
     launch.heap_bytes = device_heap_bytes();
 
     const int64_t threads = launch.block.volume();
-    require(fits_the_card(launch.grid, launch.block), kBadDimensions);
+    require(fits_the_gpu(launch.grid, launch.block), kBadDimensions);
     require(dynamic_shared <= uint64_t(max_dynamic_shared(function)));
     require(!kernel.max_threads || threads <= kernel.max_threads);
     require(threads <= max_threads(kernel), cudaErrorLaunchOutOfResources);
     if (cooperative) {
         const uint64_t resident = resident_blocks(function, threads, dynamic_shared) *
-                                  std::max(state().card.multiprocessors, kLargeCardMultiprocessors);
+                                  std::max(state().gpu.multiprocessors, kLargeGpuMultiprocessors);
         require(launch.grid.volume() <= resident, cudaErrorCooperativeLaunchTooLarge);
     }
 
@@ -223,7 +222,7 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
         HostKernel& function = kernel_of(stub);
         if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
             require(value >= 0 && int64_t{value} + function.kernel->static_shared_bytes <=
-                                      state().card.shared_per_block_optin);
+                                      state().gpu.shared_per_block_optin);
             function.max_dynamic_shared = value;
         } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
             require(value >= -1 && value <= 100);
@@ -265,9 +264,9 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void*
         const HostKernel& function = kernel_of(stub);
         require(blocks > 0 && threads > 0 && blocks <= resident_blocks(function, threads, 0));
         const int64_t share =
-            state().card.shared_per_multiprocessor / blocks / kSharedGranule * kSharedGranule;
+            state().gpu.shared_per_multiprocessor / blocks / kSharedGranule * kSharedGranule;
         output(bytes) =
             std::min(max_dynamic_shared(function),
-                     share - Card::kReservedSharedPerBlock - function.kernel->static_shared_bytes);
+                     share - Gpu::kReservedSharedPerBlock - function.kernel->static_shared_bytes);
     });
 }

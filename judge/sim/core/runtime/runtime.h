@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "device.h"
-#include "runtime/card.h"
+#include "runtime/gpu.h"
 #include "runtime/scheduler.h"
 
 namespace sim::cost {
@@ -25,7 +25,7 @@ struct State {
     std::mutex lock;
     std::condition_variable_any host_function_ended;
     Device device;
-    Card card;
+    Gpu gpu;
     Scheduler scheduler;
     cudaError_t fault = cudaSuccess;  // Sticky: once a kernel has faulted, most calls return it.
     bool in_call = false;             // Between the judge's begin and end.

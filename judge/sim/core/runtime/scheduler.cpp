@@ -195,7 +195,7 @@ void Scheduler::run(size_t slot) {
     done_.set(slot);
 }
 
-// A card may run unordered work side by side, and so end a wait that is endless here.
+// A GPU may run unordered work side by side, and so end a wait that is endless here.
 void Scheduler::excuse_deadlock(size_t slot) const {
     Findings& findings = state().device.findings();
     const auto stuck = std::ranges::find(findings.all(), FindingKind::deadlock, &Finding::kind);

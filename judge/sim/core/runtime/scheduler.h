@@ -39,7 +39,7 @@ class Scheduler {
     bool checks_races = false;
 
   private:
-    // Like a real card's, the queue is finite: when it is full, the host waits.
+    // Like a real GPU's, the queue is finite: when it is full, the host waits.
     static constexpr size_t kCapacity = 1024;
     using Set = std::bitset<kCapacity>;
 

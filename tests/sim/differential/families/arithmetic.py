@@ -94,7 +94,7 @@ def video():
     ):
         yield Probe(code, "b32", "bytes bytes word", rows=64)
     for opcode in spellings("vadd|vsub|vabsdiff|vmin|vmax .u32.u32.u32|.s32.s32.s32 |.sat"):
-        if opcode != "vadd.u32.u32.u32.sat":  # The card wraps around, against the manual.
+        if opcode != "vadd.u32.u32.u32.sat":  # The GPU wraps around, against the manual.
             yield instruction(opcode, "b32", "b32 b32")
     for opcode in spellings("vshl|vshr .u32.u32.u32|.s32.s32.u32 .clamp|.wrap"):
         yield instruction(opcode, "b32", "b32 shift")

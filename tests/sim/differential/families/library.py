@@ -3,7 +3,7 @@
 from ..probe import Bound, Probe, spellings
 
 # The library builds on approximate instructions, and ptxas may fuse its multiplications and
-# additions, so the last bits of a transcendental function depend on the card.
+# additions, so the last bits of a transcendental function depend on the GPU.
 CLOSE = Bound(ulps=4)
 C_TYPES = {
     "f32": "float",

@@ -117,7 +117,7 @@ void multiply(Warp& warp, const Instruction& instruction) {
 }
 
 // Volta's m8n8k4 on halves: lanes 4q to 4q + 3 and the four 16 further on make product q. Later
-// cards compute it with ordinary multiply-adds.
+// GPUs compute it with ordinary multiply-adds.
 void multiply_quadrants(Warp& warp, const Instruction& instruction) {
     require_whole_warp(warp, instruction);
     const auto product = form_of<Product>(instruction.modifiers);

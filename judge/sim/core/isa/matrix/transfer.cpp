@@ -38,7 +38,7 @@ struct Pieces {
 };
 
 // The size of the accesses that hardware makes, and so the alignment that it insists on. CUDA's
-// guide demands more, but a kernel that runs on the card should not be refused.
+// guide demands more, but a kernel that runs on the GPU should not be refused.
 unsigned access_size(const Transfer& transfer, const Layout& layout) {
     const unsigned cell_bytes = layout.cell_bits / 8;
     const bool runs_are_contiguous = transfer.by_columns == layout.by_columns;

@@ -1,0 +1,57 @@
+"""The CPU time that confinement adds to starting a worker, and to starting a compiler.
+
+python -m benchmarks.confinement_cost
+"""
+
+import os
+import resource
+import statistics
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from judge.runner.runner import Runner
+from judge.runner.targets import choose_target
+from judge.sandbox import compiler
+from judge.sandbox.isolation import SWITCH, describe_isolation, probe_isolation
+from judge.sandbox.paths import compiler_paths
+from judge.sandbox.process import run_tool
+
+ROUNDS = 30
+
+
+def cpu_milliseconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages) * 1000
+
+
+def compare(name: str, job: Callable[[], object]) -> None:
+    taken: dict[str, list[float]] = {"on": [], "off": []}
+    for setting in [*taken] * ROUNDS:
+        os.environ[SWITCH] = setting
+        before = cpu_milliseconds()
+        job()
+        taken[setting].append(cpu_milliseconds() - before)
+    on, off = map(statistics.median, taken.values())
+    print(f"{name}: {on:.1f} ms confined, {off:.1f} ms not, {on - off:.1f} ms added")
+
+
+def main() -> None:
+    print(describe_isolation(probe_isolation()))
+    target, never = choose_target("sim"), threading.Event()
+    setup = target.setup(never)
+
+    def start_worker() -> None:
+        runner = Runner(target, setup, 0, never)
+        runner.start()
+        runner.close()
+
+    compare("worker", start_worker)
+    with tempfile.TemporaryDirectory() as scratch:
+        policy = compiler.policy(Path(scratch), compiler_paths(target.toolkit), 10)
+        compare("compiler", lambda: run_tool(["/bin/true"], policy=policy))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""What can be checked of a problem with no compiler: its files, example and tolerance."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from judge.files.text import read_text
+from judge.grading.plan import Plan
+from judge.problem.case import EXAMPLE, Case, CaseSpec
+from judge.problem.catalogue import solutions_folder
+from judge.problem.model import Array, Problem
+from judge.problem.patterns import Values
+from judge.problem.solution_files import is_untouched_starter, starters
+from judge.problem.tolerance import compare
+from judge.result import Verdict
+from judge.toolchain.port import port
+from judge.toolchain.portability import obstacles
+from judge.toolchain.source import LANGUAGES
+
+
+def solution_files(problem: Problem, verdict: Verdict) -> list[Path]:
+    folder = solutions_folder(problem) / verdict
+    return sorted(path for path in folder.glob("*") if path.suffix in LANGUAGES)
+
+
+def complaints(problem: Problem) -> dict[str, str]:
+    """By subject. The text is empty where nothing is wrong."""
+    plan = Plan(problem, 0, on_gpu=False)
+    sections = {
+        "files": _missing_files(problem),
+        "MUSA": _out_of_step(problem),
+        "worked example": _wrong_example(plan),
+        "tolerance": _lax_tolerance(problem, list(plan.cases())),
+    }
+    return {subject: "; ".join(found) for subject, found in sections.items()}
+
+
+def _missing_files(problem: Problem) -> Iterator[str]:
+    for name in ("spec.md", "starter.cu"):
+        if not (problem.folder / name).is_file():
+            yield f"{name} is missing"
+    if not all(is_untouched_starter(problem, starter) for starter in starters(problem)):
+        yield f"a starter changed: run judge seal {problem.folder}"
+    folder = solutions_folder(problem)
+    for entry in sorted(folder.glob("*")):
+        if entry.name not in list(Verdict) and not entry.name.startswith("."):
+            yield f"{entry} is not named after a verdict"
+    accepted = [file.name for file in solution_files(problem, Verdict.ACCEPTED)]
+    if not accepted:
+        yield f"{folder / Verdict.ACCEPTED} holds no solution"
+    witnesses = ["baseline.cu", *(t.witness for t in problem.speed.tiers)] if problem.speed else []
+    for name in dict.fromkeys(witnesses):
+        if name not in accepted:
+            yield f"{folder / Verdict.ACCEPTED / name} is missing"
+    spec = problem.folder / "spec.md"
+    if spec.is_file() and _squeezed(str(problem.signature)) not in _squeezed(read_text(spec)):
+        yield f"spec.md does not show the signature {problem.signature}"
+
+
+def _out_of_step(problem: Problem) -> Iterator[str]:
+    """starter.mu must be starter.cu converted, and a MUSA GPU must be able to run the baseline."""
+
+    def words(text: str) -> list[str]:
+        return text.replace("CUDA", "MUSA").replace("cuBLAS", "muBLAS").split()
+
+    cuda, musa = problem.folder / "starter.cu", problem.folder / "starter.mu"
+    both = cuda.is_file() and musa.is_file()
+    if both and words(port(read_text(cuda), "musa")) != words(read_text(musa)):
+        yield f"starter.mu differs from starter.cu: run judge seal {problem.folder}"
+    plainest = solutions_folder(problem) / Verdict.ACCEPTED / "baseline.cu"
+    for found in obstacles(read_text(plainest), "musa") if plainest.is_file() else ():
+        if found.certain:
+            yield f"baseline.cu:{found.line}: {found.message}"
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"\s+", "", text)
+
+
+def _wrong_example(plan: Plan) -> Iterator[str]:
+    example = plan.problem.example
+    case = plan.case(CaseSpec.of(example.sizes, EXAMPLE, 0))
+    for array in plan.problem.inputs:
+        assert array.range is not None
+        low, high = (end(example.sizes) for end in array.range)
+        given = np.array(example.inputs[array.name])
+        if np.dtype(array.dtype).kind != "f":
+            held = np.iinfo(array.dtype)
+            if low < held.min or high > held.max:
+                yield f"the range of {array.name} does not fit in {array.dtype}"
+            if (given % 1).any():
+                yield f"{array.name} holds whole numbers, but the example gives it others"
+        if ((given < low) | (given > high)).any():
+            yield f"the example's {array.name} leaves its range, {low} to {high}"
+    if case.reference.checked:
+        stated_arrays = {
+            a.name: np.array(example.outputs[a.name], a.dtype) for a in plan.problem.outputs
+        }
+        if objection := case.objection(stated_arrays):
+            yield f"check refuses the example: {objection[0]}"
+    for name, stated in example.outputs.items():
+        if name in case.reference.checked:
+            continue
+        truth = case.expected[name].value
+        if not np.allclose(stated, truth, rtol=1e-3, atol=0):  # examples are rounded for print
+            yield f"the reference gives {name} = {truth.tolist()}, not {list(stated)}"
+
+
+def _lax_tolerance(problem: Problem, cases: Sequence[Case]) -> Iterator[str]:
+    """The rounded truth must pass every case, and each shortcut must fail at least one."""
+    for array in problem.outputs:
+        refused: dict[str, bool] = {}
+        for case in cases:
+            truth = case.expected[array.name].value.astype(array.dtype)
+            if _refuses(case, array, truth):
+                yield f"the exact {array.name}, once rounded, fails at {case.spec.describe()}"
+                return
+            for name, fake in _shortcuts(case, array, truth):
+                if not refused.get(name) and not np.array_equal(fake, truth):
+                    refused[name] = _refuses(case, array, fake)
+        yield from (f"{name} passes for {array.name}" for name, ok in refused.items() if not ok)
+
+
+def _refuses(case: Case, array: Array, answer: Values) -> bool:
+    if array.name not in case.reference.checked:
+        return compare(case.expected[array.name], answer).wrong.size > 0
+    truths = {a.name: case.expected[a.name].value.astype(a.dtype) for a in case.problem.outputs}
+    return case.objection(truths | {array.name: answer}) is not None
+
+
+def _shortcuts(case: Case, array: Array, truth: Values) -> Iterator[tuple[str, Values]]:
+    yield "an answer of zeros", np.zeros_like(truth)
+    yield "a missing last element", np.append(truth[:-1], np.zeros_like(truth[-1:]))
+    for name, values in case.inputs.items():
+        if values.size == truth.size:
+            yield f"a copy of {name}", values.reshape(-1).astype(array.dtype)
+    if truth.dtype.kind == "f":
+        factor = 1.01 if array.dtype == "float16" else 1.001
+        yield f"an answer scaled by {factor}", (truth * factor).astype(array.dtype)
+        if array.dtype != "float16" and np.abs(truth).max(initial=0) < 6e4:
+            yield "an answer rounded to half", truth.astype(np.float16).astype(array.dtype)

@@ -1,0 +1,1 @@
+"""Reading text and YAML, atomic writes, locks and the cache."""

@@ -1,0 +1,48 @@
+"""Which file to judge when none is named."""
+
+import hashlib
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.files.text import read_text
+from judge.problem.model import Problem
+from judge.problem.starters import PYTHON_LANGUAGES, python_starter, takes_python
+from judge.toolchain.source import LANGUAGES
+
+CHECKSUMS = "starters.sha256"
+
+
+def default_file(problem: Problem) -> Path:
+    """The newest `solution.*`, else the newest starter that was edited, else `starter.cu`."""
+    edited = [
+        starter for starter in starters(problem) if not is_untouched_starter(problem, starter)
+    ]
+    for candidates in (_sources(problem, "solution"), edited):
+        if candidates:
+            return max(candidates, key=lambda path: path.stat().st_mtime)
+    if not starters(problem):
+        raise UsageError(f"{problem.folder} holds no solution or starter; name the file to judge.")
+    return starters(problem)[0]
+
+
+def starters(problem: Problem) -> list[Path]:
+    return _sources(problem, "starter")
+
+
+def is_untouched_starter(problem: Problem, file: Path) -> bool:
+    """Whether `file` still has the text of a starter, however it has been saved since."""
+    listing = problem.folder / CHECKSUMS
+    known = read_text(listing).split() if listing.is_file() else []
+    text = read_text(file)
+    languages = PYTHON_LANGUAGES if takes_python(problem) else ()
+    generated = (python_starter(problem, language) for language in languages)
+    return checksum(file) in known or text in generated
+
+
+def checksum(file: Path) -> str:
+    return hashlib.sha256(read_text(file).encode()).hexdigest()
+
+
+def _sources(problem: Problem, stem: str) -> list[Path]:
+    paths = (problem.folder / f"{stem}{suffix}" for suffix in LANGUAGES)
+    return [path for path in paths if path.is_file()]

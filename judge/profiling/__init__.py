@@ -1,0 +1,1 @@
+"""judge profile: where a solution spends its time."""

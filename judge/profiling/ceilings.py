@@ -1,0 +1,54 @@
+"""The most that a GPU can move and compute in a second."""
+
+import json
+import os
+import sys
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.errors import JudgeError
+from judge.runner.gpu_lock import turn
+from judge.runner.targets import Target
+from judge.sandbox.process import run_tool
+from judge.sim.cost import gpu
+from judge.toolchain.source import Source
+
+# In a child, so that the judge's own process never holds a context on the GPU.
+_CHILD = """
+import ctypes, sys
+ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
+ceilings = (ctypes.c_double * 2)()
+error = ctypes.CDLL(sys.argv[2]).solve(ceilings)
+sys.exit(f"CUDA error {error}") if error else print(list(ceilings))
+"""
+
+
+@dataclass(frozen=True)
+class Ceilings:
+    gb_per_second: float  # of a copy, counting bytes read and bytes written
+    gflops: float  # float32, without tensor cores
+
+
+MODELLED_CEILINGS = Ceilings(gpu.COPY_GB_PER_SECOND, gpu.PEAK_GFLOPS)
+
+
+def measure_ceilings(target: Target) -> Ceilings:
+    assert target.gpu is not None
+    cancel = threading.Event()
+    build = target.build(Source.load(Path(__file__).with_suffix(".cu")), cancel).build
+    command = [
+        sys.executable,
+        "-I",
+        "-S",
+        "-c",
+        _CHILD,
+        str(target.toolkit.runtime),
+        str(build.library),
+    ]
+    with turn(target.gpu.uuid, alone=True, cancel=cancel):
+        run = run_tool(command, env={**os.environ, **target.environment}, timeout=60)
+    said = (run.output.strip().splitlines() or ["it did not finish"])[-1]
+    if run.status != 0:
+        raise JudgeError(f"Could not measure the ceilings of the {target.name}: {said}.")
+    return Ceilings(*json.loads(said))

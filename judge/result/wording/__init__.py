@@ -1,0 +1,107 @@
+"""The words of every finding. They are templates in `en/*.toml`, and this module fills them in.
+
+A finding's entry is `[kind.variant]`, with a `message` and an optional `advice`. A phrase is a
+part that other entries use as a parameter: an entry like that, or just `name = "text"` in a table.
+
+Templates are Python format strings, with these formats added:
+
+    {count:element|elements}   the first word if count is 1, else the second
+    {names:and}                a, b and c
+    {sizes:sizes}              M = 3, N = 4
+    {shape:shape}              3 x 4
+    {size:bytes}               512 bytes, or 64 MiB
+    {ratio:ratio}              0.506, or 1,200
+    {text:sentence}            the text with a full stop at its end
+    {phrase:advice}            the advice of a phrase, in place of its message
+
+This folder is not part of the digest of the judge's code, so new words cause no regrading.
+"""
+
+import functools
+import string
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+Phrase = dict[str, Any]  # its key under "phrase", and its parameters
+
+
+class WordingError(ValueError):
+    """There is no such entry, or the parameters do not fit its template."""
+
+
+def phrase(key: str, /, **parameters: Any) -> Phrase:
+    return {"phrase": key, **parameters}
+
+
+def word(key: str, parameters: Mapping[str, Any]) -> tuple[str, str | None]:
+    """The message and the advice."""
+    try:
+        entry = entries()[key]
+        message, advice = (
+            _FORMATTER.vformat(entry.get(part, ""), (), parameters).strip()
+            for part in ("message", "advice")
+        )
+    except (LookupError, ValueError, TypeError, AttributeError) as error:
+        raise WordingError(f"Cannot word the finding {key}: {error!r}") from error
+    return message, advice or None
+
+
+@functools.cache
+def entries() -> dict[str, dict[str, str]]:
+    return {
+        f"{table}.{name}": {"message": entry} if isinstance(entry, str) else entry
+        for file in sorted(Path(__file__).with_name("en").glob("*.toml"))
+        for table, named in tomllib.loads(file.read_text(encoding="utf-8")).items()
+        for name, entry in named.items()
+    }
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def ratio_words(ratio: float) -> str:
+    return f"{ratio:.3g}" if ratio < 999 else f"{ratio:,.0f}"
+
+
+def _joined(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _bytes(size: int) -> str:
+    return f"{size >> 20:,} MiB" if size >= 16 << 20 else f"{size:,} bytes"
+
+
+_FORMATS: dict[str, Callable[[Any], str]] = {
+    "and": _joined,
+    "sizes": lambda sizes: ", ".join(f"{name} = {value:,}" for name, value in sizes.items()),
+    "shape": lambda shape: " x ".join(f"{side:,}" for side in shape),
+    "bytes": _bytes,
+    "ratio": ratio_words,
+    "sentence": sentence,
+}
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if value is None:
+            return ""
+        if isinstance(value, Mapping) and isinstance(value.get("phrase"), str):
+            message, advice = word(value["phrase"], value)
+            if format_spec == "advice":
+                return advice or ""
+            value = message
+        elif isinstance(value, list | tuple) and format_spec in ("", "and"):
+            value = [self.format_field(item, "") for item in value]
+            return _joined(value) if format_spec else ", ".join(value)
+        if "|" in format_spec:
+            return format_spec.split("|")[value != 1]
+        return (
+            _FORMATS[format_spec](value) if format_spec in _FORMATS else format(value, format_spec)
+        )
+
+
+_FORMATTER = _Formatter()

@@ -1,0 +1,58 @@
+"""The worker's handle on the call layer (runner/layer)."""
+
+import ctypes
+import json
+import os
+from collections.abc import Callable
+from typing import Any, Protocol
+
+
+class CallMonitor(Protocol):
+    """What watches a submission's calls. A Python submission has one written in Python."""
+
+    def watch(self, channel: int, submission: str, last_words: Callable[[], None]) -> None: ...
+    def name_buffer(self, address: int, size: int, name: str | None) -> None: ...
+    def begin(self, *, poison: bool, pool: bool, cap: int) -> None: ...
+    def end(self) -> dict[str, Any]: ...
+
+    @property
+    def returned(self) -> Callable[[], object]: ...
+
+
+class Interposer:
+    """Load it before the runtime, so that a submission's calls reach it first."""
+
+    def __init__(self, path: str) -> None:
+        self.library = ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
+        self.library.judge_interposer_end.restype = ctypes.c_char_p
+        self.returned = self.library.judge_interposer_returned
+
+    def attach(self, runtime: ctypes.CDLL) -> None:
+        self.library.judge_interposer_attach(ctypes.c_void_p(runtime._handle))
+
+    def watch(self, channel: int, submission: str, last_words: Callable[[], None]) -> None:
+        """Report a crash or an exit on `channel`. After an exit or abort, call `last_words`."""
+        self._callback = ctypes.CFUNCTYPE(None)(last_words)
+        self.library.judge_interposer_watch(channel, os.fsencode(submission), self._callback)
+
+    def name_buffer(self, address: int, size: int, name: str | None) -> None:
+        label = name.encode() if name else None
+        self.library.judge_interposer_buffer(ctypes.c_void_p(address), ctypes.c_size_t(size), label)
+
+    def frames(self) -> list[int]:
+        """The submission's frames on this thread's stack, as offsets in its library."""
+        text = ctypes.create_string_buffer(512)
+        self.library.judge_interposer_frames(text, ctypes.c_size_t(len(text)))
+        offsets: list[int] = json.loads(text.value)
+        return offsets
+
+    def begin(self, *, poison: bool, pool: bool, cap: int) -> None:
+        self.library.judge_interposer_begin(poison, pool, ctypes.c_size_t(cap))
+
+    def allow(self, calls: int) -> None:
+        """End the process, with its last words, if this call of solve issues more work."""
+        self.library.judge_interposer_allow(ctypes.c_uint64(calls))
+
+    def end(self) -> dict[str, Any]:
+        report: dict[str, Any] = json.loads(self.library.judge_interposer_end())
+        return report

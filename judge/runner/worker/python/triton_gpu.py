@@ -1,0 +1,74 @@
+"""Triton on an NVIDIA GPU."""
+
+import ctypes
+import functools
+import types
+from typing import Any
+
+import torch
+import triton
+from triton.compiler.compiler import CompiledKernel
+from triton.runtime.jit import JITFunction
+
+from judge.runner.worker.device import DeviceError, RuntimeDevice
+from judge.runner.worker.executor import Message
+from judge.runner.worker.python.host import Host
+from judge.runner.worker.python.triton_host import TritonHost
+
+_AUTOTUNER_BYTES = 512 << 20  # it clears the cache with a buffer of its own
+
+
+class TritonGpu(TritonHost):
+    def __init__(self, runtime: ctypes.CDLL, shared: int) -> None:
+        torch.empty(1, device="cuda")
+        self._memory = torch.cuda.get_device_properties(0).total_memory
+        self._capped_at = 0
+        super().__init__(RuntimeDevice(runtime, "cuda"), shared)
+        triton.runtime.driver.active.get_current_target()  # the first use builds a C module
+        self.allowance.excuse(JITFunction, "create_binder")
+        self.allowance.excuse(JITFunction, "_do_compile")
+        self._watch_launches()
+
+    def bytes_at(self, address: int, size: int) -> Any:
+        if not size:
+            return torch.empty(0, dtype=torch.uint8, device="cuda")
+        interface = {"shape": (size,), "typestr": "|u1", "data": (address, False), "version": 2}
+        lent = types.SimpleNamespace(__cuda_array_interface__=interface)
+        return torch.as_tensor(lent, device="cuda")
+
+    def begin(self, *, poison: bool, pool: bool, cap: int) -> None:
+        super().begin(poison=poison, pool=pool, cap=cap)
+        if cap != self._capped_at:
+            self._capped_at = cap
+            # Twice the cap, since the watch on torch's operators keeps copies.
+            fraction = (2 * cap + _AUTOTUNER_BYTES) / self._memory
+            torch.cuda.set_per_process_memory_fraction(min(fraction, 1.0))
+
+    def _watch_launches(self) -> None:
+        run, with_grid = JITFunction.run, CompiledKernel.__getitem__
+        load = CompiledKernel._init_handles
+
+        def watched_run(kernel: Any, *arguments: Any, **keywords: Any) -> Any:
+            start = functools.partial(run, kernel, *arguments, **keywords)
+            return start() if keywords["warmup"] else self.launch(start, (arguments, keywords))
+
+        def watched_grid(kernel: Any, grid: Any) -> Any:
+            start = with_grid(kernel, grid)
+            return lambda *given, **named: self.launch(lambda: start(*given, **named), given)
+
+        def excused_load(kernel: Any) -> None:
+            if kernel.module is None:
+                with self.allowance.paused():
+                    load(kernel)
+
+        JITFunction.run = watched_run
+        CompiledKernel.__getitem__, CompiledKernel._init_handles = watched_grid, excused_load
+
+
+def open_host(setup: Message, shared: int) -> Host:
+    if not torch.cuda.is_available():
+        raise DeviceError(
+            f"torch {torch.__version__} cannot use this GPU; install a build of torch for the "
+            "driver's version of CUDA, or use --device sim"
+        )
+    return TritonGpu(ctypes.CDLL(setup["runtime"]), shared)

@@ -1,0 +1,44 @@
+"""How much confinement this machine gives."""
+
+import os
+
+from judge.errors import UsageError
+from judge.result import Isolation
+from judge.sandbox import landlock, seccomp
+
+SWITCH = "JUDGE_CONFINE"
+
+
+def isolation_from(landlock_abi: int, has_seccomp: bool) -> Isolation:
+    """Any version of Landlock is enough, because seccomp covers what the older ones lack."""
+    levels = ("none", "partial", "full")
+    return Isolation(levels[bool(landlock_abi) + has_seccomp], landlock_abi, has_seccomp)
+
+
+def describe_isolation(isolation: Isolation) -> str:
+    if isolation.level == "off":
+        return f"Submissions run unconfined, because {SWITCH} is off."
+    if isolation.complete:
+        return f"Submissions are confined by Landlock (ABI {isolation.landlock}) and seccomp."
+    gaps = []
+    if not isolation.landlock:
+        gaps.append(
+            "Landlock (Linux 5.13 or later, with landlock among its security modules), so "
+            "submissions can read and write whatever you can"
+        )
+    if not isolation.seccomp:
+        gaps.append(
+            "seccomp filters (on x86-64 or aarch64), so submissions can use the network and "
+            "leave processes behind"
+        )
+    return f"This machine lacks {'; and '.join(gaps)}."
+
+
+def probe_isolation() -> Isolation:
+    """What every compiler and worker gets. One that then cannot get it does not run."""
+    setting = os.environ.get(SWITCH, "").strip().lower() or "on"
+    if setting not in ("on", "off"):
+        raise UsageError(f"{SWITCH} must be on or off, not {os.environ[SWITCH]}.")
+    if setting == "off":
+        return Isolation("off")
+    return isolation_from(landlock.abi(), seccomp.available())

@@ -1,0 +1,85 @@
+"""Running a tool so that neither it nor its children outlive the judge's interest in it."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.sandbox import apply
+from judge.sandbox.policy import Policy, sandbox_spec
+
+
+class CancelledError(Exception):
+    """The run that wanted this tool's product has ended."""
+
+
+@dataclass(frozen=True)
+class ToolRun:
+    status: int | None  # None: it ran out of time
+    output: str
+
+
+def run_tool(
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float = 600,
+    output_limit: int = 1 << 20,
+    cancel: threading.Event | None = None,
+    policy: Policy | None = None,
+) -> ToolRun:
+    """Run `command` in a process group of its own, with both output streams joined.
+
+    With a `policy` it is confined, and must be named by its path.
+    """
+    with tempfile.TemporaryFile() as log, sandbox_spec(policy) as spec:
+        if spec.text != apply.NO_SANDBOX:
+            command = [sys.executable, "-I", "-S", apply.__file__, spec.text, *command]
+        tool = subprocess.Popen(
+            command,
+            cwd=cwd,
+            env={**(os.environ if env is None else env), "LC_ALL": "C"},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            pass_fds=spec.descriptors,
+            start_new_session=True,
+        )
+        try:
+            in_time = _await_exit(tool.pid, time.monotonic() + timeout, cancel)
+        finally:
+            kill_group(tool)
+        log.seek(0)
+        output = log.read(output_limit).decode(errors="replace")
+    return ToolRun(tool.returncode if in_time else None, output)
+
+
+def kill_group(leader: "subprocess.Popen[bytes]") -> None:
+    """End a session leader and everything in its process group."""
+    if leader.returncode is None:  # once reaped, its number may belong to someone else
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader.pid, signal.SIGKILL)
+        leader.wait()
+
+
+def has_exited(pid: int) -> bool:
+    """Whether a child has ended. It is left unreaped, so that its group can still be killed."""
+    return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
+
+def _await_exit(pid: int, deadline: float, cancel: threading.Event | None) -> bool:
+    while not has_exited(pid):
+        if cancel is not None and cancel.is_set():
+            raise CancelledError
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.003)
+    return True

@@ -1,0 +1,78 @@
+"""The modelled GPU: an H200's shape, with rates fitted by benchmarks/cost_model/fit.py."""
+
+from dataclasses import dataclass
+
+WARP = 32
+SECTOR_BYTES = 32
+MULTIPROCESSORS = 132
+SCHEDULERS = 4
+WARP_SLOTS = 64
+BLOCK_SLOTS = 32
+REGISTER_FILE = 65536
+REGISTER_GRANULE = 256  # registers are handed to a warp in multiples of this
+SHARED_BYTES = 228 * 1024
+SHARED_RESERVED = 1024  # by the system, for each block
+# As `judge profile` measured them on that GPU.
+COPY_GB_PER_SECOND = 4244
+PEAK_GFLOPS = 65644
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Nanoseconds for one of each, except for `sharpness`."""
+
+    # A multiprocessor's throughput.
+    issue_slot: float = 0.152
+    wavefront: float = 0.52
+    shared_float_atomic: float = 5.37
+    block_start: float = 76.7
+    # The whole GPU's throughput.
+    dram_sector: float = 0.00698
+    l2_read_line: float = 0.00369
+    l2_read_sector: float = 0.00173
+    l2_write_line: float = 0.0143
+    l2_partial_sector: float = 0.00891
+    contended_atomic: float = 1.69
+    # Delays on a warp's own path.
+    instruction: float = 0.321
+    dependent: float = 2.92
+    barrier: float = 12.5
+    near_wait: float = 10.0
+    l2_wait: float = 271.0
+    dram_wait: float = 379.0
+    block_turnover: float = 99.5
+    warp_turnover: float = 17.0
+    # Each call of solve, and each launch.
+    call: float = 17300.0
+    launch: float = 3470.0
+    # Resources work side by side, so their times combine as a p-norm. This is p.
+    sharpness: float = 3.17
+
+
+# Not fitted: a round figure for a PCIe 5 link.
+HOST_BYTE_NS = 0.02
+
+
+@dataclass(frozen=True)
+class Occupancy:
+    blocks: int  # resident on one multiprocessor
+    warps: int
+    limit: str  # threads, blocks, registers or shared memory
+
+    @property
+    def fraction(self) -> float:
+        return self.warps / WARP_SLOTS
+
+
+def occupancy(threads: int, registers: int, shared_bytes: int) -> Occupancy:
+    warps = -(-threads // WARP)
+    warp_registers = -(-max(registers, 1) * WARP // REGISTER_GRANULE) * REGISTER_GRANULE
+    fits = {
+        "threads": WARP_SLOTS // warps,
+        "blocks": BLOCK_SLOTS,
+        "registers": REGISTER_FILE // SCHEDULERS // warp_registers * SCHEDULERS // warps,
+        "shared memory": SHARED_BYTES // (shared_bytes + SHARED_RESERVED),
+    }
+    limit = min(fits, key=fits.__getitem__)
+    blocks = max(1, fits[limit])
+    return Occupancy(blocks, blocks * warps, limit)

@@ -1,0 +1,35 @@
+import glob
+import os
+import threading
+import uuid
+
+import pytest
+
+from judge.runner.gpu_lock import turn
+from judge.sandbox.process import CancelledError
+
+
+@pytest.fixture
+def gpu():
+    name = uuid.uuid4().hex
+    yield name
+    for path in glob.glob(f"/dev/shm/judge-card-{name}.*"):
+        os.remove(path)
+
+
+@pytest.mark.parametrize(
+    ("holder", "comer", "waits"),
+    [(False, False, False), (False, True, True), (True, False, True), (True, True, True)],
+)
+def test_only_checking_is_shared(gpu, holder, comer, waits):
+    impatient = threading.Event()
+    impatient.set()
+    with turn(gpu, alone=holder, cancel=threading.Event()):
+        try:
+            with turn(gpu, alone=comer, cancel=impatient):
+                waited = False
+        except CancelledError:
+            waited = True
+    assert waited == waits
+    with turn(gpu, alone=True, cancel=impatient):
+        pass
