@@ -21,7 +21,7 @@ from judge.problem.reference import Reference
 from judge.problem.shapes import fit
 from judge.problem.tolerance import error_ratios
 from judge.result import Verdict
-from judge.runner.gpu_lock import turn
+from judge.runner.gpu_lock import gpu_lock
 from judge.runner.gpus import Gpu
 from judge.runner.runner import SETUP_LIMITS, Runner, call_request
 from judge.runner.targets import Program
@@ -136,7 +136,7 @@ def measure(
     assert gpu is not None
     for pause in RETRY_PAUSES:
         time.sleep(pause)
-        with turn(gpu.uuid, alone=True, cancel=submission.runner.cancel):
+        with gpu_lock(gpu.uuid, exclusive=True, cancel=submission.runner.cancel):
             submission.runner.has_turn = baseline.runner.has_turn = True
             try:
                 calls, baseline_times, waits = _alternate(

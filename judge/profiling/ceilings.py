@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.runner.gpu_lock import turn
+from judge.runner.gpu_lock import gpu_lock
 from judge.runner.targets import Target
 from judge.sandbox.process import run_tool
 from judge.sim.cost import gpu
@@ -46,7 +46,7 @@ def measure_ceilings(target: Target) -> Ceilings:
         str(target.toolkit.runtime),
         str(build.library),
     ]
-    with turn(target.gpu.uuid, alone=True, cancel=cancel):
+    with gpu_lock(target.gpu.uuid, exclusive=True, cancel=cancel):
         run = run_tool(command, env={**os.environ, **target.environment}, timeout=60)
     said = (run.output.strip().splitlines() or ["it did not finish"])[-1]
     if run.status != 0:

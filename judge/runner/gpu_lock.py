@@ -12,10 +12,10 @@ from judge.sandbox.process import CancelledError
 
 
 @contextlib.contextmanager
-def turn(gpu: str, *, alone: bool, cancel: threading.Event) -> Iterator[None]:
+def gpu_lock(uuid: str, *, exclusive: bool, cancel: threading.Event) -> Iterator[None]:
     """Everyone passes a gate first, which one who waits to be alone holds shut."""
-    with _opened(f"{gpu}.gate") as gate, _opened(f"{gpu}.lock") as lock:
-        mode = fcntl.LOCK_EX if alone else fcntl.LOCK_SH
+    with _opened(f"{uuid}.gate") as gate, _opened(f"{uuid}.lock") as lock:
+        mode = fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH
         _acquire(gate, mode, cancel)
         _acquire(lock, mode, cancel)
         fcntl.flock(gate, fcntl.LOCK_UN)

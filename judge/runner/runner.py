@@ -11,7 +11,7 @@ from judge.errors import JudgeError
 from judge.problem.case import Case
 from judge.problem.model import Array, Problem, Sizes
 from judge.problem.patterns import Values
-from judge.runner.gpu_lock import turn
+from judge.runner.gpu_lock import gpu_lock
 from judge.runner.limits import Limits
 from judge.runner.process import WorkerDiedError, WorkerProcess
 from judge.runner.targets import Program, Target
@@ -192,7 +192,7 @@ class Runner:
         if self.target.gpu is None or self.has_turn:
             yield
         else:
-            with turn(self.target.gpu.uuid, alone=False, cancel=self.cancel):
+            with gpu_lock(self.target.gpu.uuid, exclusive=False, cancel=self.cancel):
                 yield
 
 

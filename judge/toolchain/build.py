@@ -17,6 +17,7 @@ from judge.sandbox.paths import compiler_paths
 from judge.sandbox.process import ToolRun, run_tool
 from judge.toolchain import compiler_sandbox
 from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics
+from judge.toolchain.linkage import Linkage
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import Toolkit
 from judge.toolchain.source import Source
@@ -75,12 +76,15 @@ def compile_source(
     architecture: int,
     cancel: threading.Event | None = None,
     defines: Sequence[str] = (),
+    *,
+    linkage: Linkage | None = None,
 ) -> Build:
     """Build for `sm_<architecture>`. The CUDA runtime stays unlinked, for the worker to choose."""
+    linkage = linkage or source.linkage
     flags = [
         *("-std=c++17", "-lineinfo"),
         *("-gencode", f"arch=compute_{architecture},code=sm_{architecture}", "-Xptxas", "-v"),
-        *("-shared", *source.linkage.flags),
+        *("-shared", *linkage.flags),
         # Host code stays unoptimised, as by nvcc's default, so a fault in it shows at its line.
         *("-Xcompiler", "-fPIC,-g1"),
         # A learner's own `read` or `error` must not bind to the C library's.
@@ -100,7 +104,7 @@ def compile_source(
             str(main),
         ]
 
-    paths = (*compiler_paths(toolkit), *headers, *source.linkage.paths)
+    paths = (*compiler_paths(toolkit), *headers, *linkage.paths)
     nvcc = Compiler("nvcc", identity, command, ("solution.so", "solution.ptx"), paths)
     return build_with(nvcc, source, cancel)
 

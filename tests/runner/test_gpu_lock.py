@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from judge.runner.gpu_lock import turn
+from judge.runner.gpu_lock import gpu_lock
 from judge.sandbox.process import CancelledError
 
 
@@ -24,12 +24,12 @@ def gpu():
 def test_only_checking_is_shared(gpu, holder, comer, waits):
     impatient = threading.Event()
     impatient.set()
-    with turn(gpu, alone=holder, cancel=threading.Event()):
+    with gpu_lock(gpu, exclusive=holder, cancel=threading.Event()):
         try:
-            with turn(gpu, alone=comer, cancel=impatient):
+            with gpu_lock(gpu, exclusive=comer, cancel=impatient):
                 waited = False
         except CancelledError:
             waited = True
     assert waited == waits
-    with turn(gpu, alone=True, cancel=impatient):
+    with gpu_lock(gpu, exclusive=True, cancel=impatient):
         pass
