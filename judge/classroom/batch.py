@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.classroom import publishing
 from judge.classroom.assignment import Assignment
-from judge.classroom.enrolment import Candidate, enrol
-from judge.classroom.gradebook import Gradebook
-from judge.classroom.intake import take_in
+from judge.classroom.exports import publishing
+from judge.classroom.exports.gradebook import Gradebook
+from judge.classroom.exports.summary import Summary
+from judge.classroom.intake.roster import Student, read_roster
+from judge.classroom.intake.submissions import take_in
 from judge.classroom.pool import Pool, require_sandbox, slots
-from judge.classroom.roster import Student, read_roster
+from judge.classroom.scoring.entries import Candidate, enrol
 from judge.classroom.slurm import Cluster, SlurmOptions
 from judge.classroom.store import ResultStore
-from judge.classroom.summary import Summary
 from judge.errors import UsageError
 from judge.runner.targets import choose_target
 

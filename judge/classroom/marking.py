@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.classroom.assignment import Assignment, Task
-from judge.classroom.locating import locate
+from judge.classroom.intake.locating import locate
 from judge.grading.pipeline import submit
 from judge.result import Finding, Result, Verdict
 

@@ -12,7 +12,7 @@ import click
 from judge.cli import options
 
 if TYPE_CHECKING:
-    from judge.classroom.summary import Summary
+    from judge.classroom.exports.summary import Summary
 
 _PATH = click.Path(path_type=Path)
 _COUNT = click.IntRange(min=1)
@@ -102,8 +102,8 @@ def _meter(line: Callable[[str], None]) -> Callable[[int, int], None]:
 
 
 def _show(summary: "Summary", out: Path) -> None:
-    from judge.classroom import publishing
-    from judge.classroom.adjustments import adjustments_path
+    from judge.classroom.exports import publishing
+    from judge.classroom.scoring.adjustments import adjustments_path
     from judge.report.wording import printable
 
     def say(text: str = "") -> None:

@@ -9,7 +9,7 @@ import yaml
 from judge.classroom.assignment import Assignment
 from judge.classroom.autograding import pinning
 from judge.classroom.autograding.handout import Choices, write_handout
-from judge.classroom.locating import locate
+from judge.classroom.intake.locating import locate
 from judge.errors import UsageError
 from judge.problem.catalogue import built_in_root
 

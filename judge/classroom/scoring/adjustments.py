@@ -10,8 +10,8 @@ from pathlib import Path
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.deadlines import due, is_length, length, moment
-from judge.classroom.matching import Directory
-from judge.classroom.roster import Student
+from judge.classroom.intake.matching import Directory
+from judge.classroom.intake.roster import Student
 from judge.files.document import Field, suggestion
 from judge.files.text import read_text
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from judge.classroom import intake
+from judge.classroom.intake import submissions
 
 pytestmark = pytest.mark.usefixtures("judged")
 
@@ -73,7 +73,7 @@ def test_a_zip_that_leaves_its_folder_is_refused(course, name):
 
 
 def test_a_zip_that_expands_too_far_is_refused(course, monkeypatch):
-    monkeypatch.setattr(intake, "CLASS_BYTES", 1 << 20)
+    monkeypatch.setattr(submissions, "CLASS_BYTES", 1 << 20)
     course.zip("class.zip", {"ann/zeros": bytes(2 << 20)})
     assert "past the limit of 1 MiB" in course.grade(submissions="class.zip", status=2)
 

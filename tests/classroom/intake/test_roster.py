@@ -1,6 +1,6 @@
 import pytest
 
-from judge.classroom.roster import read_roster
+from judge.classroom.intake.roster import read_roster
 from judge.errors import UsageError
 
 PLAIN = "username,name,email\nann,Zoë O’Neil,ann@example.edu\nbob,Bob Ray,rray@example.edu\n"  # noqa: RUF001

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from judge.classroom import similarity
+from judge.classroom.exports import similarity
 from judge.problem.catalogue import find_problem, solutions_folder
 
 SOFTMAX = find_problem("softmax")

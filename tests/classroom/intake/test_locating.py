@@ -1,7 +1,7 @@
 import pytest
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.locating import locate
+from judge.classroom.intake.locating import locate
 from judge.problem.catalogue import find_problem
 
 STARTER = (find_problem("softmax").folder / "starter.cu").read_text()

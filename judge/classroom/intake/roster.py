@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from judge.classroom.deadlines import parse_moment
-from judge.classroom.tables import Row, Table, heading, tidy
+from judge.classroom.intake.tables import Row, Table, heading, tidy
 from judge.errors import UsageError
 
 # Headings without their spaces and punctuation. The first that a row fills becomes its id.

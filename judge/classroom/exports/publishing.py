@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from judge.classroom import pages, similarity
 from judge.classroom.assignment import Assignment
 from judge.classroom.deadlines import describe
-from judge.classroom.enrolment import Candidate
-from judge.classroom.gradebook import Gradebook
-from judge.classroom.grades import Grade, grade
+from judge.classroom.exports import pages, similarity
+from judge.classroom.exports.gradebook import Gradebook
+from judge.classroom.exports.summary import Summary
+from judge.classroom.intake.tables import csv_text
+from judge.classroom.scoring.entries import Candidate
+from judge.classroom.scoring.grades import Grade, grade
 from judge.classroom.store import ResultStore
-from judge.classroom.summary import Summary
-from judge.classroom.tables import csv_text
 from judge.files.atomic import DRAFTS, unwritable_is_an_error, write_atomically
 from judge.files.cache import content_key
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.enrolment import Candidate, Entry, Timing
-from judge.classroom.roster import Student
+from judge.classroom.intake.roster import Student
+from judge.classroom.scoring.entries import Candidate, Entry, Timing
 from judge.classroom.store import ResultStore
 from judge.result import Result
 

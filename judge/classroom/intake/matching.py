@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from judge.classroom.intake import Submission
-from judge.classroom.roster import Student
-from judge.classroom.tables import tidy
+from judge.classroom.intake.roster import Student
+from judge.classroom.intake.submissions import Submission
+from judge.classroom.intake.tables import tidy
 
 
 class Directory:

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from judge.classroom.adjustments import Adjustment, read_adjustments
 from judge.classroom.assignment import Assignment, Task
-from judge.classroom.clones import committed
-from judge.classroom.intake import Submission
-from judge.classroom.locating import Located, locate
-from judge.classroom.matching import owners, stand_in
-from judge.classroom.roster import Student
+from judge.classroom.intake.clones import committed
+from judge.classroom.intake.locating import Located, locate
+from judge.classroom.intake.matching import owners, stand_in
+from judge.classroom.intake.roster import Student
+from judge.classroom.intake.submissions import Submission
+from judge.classroom.scoring.adjustments import Adjustment, read_adjustments
 from judge.classroom.store import Job, ResultStore, config_digest
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import jinja2
 
-from judge.classroom.adjustments import adjustments_path
 from judge.classroom.assignment import Assignment
 from judge.classroom.deadlines import describe
-from judge.classroom.grades import TIME_SOURCES, Grade
+from judge.classroom.exports.similarity import Resemblance
+from judge.classroom.exports.summary import Summary
 from judge.classroom.marking import without_seed
-from judge.classroom.similarity import Resemblance
-from judge.classroom.summary import Summary
+from judge.classroom.scoring.adjustments import adjustments_path
+from judge.classroom.scoring.grades import TIME_SOURCES, Grade
 from judge.report import wording
 from judge.report.html import page_templates
 from judge.result import Verdict

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.grades import Grade, Line
-from judge.classroom.roster import Student
+from judge.classroom.intake.roster import Student
+from judge.classroom.scoring.grades import Grade, Line
 
 BINS = 10
 

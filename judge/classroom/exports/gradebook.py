@@ -7,9 +7,9 @@ from itertools import product
 from pathlib import Path
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.matching import Directory
-from judge.classroom.roster import Student, listed_students, read_table
-from judge.classroom.tables import Row, Table, csv_text, heading, tidy
+from judge.classroom.intake.matching import Directory
+from judge.classroom.intake.roster import Student, listed_students, read_table
+from judge.classroom.intake.tables import Row, Table, csv_text, heading, tidy
 from judge.errors import UsageError
 from judge.files.document import suggestion
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.classroom.archives import CLASS_BYTES, STUDENT_BYTES, unpack
-from judge.classroom.locating import is_source, list_files
+from judge.classroom.intake.archives import CLASS_BYTES, STUDENT_BYTES, unpack
+from judge.classroom.intake.locating import is_source, list_files
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error
 from judge.toolchain.source import HEADER_SUFFIXES

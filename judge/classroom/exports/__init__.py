@@ -1,0 +1,1 @@
+"""The files that grading writes: tables, gradebooks, feedback and the class report."""

@@ -1,0 +1,1 @@
+"""Reading what a class handed in: who the students are, and which files are their answers."""

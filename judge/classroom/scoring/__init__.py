@@ -1,0 +1,1 @@
+"""From results to grades: lateness, adjustments, and comparison with earlier grades."""
