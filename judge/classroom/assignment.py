@@ -1,5 +1,6 @@
-"""The assignment file. It holds nothing about single students, so a class may see it."""
+"""The assignment file. It says nothing about single students, so the class may see it."""
 
+import dataclasses
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,19 +8,24 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from judge.classroom.deadlines import LatePolicy, due, percentage, zone
+from judge.classroom.parts import Outcome, Part, PartKind, divide
 from judge.files.document import Field
 from judge.problem import catalogue
 from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import LIBRARIES, Problem
-from judge.result import Result, Verdict
+from judge.result import GroupName, GroupStatus, Result, Verdict
 from judge.runner.targets import DEVICES
 from judge.toolchain.source import LANGUAGES
 
 FORMAT = 1
-_BANNED_BY_DEFAULT = ("cub", "thrust")
 _USUAL_LANGUAGES = ("cuda", "musa")
-_OPTIONAL = ("title", "device", "languages", "libraries", "timezone", "deadline", "late", "missing")
+_OPTIONAL = (
+    *("title", "device", "languages", "libraries", "groups"),
+    *("timezone", "deadline", "late", "missing", "manual", "teams"),
+)
+_CORRECT = (Verdict.ACCEPTED, Verdict.TOO_SLOW)
+_NO_PARTIAL_CREDIT = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Task:
     points: int
     speed: Mapping[str, int]  # how many of the points each tier earns; empty if speed earns none
     libraries: tuple[str, ...]
+    # The correctness points of each test group. Empty if correctness is all or nothing.
+    groups: Mapping[str, int] = dataclasses.field(default_factory=dict)
 
     @property
     def slug(self) -> str:
@@ -43,17 +51,50 @@ class Task:
     def correctness_points(self) -> int:
         return self.points - self.speed_points
 
-    def earned(self, result: Result) -> int | None:
-        """None if the judge could not decide."""
-        if not result.verdict.decided:
+    @property
+    def parts(self) -> list[Part]:
+        """Correctness or its test groups, then the speed tiers. Their points add up to `points`."""
+        parts = [Part(PartKind.GROUP, name, points) for name, points in self.groups.items()]
+        parts = parts or [Part(PartKind.CORRECTNESS, "", self.correctness_points)]
+        earlier = 0
+        for tier, total in self.speed.items():
+            if total > earlier:
+                parts.append(Part(PartKind.SPEED, tier, total - earlier))
+            earlier = total
+        return parts
+
+    def outcomes(self, result: Result) -> list[Outcome] | None:
+        """One for each of `parts`. None if the result does not say what the answer earns."""
+        if not result.verdict.decided or (self.groups and _fails_in_no_group(result)):
             return None
-        if result.verdict not in (Verdict.ACCEPTED, Verdict.TOO_SLOW):
-            return 0
-        if not (result.speed and result.speed.tier):
-            return self.correctness_points
-        tiers = list(result.speed.thresholds)
-        reached = tiers[: tiers.index(result.speed.tier) + 1]
-        return self.correctness_points + max(self.speed.get(tier, 0) for tier in reached)
+        return [Outcome(part, _status(part, result)) for part in self.parts]
+
+    def earned(self, result: Result) -> int | None:
+        """None if the result does not say what the answer earns."""
+        outcomes = self.outcomes(result)
+        return None if outcomes is None else sum(outcome.earned for outcome in outcomes)
+
+
+def _fails_in_no_group(result: Result) -> bool:
+    """True if the answer ran and was rejected, but its groups are absent or all passed."""
+    if result.verdict in (*_CORRECT, *_NO_PARTIAL_CREDIT):
+        return False
+    return all(group.status is GroupStatus.PASSED for group in result.groups)
+
+
+def _status(part: Part, result: Result) -> GroupStatus:
+    correct = result.verdict in _CORRECT
+    if part.kind is PartKind.SPEED:
+        if not (speed := result.speed):
+            return GroupStatus.NOT_RUN
+        tiers = list(speed.thresholds)
+        reached = tiers[: tiers.index(speed.tier) + 1] if speed.tier else []
+        return GroupStatus.PASSED if part.name in reached else GroupStatus.FAILED
+    if correct:
+        return GroupStatus.PASSED
+    if part.kind is PartKind.CORRECTNESS or result.verdict is Verdict.RULE_VIOLATION:
+        return GroupStatus.FAILED
+    return next((g.status for g in result.groups if g.name == part.name), GroupStatus.NOT_RUN)
 
 
 @dataclass(frozen=True)
@@ -66,7 +107,11 @@ class Assignment:
     timezone: tzinfo | None
     deadline: datetime | None
     late: LatePolicy
-    missing_is_zero: bool  # otherwise a missing file holds the grade back for the instructor
+    missing_is_zero: bool  # otherwise a missing file holds the grade for the instructor
+    manual: Mapping[str, int] = dataclasses.field(
+        default_factory=dict
+    )  # the parts that a person grades
+    teams: str | None = None  # `roster`, or a CSV file's path from the assignment's folder
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Assignment":
@@ -79,24 +124,32 @@ class Assignment:
         return cls(
             path,
             top["title"].text() if "title" in top else path.stem,
-            _tasks(top["problems"], top.get("libraries")),
+            _tasks(top["problems"], top.get("libraries"), top.get("groups")),
             top["device"].choice(DEVICES) if "device" in top else "auto",
             _languages(top["languages"]) if "languages" in top else _USUAL_LANGUAGES,
             local or (deadline.tzinfo if deadline else None),
             deadline,
             LatePolicy.read(top["late"]) if "late" in top else LatePolicy(),
             "missing" in top and top["missing"].choice(["hold", "zero"]) == "zero",
+            _manual(top["manual"]) if "manual" in top else {},
+            top["teams"].text() if "teams" in top else None,
         )
 
     @property
     def points(self) -> int:
+        """The points that the judge gives."""
         return sum(task.points for task in self.tasks)
+
+    @property
+    def total_points(self) -> int:
+        """Those, and the points of the manual parts."""
+        return self.points + sum(self.manual.values())
 
     def task(self, slug: str) -> Task:
         return next(task for task in self.tasks if task.slug == slug)
 
 
-def _tasks(field: Field, libraries: Field | None) -> tuple[Task, ...]:
+def _tasks(field: Field, libraries: Field | None, groups: Field | None) -> tuple[Task, ...]:
     listed = (
         [(item.text(), item, False) for item in field.items()]
         if field.is_list
@@ -106,22 +159,25 @@ def _tasks(field: Field, libraries: Field | None) -> tuple[Task, ...]:
     for name, item, has_settings in listed:
         keys: dict[str, Field] = {}
         if has_settings and item.is_mapping:
-            keys = item.record([], ["points", "speed", "tier", "libraries"])
+            keys = item.record([], ["points", "speed", "tier", "libraries", "groups"])
         elif has_settings:
             keys = {"points": item}
         problem = _problem(name, item)
         if problem.slug in tasks:
             item.fail(f"two problems are called {problem.slug}; keep one, or rename its folder")
         points = _whole(keys["points"]) if "points" in keys else catalogue.points(problem)
-        allowed = _libraries(keys.get("libraries", libraries), problem)
-        tasks[problem.slug] = Task(problem, points, _speed(keys, problem, points), allowed)
+        stated = keys.get("libraries", libraries)
+        allowed = problem.libraries if stated is None else _choices(stated, LIBRARIES)
+        speed = _speed(keys, problem, points)
+        shares = _groups(keys.get("groups", groups), points - max(speed.values(), default=0))
+        tasks[problem.slug] = Task(problem, points, speed, allowed, shares)
     if not tasks:
         field.fail("name at least one problem")
     return tuple(tasks.values())
 
 
 def _problem(name: str, field: Field) -> Problem:
-    """Never by way of the current folder, which may be a student's."""
+    """The current folder is not searched, because it may be a student's."""
     beside = field.path.absolute().parent
     built_in = catalogue.Catalogue.load(catalogue.built_in_root())
     folders = [beside / name, beside / "problems" / name]
@@ -141,10 +197,34 @@ def _whole(field: Field) -> int:
     return points
 
 
-def _libraries(field: Field | None, problem: Problem) -> tuple[str, ...]:
+def _manual(field: Field) -> dict[str, int]:
+    return {name: _whole(points) for name, points in field.entries().items()}
+
+
+def _groups(field: Field | None, points: int) -> dict[str, int]:
+    """Divide the correctness points between the test groups."""
+    names = [name.value for name in GroupName]
     if field is None:
-        return tuple(name for name in problem.libraries if name not in _BANNED_BY_DEFAULT)
-    return _choices(field, LIBRARIES)
+        return {}
+    if field.is_list:
+        field.fail("give each group a weight, such as {small: 2, full_size: 3}, or write `equal`")
+    if field.is_mapping:
+        stated = field.entries(names)
+        weights = {name: _weight(stated[name]) for name in names if name in stated}
+    elif field.choice(["equal", "none"]) == "equal":
+        weights = dict.fromkeys(names, 1.0)
+    else:
+        return {}
+    if not any(weights.values()):
+        field.fail("give at least one group a weight above 0")
+    return {name: share for name, share in divide(points, weights).items() if share}
+
+
+def _weight(field: Field) -> float:
+    weight = round(100 * percentage(field), 9) if field.text().endswith("%") else field.number()
+    if not 0 <= weight < 1e9:
+        field.fail(f"expected a weight of 0 or more, not {field.text()}")
+    return weight
 
 
 def _languages(field: Field) -> tuple[str, ...]:

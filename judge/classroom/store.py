@@ -43,6 +43,8 @@ def config_digest(task: Task, device: str) -> str:
     """
     parts = [code_digest(), device, task.slug, task.problem.digest, ",".join(task.libraries)]
     parts += map(importlib.metadata.version, ("hypothesis", "numpy"))  # they draw the cases
+    if task.groups:  # judging then continues after the first failure
+        parts.append("all groups")
     if task.speed:
         calibration = task.problem.folder / "calibration.yaml"
         parts.append(Source.load(baseline(task.problem)).digest)

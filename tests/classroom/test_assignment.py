@@ -16,11 +16,17 @@ def load(course, text):
     return Assignment.load(course.write("hw.yaml", text))
 
 
-def test_defaults_come_from_the_catalogue_and_ban_device_wide_libraries(course):
+def test_defaults_come_from_the_catalogue(course):
     assignment = load(course, "problems: [vector_add, softmax]")
     assert [task.points for task in assignment.tasks] == [10, 20]
-    assert "thrust" in assignment.tasks[0].problem.libraries
-    assert [(task.libraries, task.speed) for task in assignment.tasks] == [((), {})] * 2
+    assert [(task.speed, task.groups) for task in assignment.tasks] == [({}, {})] * 2
+
+
+def test_an_assignment_without_libraries_follows_the_problem(course):
+    folder = shutil.copytree(find_problem("vector_add").folder, course.folder / "own")
+    course.write("own/problem.yaml", f"libraries: [cub]\n{(folder / 'problem.yaml').read_text()}")
+    assert load(course, "problems: [own]").tasks[0].libraries == ("cub",)
+    assert load(course, "libraries: []\nproblems: [own]").tasks[0].libraries == ()
 
 
 def test_a_problems_libraries_replace_the_assignments(course):
@@ -75,6 +81,10 @@ def test_a_mistyped_catalogue_does_not_fall_back_on_a_built_in_problem(course, m
         ("problems: {softmax: {tier: fused}}", "with `speed`"),
         ("problems: {softmax: {speed: 5, tier: fuse}}", "did you mean fused"),
         ("problems: {softmax: {speed: {pass: 5, fused: 3}}}", "cannot earn less"),
+        ("problems: [softmax]\ngroups: {smal: 1}", "did you mean small"),
+        ("problems: [softmax]\ngroups: {small: 0}", "above 0"),
+        ("problems: [softmax]\ngroups: {small: -1}", "0 or more"),
+        ("problems: [softmax]\ngroups: [small]", "give each group a weight"),
         ("problems: [softmax]\nformat: 2", "hw.yaml:2: .*upgrade"),
         ("problems: [softmax]\ndeadline: 2027-03-01 23:59", "no time zone"),
         ("problems: [softmax]\ndeadline: 03/01/2027 23:59 UTC", "cannot tell"),
