@@ -3,6 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from judge.errors import JudgeError
@@ -13,9 +14,11 @@ from judge.grading.diagnosis import diagnose
 from judge.grading.failure import Failure, sentence
 from judge.problem.case import Case
 from judge.problem.tolerance import compare
-from judge.result import Finding, Verdict
+from judge.result import Finding, Place, Verdict
 from judge.runner.runner import Outcome
 from judge.runner.worker.executor import GUARD_BYTES, Message
+from judge.sim.findings import to_finding
+from judge.sim.protocol import SimFinding
 from judge.toolchain.build import Build
 
 # The simulator's findings, causes before their likely effects.
@@ -101,16 +104,19 @@ def check_raised(outcome: Outcome, build: Build) -> Failure | None:
 
 
 def _simulated(finding: Message, build: Build) -> Finding:
-    advice, file, line = finding.get("advice"), finding.get("file"), finding.get("line")
-    if not line:  # a runtime call made it, not a kernel
-        file, line = faults.host_place(build, finding.get("host_calls", []), innermost=True)
+    place = Place(finding.get("file"), finding.get("line"))
+    if not place.line:  # a runtime call made it, not a kernel
+        place = Place(*faults.host_place(build, finding.get("host_calls", []), innermost=True))
+    if "variant" in finding:
+        return to_finding(msgspec.convert(finding, SimFinding), place)
+    # Triton's interpreter gives the words itself.
+    advice = finding.get("advice")
     return Finding(
         finding["kind"],
         finding["severity"],
         sentence(finding["message"]),
         sentence(advice) if advice else None,
-        file=file,
-        line=line,
+        *place,
         other_file=finding.get("other_file"),
         other_line=finding.get("other_line"),
     )

@@ -20,9 +20,7 @@ class SimOptions(Struct, frozen=True):
 class SimFinding(Struct, frozen=True):
     kind: str
     severity: str
-    message: str = ""
-    advice: str | None = None
-    variant: str = ""
+    variant: str
     parameters: dict[str, Any] = {}
     file: str | None = None
     line: int | None = None

@@ -18,10 +18,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
+from judge.result import Place
 from judge.runner.targets import choose_target
 from judge.sim.build import core_library
+from judge.sim.findings import to_finding
+from judge.sim.protocol import SimReport
 from judge.toolchain.nvcc import find_toolkit
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import source_lines
@@ -105,7 +109,10 @@ class Program:
         except (EOFError, BrokenPipeError):
             self.close()
             raise CrashError(f"{function} ended with status {child.returncode}") from None
-        for finding in report["findings"]:
+        typed = msgspec.convert(report, SimReport)
+        for finding, found in zip(report["findings"], typed.findings, strict=True):
+            worded = to_finding(found, Place())
+            finding.update(message=worded.message, advice=worded.advice)
             self._place_host_call(finding)
         written = [a.values for a in arguments if isinstance(a, In) and a.role != "in"]
         outputs = [

@@ -12,6 +12,7 @@ Templates are Python format strings, with these formats added:
     {size:bytes}               512 bytes, or 64 MiB
     {ratio:ratio}              0.506, or 1,200
     {text:sentence}            the text with a full stop at its end
+    {text:spaced}              a space and the text, or nothing if it is None
     {phrase:advice}            the advice of a phrase, in place of its message
 
 This folder is not part of the digest of the judge's code, so new words cause no regrading.
@@ -82,6 +83,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "bytes": _bytes,
     "ratio": ratio_words,
     "sentence": sentence,
+    "spaced": " {}".format,
 }
 
 

@@ -53,8 +53,7 @@ Outcome attempt(Machine& machine, Operation operation) {
         machine.findings.add(std::move(fault.finding));
         return fault.outcome;
     } catch (const std::bad_alloc&) {
-        machine.findings.add({FindingKind::unsupported, "The simulator ran out of memory.",
-                              "Use smaller buffers and local arrays, or run it on a GPU."});
+        machine.findings.add({FindingKind::unsupported, "simulator_memory"});
         return Outcome::unsupported;
     }
 }

@@ -8,7 +8,7 @@ namespace {
 constexpr long kMostOfOneKind = 3;
 
 bool same_places(const Finding& a, const Finding& b) {
-    if (a.where.line == 0 && a.message != b.message) return false;
+    if (a.where.line == 0 && (a.variant != b.variant || a.parameters != b.parameters)) return false;
     return (a.where == b.where && a.other == b.other) || (a.where == b.other && a.other == b.where);
 }
 

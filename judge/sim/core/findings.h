@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "fields.h"
+
 namespace sim {
 
 enum class FindingKind : uint8_t {
@@ -42,8 +44,8 @@ struct Location {
 
 struct Finding {
     FindingKind kind;
-    std::string message;  // What happened.
-    std::string advice;   // What to try.
+    std::string_view variant;  // With the kind, it selects the template.
+    Fields parameters = {};
     Location where = {};
     Location other = {};                  // A race's other access.
     std::vector<void*> host_frames = {};  // The call stack, if a call of the host's caused it.

@@ -2,20 +2,13 @@
 
 #include <cxxabi.h>
 
-#include <cinttypes>
-#include <cstdio>
 #include <cstdlib>
 
 namespace sim {
 
 std::string text(std::initializer_list<Piece> pieces) {
     std::string result;
-    for (const Piece& piece : pieces) {
-        char digits[24] = "";
-        if (piece.form == Piece::Form::decimal) std::sprintf(digits, "%" PRId64, piece.number);
-        if (piece.form == Piece::Form::hex) std::sprintf(digits, "0x%" PRIx64, piece.number);
-        result.append(piece.words).append(digits);
-    }
+    for (const Piece& piece : pieces) result.append(piece.words).append(piece.digits);
     return result;
 }
 

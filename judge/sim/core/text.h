@@ -1,4 +1,4 @@
-// Building messages: text({"thread ", 5, " of ", name}).
+// Joining strings and numbers: text({"(", x, ", ", y, ")"}).
 #pragma once
 
 #include <concepts>
@@ -9,22 +9,14 @@
 
 namespace sim {
 
-struct Hex {
-    uint64_t value;
-};
-
 struct Piece {
-    enum class Form : uint8_t { words, decimal, hex };
-
     Piece(std::string_view words) : words(words) {}
     Piece(const char* words) : words(words) {}
     Piece(const std::string& words) : words(words) {}
-    Piece(std::integral auto number) : form(Form::decimal), number(static_cast<int64_t>(number)) {}
-    Piece(Hex hex) : form(Form::hex), number(static_cast<int64_t>(hex.value)) {}
+    Piece(std::integral auto number) : digits(std::to_string(number)) {}
 
-    Form form = Form::words;
     std::string_view words;
-    int64_t number = 0;
+    std::string digits;
 };
 
 std::string text(std::initializer_list<Piece> pieces);

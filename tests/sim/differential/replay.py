@@ -65,7 +65,7 @@ def _run(simulator, kernel, probe, checks):
     arguments = (c_void_p * 3)(*map(ctypes.addressof, buffers))
     shape = Dim3(blocks, 1, 1), Dim3(probe.block, 1, 1)
     status = cuda.cudaLaunchKernel(kernel, *shape, arguments, c_size_t(0), None)
-    errors = [f["message"] for f in simulator.end()["findings"] if f["severity"] == "error"]
+    errors = [str(f) for f in simulator.end()["findings"] if f["severity"] == "error"]
     if status:
         errors.append(f"the launch failed with CUDA error {status}")
 

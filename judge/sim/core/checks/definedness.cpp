@@ -3,72 +3,61 @@
 #include <algorithm>
 #include <cstring>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/grid.h"
-#include "text.h"
 
 namespace sim {
 namespace {
 
 constexpr size_t kMostOrigins = kUnwritten - kFirstOrigin;
 
-// `describe` gives the Origin's text, and is called only for a new one.
+// `describe` gives the parameters of the finding. It is called only for a new origin.
 template <class Describe>
-uint32_t origin_of(Warp& warp, const Instruction& instruction, OriginKind kind, const char* advice,
+uint32_t origin_of(Warp& warp, const Instruction& instruction, OriginKind kind, const char* variant,
                    Describe describe) {
     Origins& origins = warp.grid.machine.origins;
     const Location* location = &warp.location_of(instruction);
     const uint32_t known = origins.find(kind, location);
-    return known ? known : origins.add({kind, location, describe(), advice});
+    return known ? known : origins.add({kind, location, variant, describe()});
 }
 
 // An unset register gets its origin at the first instruction that does more than move it.
 uint32_t named_origin(Warp& warp, const Instruction& instruction, const Taint& taint) {
     if (taint.origin) return taint.origin;
-    return origin_of(
-        warp, instruction, OriginKind::unset_register,
-        "Give the variable a value where it is declared, as in `float sum = 0;`.", [&] {
-            return text({capitalized(thread_name(warp, first_lane(taint.undefined & warp.lanes))),
-                         " uses a variable that was never given a value"});
-        });
+    return origin_of(warp, instruction, OriginKind::unset_register, "variable", [&] {
+        return Fields{{"thread", thread_name(warp, first_lane(taint.undefined & warp.lanes))}};
+    });
 }
 
-const char* unwritten_advice(const Region& region) {
-    if (region.space == Space::shared) {
-        return "Shared memory starts with garbage. Write every element that is read, with a "
-               "neutral value where the input has run out.";
-    }
-    if (region.space == Space::local)
-        return "A local array starts with garbage. Initialise it, as in `= {}`.";
-    if (region.role == Role::out) {
-        return "The output starts with garbage. Set it, for example with cudaMemset, before adding "
-               "to it.";
-    }
-    return "Fresh device memory holds garbage. Clear it with cudaMemset, or read only what was "
-           "written.";
+const char* unwritten_variant(const Warp& warp, const Region& region) {
+    if (region.space == Space::shared)
+        return warp.block.exited_before_barrier ? "shared_after_return" : "shared";
+    if (region.space == Space::local) return "local";
+    return region.role == Role::out ? "output" : "allocation";
 }
 
 uint32_t unwritten_origin(Warp& warp, const Access& access, const Span& span, unsigned lane,
                           uint32_t offset) {
     const Region& region = *span.region;
-    return origin_of(
-        warp, access.instruction, OriginKind::unwritten_memory, unwritten_advice(region), [&] {
-            const int64_t at = span.offsets[lane] - lane * region.lane_stride + offset;
-            return text({capitalized(thread_name(warp, lane)), " ", verb_of(access.kind), " ",
-                         element_name(region, at, access.element_size),
-                         " before anything has written it"});
-        });
+    const auto describe = [&] {
+        const int64_t at = span.offsets[lane] - lane * region.lane_stride + offset;
+        return Fields{{"thread", thread_name(warp, lane)},
+                      {"verb", verb_of(access.kind)},
+                      {"element", element_name(region, at, access.element_size)}};
+    };
+    return origin_of(warp, access.instruction, OriginKind::unwritten_memory,
+                     unwritten_variant(warp, region), describe);
 }
 
-void report(Machine& machine, uint32_t number, const std::string& consequence,
-            const Location& use) {
+void report(Machine& machine, uint32_t number, const Value& effect, const Location& use) {
     Origin& origin = machine.origins.at(number);
     origin.reported = true;
     FindingKind kind = FindingKind::uninitialized;
     if (origin.kind == OriginKind::absent_lane) kind = FindingKind::bad_mask;
     if (origin.kind == OriginKind::copy_in_flight) kind = FindingKind::race;
-    machine.findings.add({kind, text({origin.what, ", and such a value ", consequence, "."}),
-                          origin.advice, *origin.location,
+    Fields parameters = origin.parameters;
+    parameters.push_back({"effect", effect});
+    machine.findings.add({kind, origin.variant, parameters, *origin.location,
                           use == *origin.location ? Location{} : use});
 }
 
@@ -229,23 +218,13 @@ void write_taint(Warp& warp, const Access& access, const Span& span, uint32_t of
 
 uint32_t absent_lane_origin(Warp& warp, const Instruction& instruction, unsigned lane,
                             unsigned from) {
-    return origin_of(
-        warp, instruction, OriginKind::absent_lane,
-        "A shuffle from a lane that has exited, or is not in the mask, gives an undefined value. "
-        "Keep the whole warp running, with a neutral value in the lanes that have no data.",
-        [&] {
-            return text({capitalized(thread_name(warp, lane)), " shuffles a value from lane ", from,
-                         ", which takes no part in the shuffle"});
-        });
+    return origin_of(warp, instruction, OriginKind::absent_lane, "absent_lane",
+                     [&] { return Fields{{"thread", thread_name(warp, lane)}, {"lane", from}}; });
 }
 
 uint32_t copy_in_flight_origin(Warp& warp, const Instruction& instruction) {
-    return origin_of(
-        warp, instruction, OriginKind::copy_in_flight,
-        "Wait for the copy, then synchronise the block, before reading what it writes.", [] {
-            return std::string(
-                "Shared memory is read while an asynchronous copy into it is still in flight");
-        });
+    return origin_of(warp, instruction, OriginKind::copy_in_flight, "copy_in_flight",
+                     [] { return Fields{}; });
 }
 
 bool report_use(Warp& warp, const Instruction& instruction, const Operand& operand, Use use) {
@@ -258,10 +237,10 @@ bool report_use(Warp& warp, const Instruction& instruction, const Operand& opera
     if (use == Use::branch && machine.origins.at(origin).kind == OriginKind::absent_lane)
         return false;
     if (!machine.origins.at(origin).reported) {
-        report(
-            machine, origin,
-            (use == Use::branch ? "decides a branch" : "goes into an address") + at_line(location),
-            location);
+        report(machine, origin,
+               phrase("sim_effect", use == Use::branch ? "branch" : "address",
+                      {{"at", at_line(location)}}),
+               location);
     }
     return true;
 }
@@ -275,7 +254,9 @@ void report_undefined_outputs(Machine& machine) {
             const ByteState state = states[offset];
             if (state < kFirstOrigin || state == kUnwritten || machine.origins.at(state).reported)
                 continue;
-            report(machine, state, "ends up in " + element_name(*region, offset, 1), {});
+            report(machine, state,
+                   phrase("sim_effect", "output", {{"element", element_name(*region, offset, 1)}}),
+                   {});
         }
     }
 }

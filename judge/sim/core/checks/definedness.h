@@ -22,8 +22,8 @@ enum class OriginKind : uint8_t { unset_register, unwritten_memory, absent_lane,
 struct Origin {
     OriginKind kind;
     const Location* location;
-    std::string what;  // "Thread 3 of block 0 reads x[7] before anything has written it"
-    const char* advice;
+    const char* variant;  // Of the finding that reports it.
+    Fields parameters;
     bool reported = false;
 };
 

@@ -1,18 +1,13 @@
 // The barriers of a block. A warp arrives once all its lanes that have not exited wait.
 #include <algorithm>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/frame.h"
 #include "exec/grid.h"
 #include "observer.h"
-#include "text.h"
 
 namespace sim {
 namespace {
-
-constexpr const char* kAdvice =
-    "Every thread of the block must reach the same __syncthreads(). Move it out of any branch or "
-    "loop that depends on the thread's index.";
 
 BarrierForm form_of(const Instruction& instruction) {
     return std::bit_cast<BarrierForm>(instruction.modifiers);
@@ -25,13 +20,14 @@ bool diverge(const Instruction& a, const Instruction& b) {
 }
 
 [[noreturn]] void fail_divergence(const Warp& warp, unsigned lane, const Instruction& here,
-                                  const std::string& other_thread, const Instruction& there) {
+                                  const Value& other_thread, const Instruction& there) {
     warp.fail(here, Outcome::trap,
               {FindingKind::barrier_divergence,
-               text({capitalized(thread_name(warp, lane)), " waits at the barrier",
-                     at_line(*here.location), " while ", other_thread, " waits at the one",
-                     at_line(*there.location), "."}),
-               kAdvice,
+               "different_barriers",
+               {{"thread", thread_name(warp, lane)},
+                {"at", at_line(*here.location)},
+                {"other_thread", other_thread},
+                {"other_at", at_line(*there.location)}},
                {},
                *there.location});
 }
@@ -80,7 +76,7 @@ void Block::arrive(Warp& warp) {
             barrier.instruction = path.next;
             barrier.thread = warp.index * kWarpSize + lane;
         } else if (is_syncthreads && diverge(*path.next, *barrier.instruction)) {
-            const std::string first =
+            const Value first =
                 thread_name(*warps[barrier.thread / kWarpSize], barrier.thread % kWarpSize);
             fail_divergence(warp, lane, *path.next, first, *barrier.instruction);
         }
@@ -106,7 +102,10 @@ bool Block::open_if_complete(Barrier& barrier) {
     if (!barrier.arrived ||
         !(barrier.expected_threads ? counted >= barrier.expected_threads : whole_block))
         return false;
-    if (grid.checked && whole_block) sync_block(*this);
+    if (grid.checked && whole_block) {
+        sync_block(*this);
+        exited_before_barrier |= barrier.threads < grid.launch.block.volume();
+    }
     for (const unsigned number : LanesOf{barrier.waiting}) {
         if (barrier.knowledge && !whole_block) learn(*warps[number], barrier.knowledge);
         warps[number]->pass_barrier(barrier.votes, barrier.threads);
@@ -123,10 +122,11 @@ void Block::fail_stuck() {
                                                        : std::popcount(live_warps_) * kWarpSize;
     warp.fail(*path.next, Outcome::timeout,
               {FindingKind::deadlock,
-               text({capitalized(thread_name(warp, first_lane(path.lanes))),
-                     " waits for ever at barrier ", warp.arrival.barrier, ": it expects ", expected,
-                     " threads, and only ", barrier.threads, " can reach it."}),
-               "Check the barrier's number and its count of threads."});
+               "barrier",
+               {{"thread", thread_name(warp, first_lane(path.lanes))},
+                {"barrier", warp.arrival.barrier},
+                {"expected", expected},
+                {"arrived", barrier.threads}}});
 }
 
 }  // namespace sim

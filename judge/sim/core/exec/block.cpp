@@ -36,7 +36,7 @@ void Block::add_shared(uint32_t window, uint32_t size, const std::string& name) 
 
 Region* Block::add_reserved(uint32_t window) {
     if (window != kReservedWindow) return nullptr;
-    add_shared(window, kReservedSharedBytes, "reserved for cooperative groups");
+    add_shared(window, kReservedSharedBytes, "");
     shared_[window]->wipe();
     return shared_[window].get();
 }
@@ -50,6 +50,7 @@ void Block::start(uint64_t linear_index) {
     first_serial = grid.first_serial + index * warp_count_;
     // The clock runs on from the block before, whose accesses to shared memory thus look old.
     clock = {.now = clock.now + 1, .last_barrier = clock.now + 1};
+    exited_before_barrier = false;
     live_warps_ = kAllLanes >> (kWarpSize - warp_count_);
     for (const unsigned number : LanesOf{std::exchange(barriers_in_use_, 0)})
         barriers_[number] = {};

@@ -40,6 +40,7 @@ class Block {
     Dim3 position;
     uint32_t first_serial = 0;
     BlockClock clock;
+    bool exited_before_barrier = false;  // Some thread exited, and the others passed a barrier.
     std::vector<std::unique_ptr<Warp>> warps;
 
   private:

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/frame.h"
 #include "exec/grid.h"
 #include "text.h"
@@ -129,12 +129,11 @@ class Printer {
 };
 
 void fail_assertion(const Invocation& invocation) {
-    invocation.warp.fail(
-        invocation.call, Outcome::assertion,
-        {FindingKind::assertion,
-         text({"The assertion `", invocation.string_at(invocation.argument(0)), "` fails in ",
-               thread_name(invocation.warp, invocation.lane), "."}),
-         "Either the assertion assumes too much about the input, or the code before it is wrong."});
+    invocation.warp.fail(invocation.call, Outcome::assertion,
+                         {FindingKind::assertion,
+                          "in_kernel",
+                          {{"condition", invocation.string_at(invocation.argument(0))},
+                           {"thread", thread_name(invocation.warp, invocation.lane)}}});
 }
 
 void allocate(const Invocation& invocation) {
@@ -153,13 +152,10 @@ void release(const Invocation& invocation) {
     if (!address) return;
     const Region* region = grid.machine.memory.nearest(address);
     if (region && region->kind == MemoryKind::heap && grid.release(address)) return;
-    invocation.warp.fail(
-        invocation.call, Outcome::illegal_address,
-        {FindingKind::bad_free,
-         text({capitalized(thread_name(invocation.warp, invocation.lane)), " frees ",
-               region && region->freed ? "memory a second time."
-                                       : "a pointer that malloc in a kernel did not return."}),
-         "Free each allocation once, with the pointer that malloc gave."});
+    invocation.warp.fail(invocation.call, Outcome::illegal_address,
+                         {FindingKind::bad_free,
+                          region && region->freed ? "twice_in_kernel" : "not_from_kernel",
+                          {{"thread", thread_name(invocation.warp, invocation.lane)}}});
 }
 
 struct Builtin {
@@ -186,9 +182,8 @@ void call_builtin(Warp& warp, const Instruction& call, const Function& callee) {
     const bool is_runtime = callee.name.starts_with("cuda") || callee.name.starts_with("__cuda");
     warp.fail(call, Outcome::unsupported,
               {FindingKind::unsupported,
-               text({"The simulator does not support ", is_runtime ? "dynamic parallelism: " : "",
-                     "calling ", plain_name(callee.name), " from a kernel."}),
-               "Run it on a GPU, or do without that feature."});
+               is_runtime ? "dynamic_parallelism" : "device_function",
+               {{"function", plain_name(callee.name)}}});
 }
 
 }  // namespace sim

@@ -1,10 +1,9 @@
 // Instructions at which the lanes of a member mask wait for each other, such as shuffles.
 #include <algorithm>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/frame.h"
 #include "exec/grid.h"
-#include "text.h"
 
 namespace sim {
 namespace {
@@ -47,11 +46,8 @@ void Warp::reach_collective(const Instruction& instruction) {
             if (has_lane(masks[lane], lane)) continue;
             fail(instruction, Outcome::trap,
                  {FindingKind::bad_mask,
-                  text({capitalized(thread_name(*this, lane)), " is lane ", lane,
-                        " of its warp, but takes part in a warp operation whose mask, ",
-                        Hex{masks[lane]}, ", leaves that lane out."}),
-                  "The mask has one bit for each lane that makes the call: 0xffffffff for a whole "
-                  "warp."});
+                  "own_lane_missing",
+                  {{"thread", thread_name(*this, lane)}, {"lane", lane}, {"mask", masks[lane]}}});
         }
     }
     leave_path(Path::State::at_collective, &instruction);
@@ -148,18 +144,19 @@ void Warp::fail_collective(const Path& waiting) {
     const Path& elsewhere = *std::ranges::find_if(paths(), absent_from);
     const unsigned absent = first_lane(absent_from(elsewhere));
     const Location& other = *elsewhere.next->location;
-    std::string where =
-        elsewhere.state == Path::State::at_barrier ? "waits at a barrier" : "waits at another";
-    if (can_meet(waiting, elsewhere)) where = text({"uses the mask ", Hex{member_masks_[absent]}});
+    const char* variant =
+        elsewhere.state == Path::State::at_barrier ? "lane_at_barrier" : "lane_at_other_call";
+    if (can_meet(waiting, elsewhere)) variant = "different_masks";
     lanes = waiting.lanes;
     use_frame(*waiting.frame);
     fail(*waiting.next, Outcome::trap,
          {FindingKind::bad_mask,
-          text({capitalized(thread_name(*this, lane)),
-                " waits at a warp operation for the lanes in the mask ", Hex{mask}, ", but lane ",
-                absent, " never comes: it ", where, at_line(other), "."}),
-          "Every lane in the mask must make the same call with the same mask. Move the call out of "
-          "the branch, or compute the mask with __ballot_sync before it.",
+          variant,
+          {{"thread", thread_name(*this, lane)},
+           {"mask", mask},
+           {"other_lane", absent},
+           {"other_mask", member_masks_[absent]},
+           {"other_at", at_line(other)}},
           {},
           other});
 }

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/parallel.h"
 #include "program.h"
-#include "text.h"
 
 namespace sim {
 namespace {
@@ -152,10 +151,9 @@ bool Grid::release(uint64_t address) {
 void Grid::fail_budget(const Warp& warp, const Instruction& instruction) const {
     warp.fail(instruction, Outcome::timeout,
               {FindingKind::budget,
-               text({"The kernels were still running after ", machine.options.budget,
-                     " warp instructions, in ",
-                     thread_name(warp, first_lane(warp.lanes ? warp.lanes : warp.alive)), "."}),
-               "Look for a loop that never ends, or for far more work than the input needs."});
+               "instructions",
+               {{"budget", machine.options.budget},
+                {"thread", thread_name(warp, first_lane(warp.lanes ? warp.lanes : warp.alive))}}});
 }
 
 void Grid::fail_deadlock() const {
@@ -165,21 +163,12 @@ void Grid::fail_deadlock() const {
     const Warp& warp = **running;
     const Path& path = *std::ranges::min_element(
         warp.paths(), {}, [](const Path& each) { return each.state != Path::State::yielded; });
-    const char* advice =
-        "Check the loop's condition and its step. A flag that another thread sets must be read "
-        "with an atomic or through a volatile pointer.";
-    if (launch.kernel->entry->communicates) {
-        advice = next_block_ < launch.grid.volume()
-                     ? "The grid has more blocks than a GPU holds at once, so a block must not "
-                       "wait for later ones. Split the kernel in two."
-                     : "Check that the thread which should end the wait gets there: a lock is "
-                       "released on every path, and no barrier stands in its way.";
-    }
-    warp.fail(*path.next, Outcome::timeout,
-              {FindingKind::deadlock,
-               text({capitalized(thread_name(warp, first_lane(path.lanes))),
-                     " is in a loop that never ends: nothing that it reads can change any more."}),
-               advice});
+    const char* variant = "loop";
+    if (launch.kernel->entry->communicates)
+        variant = next_block_ < launch.grid.volume() ? "later_blocks" : "wait";
+    warp.fail(
+        *path.next, Outcome::timeout,
+        {FindingKind::deadlock, variant, {{"thread", thread_name(warp, first_lane(path.lanes))}}});
 }
 
 }  // namespace sim

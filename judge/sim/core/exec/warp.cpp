@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/frame.h"
 #include "exec/grid.h"
 #include "observer.h"
@@ -134,9 +134,10 @@ void Warp::call(const Instruction& instruction, const Function& callee) {
     if (frame_->depth == kDeepestCall || 2 * frames_.size() + 2 >= kWindows) {
         fail(instruction, Outcome::illegal_address,
              {FindingKind::stack_overflow,
-              text({capitalized(thread_name(*this, first_lane(lanes))), " overflows its stack, ",
-                    frame_->depth, " calls deep in ", plain_name(callee.name), "."}),
-              "Check that the recursion ends. A thread's stack is small, so prefer a loop."});
+              "recursion",
+              {{"thread", thread_name(*this, first_lane(lanes))},
+               {"depth", frame_->depth},
+               {"function", plain_name(callee.name)}}});
     }
     Frame& frame = open_frame(callee, frame_->depth + 1, lanes);
     pass(*this, instruction, *frame_, frame, false);
@@ -177,8 +178,10 @@ const Location& Warp::location_of(const Instruction& instruction) const {
 
 void Warp::fail(const Instruction& instruction, Outcome outcome, Finding finding) const {
     finding.where = location_of(instruction);
-    if (!finding.where.line)
-        finding.message += text({" This is in kernel ", plain_name(grid.launch.kernel->name), "."});
+    // If no line is known, the kernel's name says where it happened.
+    const Value kernel =
+        phrase("sim_place", "kernel", {{"name", plain_name(grid.launch.kernel->name)}});
+    finding.parameters.push_back({"in_kernel", finding.where.line ? Value() : kernel});
     throw Fault{outcome, std::move(finding)};
 }
 

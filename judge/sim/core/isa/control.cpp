@@ -1,10 +1,9 @@
 // Branches, calls, returns and the barriers of a block.
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "exec/builtins.h"
 #include "exec/grid.h"
 #include "isa/table.h"
 #include "program.h"
-#include "text.h"
 
 namespace sim {
 namespace {
@@ -25,10 +24,8 @@ void call(Warp& warp, const Instruction& instruction) {
             warp.fail(instruction, Outcome::illegal_address,
                       {is_device_only(address) || !address ? FindingKind::out_of_bounds
                                                            : FindingKind::host_pointer,
-                       text({capitalized(thread_name(warp, first_lane(rest))),
-                             " calls through a pointer that is no device function's."}),
-                       "A function's address, or an object with virtual functions, must be made in "
-                       "device code."});
+                       "function_pointer",
+                       {{"thread", thread_name(warp, first_lane(rest))}}});
         }
         const Function& callee = functions[number];
         callee.code.empty() ? call_builtin(warp, instruction, callee)
@@ -39,11 +36,8 @@ void call(Warp& warp, const Instruction& instruction) {
 void trap(Warp& warp, const Instruction& instruction) {
     warp.fail(instruction, Outcome::trap,
               {FindingKind::trap,
-               text({capitalized(thread_name(warp, first_lane(warp.lanes))),
-                     " stops the kernel with a trap."}),
-               instruction.has(Trait::library) ? "A library traps when it is misused. For one, "
-                                                 "grid.sync() needs cudaLaunchCooperativeKernel."
-                                               : "Find out why the code reached __trap()."});
+               instruction.has(Trait::library) ? "in_library" : "in_solution",
+               {{"thread", thread_name(warp, first_lane(warp.lanes))}}});
 }
 
 // bar.sync barrier{, threads}    bar.red result, barrier{, threads}, vote

@@ -18,38 +18,37 @@ constexpr const Family* kFamilies[] = {
 
 // An opcode belongs to a feature if it contains one of the marks, in which ^ stands for its start.
 const struct {
-    std::string_view name;
+    std::string_view name;  // In the sim_feature table of the wording.
     std::initializer_list<std::string_view> marks;
 } kFeatures[] = {
-    {"textures and surfaces", {"^tex.", "^tld4.", "^txq.", "^suld.", "^sust.", "^sured.", "^suq."}},
-    {"stack memory of a size that is known only at run time",
-     {"^alloca.", "^stacksave.", "^stackrestore."}},
-    {"sparse matrix products", {"^mma.sp"}},
-    {"8-bit floating point in hardware", {".e4m3", ".e5m2"}},
-    {"thread block clusters", {"cluster", "^mapa.", "^getctarank."}},
-    {"instructions of Hopper and later GPUs",
+    {"textures", {"^tex.", "^tld4.", "^txq.", "^suld.", "^sust.", "^sured.", "^suq."}},
+    {"dynamic_stack", {"^alloca.", "^stacksave.", "^stackrestore."}},
+    {"sparse_mma", {"^mma.sp"}},
+    {"fp8", {".e4m3", ".e5m2"}},
+    {"clusters", {"cluster", "^mapa.", "^getctarank."}},
+    {"hopper",
      {"^wgmma.", "^tcgen05.", "^stmatrix.", "^elect.", "^setmaxnreg.", "^griddepcontrol.",
       "^multimem.", "^tensormap.", ".bulk.", ".try_wait.", "_tx."}},
 };
 
-std::string feature_of(std::string_view opcode) {
+Finding unsupported_finding(std::string_view opcode) {
     // The front end marks with `?` an instruction whose operands it cannot express.
     if (opcode.starts_with('?')) opcode.remove_prefix(1);
-    if (opcode.starts_with("sreg.")) return text({"the special register %", opcode.substr(5)});
+    if (opcode.starts_with("sreg."))
+        return {FindingKind::unsupported, "special_register", {{"name", opcode.substr(5)}}};
     for (const auto& [name, marks] : kFeatures) {
         for (const std::string_view mark : marks) {
-            if (text({"^", opcode, "."}).find(mark) != std::string::npos)
-                return text({name, " (", opcode, ")"});
+            if (text({"^", opcode, "."}).find(mark) == std::string::npos) continue;
+            return {FindingKind::unsupported,
+                    "feature_instruction",
+                    {{"feature", phrase("sim_feature", name)}, {"opcode", opcode}}};
         }
     }
-    return text({"the PTX instruction ", opcode});
+    return {FindingKind::unsupported, "instruction", {{"opcode", opcode}}};
 }
 
 void unsupported(Warp& warp, const Instruction& instruction) {
-    warp.fail(instruction, Outcome::unsupported,
-              {FindingKind::unsupported,
-               text({"The simulator does not support ", feature_of(instruction.opcode), "."}),
-               "Run it on a GPU, or do without that feature."});
+    warp.fail(instruction, Outcome::unsupported, unsupported_finding(instruction.opcode));
 }
 
 Binding bind(const Instruction& instruction) {

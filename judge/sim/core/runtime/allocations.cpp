@@ -43,36 +43,26 @@ cudaError_t allocate_now(void** pointer, uint64_t size, Source source, unsigned 
     });
 }
 
-[[noreturn]] void fail_free(const std::string& api, const std::string& what, const char* advice) {
-    fail(cudaErrorInvalidValue, {FindingKind::bad_free, api + " was given " + what + ".", advice});
-}
-
 // Fails with a finding unless `api` is the right way to free this pointer.
 void check_free(uint64_t address, bool frees_host, const char* api) {
     const Allocation* allocation = state().device.find(address);
+    const auto refuse = [&](const char* variant) {
+        fail(cudaErrorInvalidValue, {FindingKind::bad_free,
+                                     variant,
+                                     {{"api", api}, {"name", allocation ? allocation->name : ""}}});
+    };
     const auto found = owned().find(address);
     if (found == owned().end()) {
-        if (!allocation)
-            fail_free(api, "a pointer that CUDA did not allocate",
-                      "Memory from malloc goes back through free, and from new through delete.");
+        if (!allocation) refuse("not_from_cuda");
         if (allocation->kind == MemoryKind::variable || allocation->kind == MemoryKind::constant)
-            fail_free(api, "the variable " + allocation->name, "Variables are never freed.");
-        if (allocation->address == address)
-            fail_free(api, "memory that was already freed",
-                      "Free each allocation once. Do two pointers hold the same address?");
-        fail_free(api, "a pointer that is not the start of an allocation",
-                  "Keep the pointer that the allocation returned, and advance a copy of it.");
+            refuse("variable");
+        refuse(allocation->address == address ? "already_freed" : "inside_allocation");
     }
     const Source source = found->second.source;
-    if (source == Source::registered)
-        fail_free(api, "memory from cudaHostRegister", "Call cudaHostUnregister on it instead.");
-    if (frees_host && source != Source::host)
-        fail_free(api, "device or managed memory", "Free it with cudaFree.");
-    if (!frees_host && source == Source::host)
-        fail_free(api, "pinned host memory", "Free it with cudaFreeHost.");
-    if (state().in_call && allocation->role != Role::scratch)
-        fail_free(api, "the argument " + allocation->name,
-                  "The caller owns the arguments. Free only what you allocated.");
+    if (source == Source::registered) refuse("registered");
+    if (frees_host && source != Source::host) refuse("device_memory");
+    if (!frees_host && source == Source::host) refuse("pinned_memory");
+    if (state().in_call && allocation->role != Role::scratch) refuse("solve_argument");
 }
 
 // Freeing waits for the whole device, since queued work may still use the memory.

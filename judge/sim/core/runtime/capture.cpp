@@ -167,7 +167,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, cudaStreamCaptureStatu
         if (frontier) *frontier = stream.captured.frontier.data();
         if (frontier_size) *frontier_size = stream.captured.frontier.size();
 #if CUDART_VERSION >= 13000
-        if (edge_data) fail_unsupported("data on the edges of a graph");
+        if (edge_data) fail_unsupported("graph_edge_data");
 #endif
     });
 }

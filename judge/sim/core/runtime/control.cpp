@@ -33,7 +33,8 @@ std::string findings_json() {
         Members entry;
         entry.add("kind", quoted(name_of(finding.kind)));
         entry.add("severity", quoted(is_warning(finding.kind) ? "warning" : "error"));
-        entry.add("message", quoted(finding.message)).add("advice", quoted(finding.advice));
+        entry.add("variant", quoted(finding.variant));
+        entry.add("parameters", Value::object(finding.parameters).json());
         add_location(entry, "", finding.where);
         add_location(entry, "other_", finding.other);
         if (!finding.host_frames.empty())

@@ -198,9 +198,7 @@ cudaError_t cudaDeviceReset() {
         reset_allocations();
         settings = {};
         if (state().in_call && !state().device.declared().empty())
-            fail(cudaSuccess, {FindingKind::bad_free,
-                               "cudaDeviceReset frees all device memory, the arguments included.",
-                               "Remove it. To wait for the device, call cudaDeviceSynchronize."});
+            fail(cudaSuccess, {FindingKind::bad_free, "device_reset"});
     };
     return api(reset, AfterFault::works);
 }

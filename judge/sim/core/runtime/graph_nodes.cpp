@@ -30,7 +30,7 @@ struct FlatCopy {
 };
 
 NodeAction action_of(const cudaKernelNodeParams& node) {
-    if (node.extra) fail_unsupported("kernel arguments that are packed in `extra`");
+    if (node.extra) fail_unsupported("packed_arguments");
     return prepare_launch(node.func, node.gridDim, node.blockDim, node.kernelParams,
                           node.sharedMemBytes);
 }

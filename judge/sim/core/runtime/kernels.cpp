@@ -195,7 +195,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* st
             if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative;
             if (id == cudaLaunchAttributeClusterDimension &&
                 value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1)
-                fail_unsupported("thread block clusters");
+                fail_unsupported("clusters");
         }
         submit_launch(stub,
                       {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream},
@@ -230,7 +230,7 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
         } else {
             require(attribute > cudaFuncAttributePreferredSharedMemoryCarveout &&
                     attribute < cudaFuncAttributeMax);
-            fail_unsupported("thread block clusters");
+            fail_unsupported("clusters");
         }
     });
 }

@@ -44,7 +44,7 @@ HostKernel& kernel_of(const void* stub) {
     const auto found = registry().kernels.find(stub);
     require(stub != nullptr, cudaErrorInvalidDeviceFunction);
     require(found != registry().kernels.end(), cudaErrorInvalidResourceHandle);
-    if (!found->second.kernel) fail_unsupported("a kernel that is missing from the file's PTX");
+    if (!found->second.kernel) fail_unsupported("missing_kernel");
     return found->second;
 }
 

@@ -26,7 +26,7 @@ size_t size_of(cudaMemPoolAttr attribute) {
 
 uint64_t& setting_of(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
     require(attribute > 0);
-    if (attribute > cudaMemPoolAttrReleaseThreshold) fail_unsupported("a memory pool's statistics");
+    if (attribute > cudaMemPoolAttrReleaseThreshold) fail_unsupported("pool_statistics");
     return pools().live[pool].settings[attribute];
 }
 
@@ -57,7 +57,7 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
     return api([&] {
         if (output(properties).location.type != cudaMemLocationTypeDevice)
-            fail_unsupported("pools of host memory");
+            fail_unsupported("host_pools");
         require_device(properties->location.id);
         output(pool) = pools().live.add({});
     });

@@ -26,10 +26,10 @@ void fail(cudaError_t error, Finding finding) {
     fail(error);
 }
 
-void fail_unsupported(const std::string& feature) {
-    fail(cudaErrorNotSupported,
-         {FindingKind::unsupported, "The simulator cannot run " + feature + ".",
-          "Judge this file on a GPU, or solve the problem without it."});
+void fail_unsupported(std::string_view feature) {
+    fail(cudaErrorNotSupported, {FindingKind::unsupported,
+                                 "runtime_feature",
+                                 {{"feature", phrase("sim_feature", feature)}}});
 }
 
 cudaError_t run_call(AfterFault after_fault, void (*body)(void*), void* closure) {

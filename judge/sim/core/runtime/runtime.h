@@ -47,7 +47,8 @@ ThreadState& this_thread();
 [[noreturn]] void fail(cudaError_t error);
 // The same, after leaving a finding at the caller's line.
 [[noreturn]] void fail(cudaError_t error, Finding finding);
-[[noreturn]] void fail_unsupported(const std::string& feature);
+// `feature` is a name in the sim_feature table of the wording.
+[[noreturn]] void fail_unsupported(std::string_view feature);
 
 inline void require(bool condition, cudaError_t error = cudaErrorInvalidValue) {
     if (!condition) fail(error);

@@ -156,12 +156,7 @@ void Scheduler::check_pinned_sources() {
         if ((operation.ordered_before & host_functions).any() || copy->hash_source() == at_the_call)
             continue;
         const Blame blame(copy->site);
-        state().device.findings().add(
-            {FindingKind::race,
-             std::string("The host changed the pinned source of ") + copy->api +
-                 " without waiting for the copy, which may not have read it yet.",
-             "Synchronise with the stream, or with an event after the copy, before you reuse the "
-             "buffer; or give each copy a buffer of its own."});
+        state().device.findings().add({FindingKind::race, "pinned_source", {{"api", copy->api}}});
     }
 }
 
@@ -205,11 +200,7 @@ void Scheduler::excuse_deadlock(size_t slot) const {
         if (other == slot || done_[other] || operation.ordered_before[slot] ||
             std::holds_alternative<Marker>(operation.work))
             continue;
-        return findings.add({FindingKind::unsupported,
-                             "This kernel may be waiting for work in another stream, and the "
-                             "simulator runs one kernel at a time.",
-                             "CUDA does not promise to overlap streams. Order them with an event.",
-                             stuck->where});
+        return findings.add({FindingKind::unsupported, "waits_for_stream", {}, stuck->where});
     }
 }
 

@@ -28,12 +28,9 @@ bool stays_inside(uint64_t address, uint64_t size) {
 
 void require_on_device(uint64_t address, const char* api, const char* side) {
     if (place_of(address) != Place::pageable) return;
-    fail(cudaErrorInvalidValue,
-         {FindingKind::host_pointer,
-          std::string("The ") + side + " of " + api + " should be device memory, but it is " +
-              (address ? "a host pointer." : "a null pointer."),
-          "The destination comes first. Check the order of the arguments and any direction, and "
-          "that the pointer came from cudaMalloc."});
+    fail(cudaErrorInvalidValue, {FindingKind::host_pointer,
+                                 address ? "in_copy" : "null_in_copy",
+                                 {{"api", api}, {"side", phrase("sim_side", side)}}});
 }
 
 // A pageable source is read before the call returns, so the host may reuse it at once.
@@ -147,7 +144,7 @@ CopyWork prepare_copy(Region to, Region from, Extent extent, cudaMemcpyKind kind
 }
 
 CopyWork prepare_copy(const cudaMemcpy3DParms& copy, const char* api) {
-    if (copy.srcArray || copy.dstArray) fail_unsupported("CUDA arrays");
+    if (copy.srcArray || copy.dstArray) fail_unsupported("cuda_arrays");
     return prepare_copy(region_of(copy.dstPtr, copy.dstPos), region_of(copy.srcPtr, copy.srcPos),
                         extent_of(copy.extent), copy.kind, api);
 }

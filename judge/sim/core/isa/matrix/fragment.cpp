@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "checks/wording.h"
+#include "checks/describe.h"
 #include "device.h"
-#include "text.h"
 
 namespace sim {
 
@@ -133,11 +132,9 @@ void require_whole_warp(Warp& warp, const Instruction& instruction) {
     if (warp.lanes == kAllLanes) return;
     warp.fail(instruction, Outcome::trap,
               {FindingKind::barrier_divergence,
-               text({capitalized(thread_name(warp, first_lane(warp.lanes))),
-                     " takes part in a matrix operation with only ", std::popcount(warp.lanes),
-                     " of its warp's 32 lanes."}),
-               "Every lane holds a part of each fragment. Launch whole warps, and let a warp skip "
-               "a tile only as a whole."});
+               "partial_warp",
+               {{"thread", thread_name(warp, first_lane(warp.lanes))},
+                {"lanes", std::popcount(warp.lanes)}}});
 }
 
 }  // namespace sim
