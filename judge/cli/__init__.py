@@ -17,6 +17,7 @@ from judge.cli import (
     classroom,
     course,
     grade,
+    handout,
     musa,
     profile,
     setup,
@@ -33,7 +34,7 @@ _SECTIONS = {
     ),
     "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile),
     "Teaching": (
-        *(grade.grade, grade.grade_shard, classroom.classroom),
+        *(handout.handout, grade.grade, grade.grade_shard, classroom.classroom),
         *(authoring.new, authoring.seal, verify.verify, calibrate.calibrate),
     ),
     "Tools": (setup.doctor, setup.completion, musa.port, musa.check_musa),

@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from judge.cli import options
+from judge.cli import handout, options
 
 _SERVICES = click.Choice(["github", "classroom50", "gradescope"])
-_assignment = click.argument("assignment", type=click.Path(path_type=Path))
 
 
 @click.group()
@@ -18,10 +17,10 @@ def classroom() -> None:
 
 
 @classroom.command()
-@_assignment
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="A new folder.")
+@handout.assignment
+@handout.new_folder
 @click.option("--for", "service", type=_SERVICES, default="github", show_default=True)
-@click.option("--judge", "origin", metavar="URL", help="The pinned copy that runners install.")
+@click.option("--judge", "origin", metavar="URL", help="Where runners install the judge from.")
 @click.option(
     "--gpu-runner",
     "labels",
@@ -29,40 +28,59 @@ def classroom() -> None:
     metavar="LABEL",
     help="Run on your self-hosted GPU runners with this label, not on the simulator.",
 )
-@click.option("--course", metavar="OWNER/REPO", help="github: your repository of ASSIGNMENT.")
-@click.option("--publish-problems", is_flag=True, help="classroom50: bundle your own problems.")
 @click.option(
-    "--lang",
-    "language",
-    type=click.Choice(["cuda", "musa", "pycuda", "triton"]),
-    help="The starters' language, and the extra that runners install.",
+    "--publish-problems",
+    is_flag=True,
+    help="classroom50: put your own problems in the public bundle.",
 )
-def init(assignment: Path, out: Path, **choices: Any) -> None:
-    """Write a student template, and what the service needs to grade it."""
+@click.option(
+    "--publish-baselines",
+    is_flag=True,
+    help="Let GPU runners time your own problems. Students can then read their baselines.",
+)
+@handout.language
+@click.option("--course", hidden=True)
+def init(assignment: Path, out: Path, service: str, course: str | None, **choices: Any) -> None:
+    """Write a template for students, and the files that the service needs to grade it."""
     from judge.classroom.assignment import Assignment
-    from judge.classroom.autograding.handout import Choices, write_handout
+    from judge.classroom.autograding.services import Choices, Service, write_autograder
 
-    for step in write_handout(Assignment.load(assignment), out, Choices(**choices)):
+    chosen = Choices(Service(service), **choices)
+    for step in write_autograder(Assignment.load(assignment), out, chosen):
         click.echo(step)
+    if course:
+        click.echo(
+            f"Note: --course is not needed. The workflow does not read {course}, so keep that "
+            "repository private. If you gave students a COURSE_TOKEN, revoke it."
+        )
 
 
 @classroom.command()
-@_assignment
+@handout.assignment
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--for", "service", type=_SERVICES, help="Report in this service's form too.")
-@click.option("--out", type=click.Path(path_type=Path), help="Keep results and junit.xml here.")
-@click.option("--device", type=options.DEVICES, help="In place of the assignment's.")
+@click.option("--for", "service", type=_SERVICES, help="Also report in this service's format.")
+@click.option(
+    "--out", type=click.Path(path_type=Path), help="Write the results and junit.xml here."
+)
+@click.option("--device", type=options.DEVICES, help="Use this instead of the assignment's device.")
 @options.seed
-@click.option("--seed-file", type=click.Path(path_type=Path), help="A seed that no report shows.")
-def autograde(assignment: Path, folder: Path, **settings: Any) -> None:
+@click.option(
+    "--seed-file",
+    type=click.Path(path_type=Path),
+    help="Read the seed from this file, and show it in no report.",
+)
+def autograde(assignment: Path, folder: Path, service: str | None, **settings: Any) -> None:
     """Score one student's FOLDER.
 
-    Exit status: 0 full marks, 1 less, 3 undecided. With --for, every score exits with 0.
+    Exit status: 0 for full marks, 1 for less, 3 if the judge could not decide.
+    With --for, the status is 0 for any score.
     """
     from judge.classroom.assignment import Assignment
     from judge.classroom.autograding.run import autograde_folder
+    from judge.classroom.autograding.services import Service
 
-    sys.exit(autograde_folder(Assignment.load(assignment), folder, sys.stdout, **settings))
+    loaded, chosen = Assignment.load(assignment), Service(service) if service else None
+    sys.exit(autograde_folder(loaded, folder, sys.stdout, service=chosen, **settings))
 
 
 @classroom.command()

@@ -54,6 +54,8 @@ def _is_workspace(folder: Path) -> bool:
 
 
 def _copy_problem(original: Path, folder: Path) -> None:
+    from judge.problem.images import statement_images  # its Markdown parser is slow to import
+
     try:
         existing = load_problem(folder)
     except UsageError:  # it is new, or damaged, which the copy mends
@@ -66,6 +68,9 @@ def _copy_problem(original: Path, folder: Path) -> None:
     for file in original.iterdir():
         if file.name in PROBLEM_FILES and file.name not in kept:
             shutil.copyfile(file, folder / file.name)
+    for image in statement_images(original):
+        (folder / image).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(original / image, folder / image)
 
 
 def is_installed(folder: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Speaking to GitHub Actions, whose log obeys commands wherever they come from."""
+"""Output for GitHub Actions. Its runner obeys commands in the log, even in a student's text."""
 
 import os
 import re
@@ -8,28 +8,37 @@ from pathlib import Path
 from judge.classroom.autograding.scorecard import Scorecard, is_undecided, shortened
 from judge.files.atomic import unwritable_is_an_error
 from judge.report.wording import printable
-from judge.result import Finding
+from judge.result import Severity
 
-_MOST_ANNOTATIONS = 10  # of each level that a step may have
+_MOST_ANNOTATIONS = 10  # GitHub's limit for each level in one step
 _MESSAGE_CHARACTERS = 4096
 
 
-def defused(text: str) -> str:
-    """Text in which the runner finds no command, in today's form or the old one."""
+def without_commands(text: str) -> str:
+    """Break up both forms of a workflow command: `::name` and the older `##[name]`."""
     return re.sub(r"(?m)^([\s\ufeff]*):(?=:)", r"\1: ", text).replace("##[", "## [")
 
 
-def annotations(gpu: Scorecard) -> Iterator[str]:
-    """Every task's first finding comes before any task's second, as there is room for few."""
+def annotations(scorecard: Scorecard) -> Iterator[str]:
+    """GitHub shows only a few, so the first finding of every task comes before any second one."""
     listed: list[tuple[int, str, str]] = []
-    for mark in gpu.marks:
-        findings = mark.result.findings if mark.result else [Finding("file", "error", mark.note)]
-        for rank, finding in enumerate(f for f in findings if f.severity != "note"):
-            # An undecided verdict is no fault of the line that it points at.
-            level = "warning" if is_undecided(mark) else finding.severity
-            listed.append((rank, level, _annotation(level, gpu.heading(mark), finding, mark.file)))
+    for mark in scorecard.marks:
+        title = scorecard.heading(mark)
+        if mark.result is None:
+            listed.append(
+                (0, Severity.ERROR, _annotation(Severity.ERROR, title, mark.note, mark.file))
+            )
+            continue
+        for rank, finding in enumerate(
+            f for f in mark.result.findings if f.severity != Severity.NOTE
+        ):
+            # If the judge could not decide, the student's line may be right.
+            level = Severity.WARNING if is_undecided(mark) else finding.severity
+            message = "\n".join(filter(None, [finding.message, finding.advice]))
+            file = finding.file or mark.file
+            listed.append((rank, level, _annotation(level, title, message, file, finding.line)))
     listed.sort(key=lambda entry: entry[0])
-    for wanted in ("error", "warning"):
+    for wanted in (Severity.ERROR, Severity.WARNING):
         yield from [line for _, level, line in listed if level == wanted][:_MOST_ANNOTATIONS]
 
 
@@ -38,23 +47,24 @@ def add_summary(markdown: str) -> None:
 
 
 def set_outputs(outputs: Mapping[str, str]) -> None:
-    """Each value is one line."""
+    """Each value must be one line."""
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
 
 
-def _annotation(level: str, title: str, finding: Finding, file: str | None) -> str:
-    properties = {"title": title, "file": finding.file or file, "line": finding.line}
+def _annotation(
+    level: str, title: str, message: str, file: str | None, line: int | None = None
+) -> str:
+    properties = {"title": title, "file": file, "line": line}
     listed = ",".join(
         f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()
         if value
     )
-    message = "\n".join(filter(None, [finding.message, finding.advice]))
     return f"::{level} {listed}::{_escaped(shortened(message, _MESSAGE_CHARACTERS))}"
 
 
 def _escaped(text: str) -> str:
-    return defused(printable(text)).replace("%", "%25").replace("\n", "%0A")
+    return without_commands(printable(text)).replace("%", "%25").replace("\n", "%0A")
 
 
 def _append(variable: str, text: str) -> None:

@@ -17,9 +17,12 @@ _VARIABLES = {
 
 
 def submission_facts() -> dict[str, str]:
-    """What the runner says of this submission."""
+    """What the runner's environment says about this submission."""
     if unset := [name for name in _VARIABLES.values() if not os.environ.get(name)]:
-        raise UsageError(f"Classroom 50's runner sets {', '.join(unset)}, but here nothing has.")
+        raise UsageError(
+            f"These variables are not set: {', '.join(unset)}. Classroom 50's runner sets them. "
+            "Anywhere else, leave out --for classroom50."
+        )
     facts = {field: os.environ[name] for field, name in _VARIABLES.items()}
     return facts | {
         "review": os.environ.get("REVIEW_URL") or facts["commit"],
@@ -28,23 +31,23 @@ def submission_facts() -> dict[str, str]:
     }
 
 
-def result(gpu: Scorecard, facts: dict[str, str]) -> dict[str, Any]:
+def result(scorecard: Scorecard, facts: dict[str, str]) -> dict[str, Any]:
     tests = [
         {
-            "test-name": row.part.name,
+            "test-name": row.name,
             "passed": row.passed,
             "score": row.score,
             "max-score": row.part.points,
             "problem-hash": mark.task.problem.digest,
         }
-        for mark in gpu.marks
-        for row in gpu.rows_of(mark)
+        for mark in scorecard.marks
+        for row in scorecard.rows_of(mark)
     ]
     return {
         "schema": "classroom50/result/v1",
         **facts,
         "datetime": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
-        "score": gpu.score,
-        "max-score": gpu.assignment.points,
+        "score": scorecard.score,
+        "max-score": scorecard.assignment.points,
         "tests": tests,
     }

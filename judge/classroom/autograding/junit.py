@@ -1,4 +1,4 @@
-"""JUnit XML, within the strictest schema in use: Jenkins's junit-10.xsd."""
+"""JUnit XML that fits the strictest schema in use, Jenkins's junit-10.xsd."""
 
 from collections.abc import Sequence
 from xml.etree import ElementTree
@@ -8,17 +8,17 @@ from judge.classroom.marking import Mark
 from judge.report.wording import printable
 
 
-def junit_xml(gpu: Scorecard) -> str:
+def junit_xml(scorecard: Scorecard) -> str:
     """A suite for each task and a case for each part. An undecided part is an error."""
-    root = ElementTree.Element("testsuites", _counts(gpu.rows))
-    root.set("name", printable(gpu.assignment.title))
-    root.extend(_suite(gpu, mark) for mark in gpu.marks)
+    root = ElementTree.Element("testsuites", _counts(scorecard.rows))
+    root.set("name", printable(scorecard.assignment.title))
+    root.extend(_suite(scorecard, mark) for mark in scorecard.marks)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _suite(gpu: Scorecard, mark: Mark) -> ElementTree.Element:
-    rows, slug = gpu.rows_of(mark), mark.task.slug
+def _suite(scorecard: Scorecard, mark: Mark) -> ElementTree.Element:
+    rows, slug = scorecard.rows_of(mark), mark.task.slug
     seconds = f"{mark.result.seconds if mark.result else 0:.3f}"
     suite = ElementTree.Element("testsuite", _counts(rows), name=slug, time=seconds)
     facts = {
@@ -31,17 +31,17 @@ def _suite(gpu: Scorecard, mark: Mark) -> ElementTree.Element:
     for name, value in facts.items():
         ElementTree.SubElement(properties, "property", name=name, value=str(value))
     for row in rows:
-        case = ElementTree.SubElement(suite, "testcase", name=row.part.name, classname=slug)
+        case = ElementTree.SubElement(suite, "testcase", name=row.name, classname=slug)
         if not row.passed:
-            tag = "failure" if row.state == "failed" else "error"
-            told = {"type": mark.status, "message": gpu.heading(mark)}
-            ElementTree.SubElement(case, tag, told).text = row.detail
+            tag = "failure" if row.status else "error"
+            attributes = {"type": mark.status, "message": scorecard.heading(mark)}
+            ElementTree.SubElement(case, tag, attributes).text = row.detail
         elif row.detail:
             ElementTree.SubElement(case, "system-out").text = row.detail
     return suite
 
 
 def _counts(rows: Sequence[Row]) -> dict[str, str]:
-    states = [row.state for row in rows]
-    failures, errors = states.count("failed"), states.count("undecided")
+    errors = sum(row.status is None for row in rows)
+    failures = sum(not row.passed for row in rows) - errors
     return {"tests": str(len(rows)), "failures": str(failures), "errors": str(errors)}

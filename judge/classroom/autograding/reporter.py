@@ -1,7 +1,8 @@
 """Results for classroom-resources/autograding-grading-reporter.
 
-Its table gives a runner the share of its tests that passed, whatever their scores. So that the
-table agrees with the grade, each part is a runner of its own.
+The reporter calls each source of results a "runner". Its table scores a runner by how many of its
+tests passed, and ignores their points. So we make each part a runner, and the table then agrees
+with the grade.
 """
 
 import base64
@@ -10,17 +11,18 @@ import re
 from collections.abc import Sequence
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.autograding.actions import defused
-from judge.classroom.autograding.scorecard import Row, Scorecard, parts_of, shortened
+from judge.classroom.autograding.actions import without_commands
+from judge.classroom.autograding.scorecard import Row, Scorecard, shortened
 
-_DETAIL_CHARACTERS = 7000  # in one variable. Linux allows 128 KiB, and JSON may take 12 a character
+# In one environment variable. Linux allows 128 KiB, and JSON can need 12 bytes for a character.
+_DETAIL_CHARACTERS = 7000
 
 
 def runner_names(assignment: Assignment) -> list[str]:
-    """One for each part, in order: letters and digits, distinct even in capitals."""
+    """One for each part, in order. They hold only letters and digits, and differ in upper case."""
     names: list[str] = []
-    for part in (part for task in assignment.tasks for part in parts_of(task)):
-        words = re.findall("[A-Za-z0-9]+", f"{part.slug} {part.tier or 'correct'}")
+    for slug, part in ((task.slug, part) for task in assignment.tasks for part in task.parts):
+        words = re.findall("[A-Za-z0-9]+", f"{slug} {part.name or 'correct'}")
         name = "".join(word.capitalize() for word in words)
         name = name if name[:1].isalpha() else f"Part{name}"
         while name.upper() in ("RESULT", *map(str.upper, names)):
@@ -29,12 +31,12 @@ def runner_names(assignment: Assignment) -> list[str]:
     return names
 
 
-def step_outputs(gpu: Scorecard) -> dict[str, str]:
-    """An output for each runner, and `result` with all the parts. None if undecided."""
-    if gpu.score is None:
+def step_outputs(scorecard: Scorecard) -> dict[str, str]:
+    """An output for each runner, and `result` with all the parts. Empty if undecided."""
+    if scorecard.score is None:
         return {}
-    rows = gpu.rows
-    named = zip(runner_names(gpu.assignment), rows, strict=True)
+    rows = scorecard.rows
+    named = zip(runner_names(scorecard.assignment), rows, strict=True)
     return {"result": _payload(rows), **{name: _payload([row]) for name, row in named}}
 
 
@@ -42,10 +44,10 @@ def _payload(rows: Sequence[Row]) -> str:
     room = _DETAIL_CHARACTERS // max(1, sum(not row.passed for row in rows))
     tests = [
         {
-            "name": defused(row.part.name),
+            "name": without_commands(row.name),
             "status": "pass" if row.passed else "fail",
             "score": row.score,
-            "test_code": "" if row.passed else defused(shortened(row.detail, room)),
+            "test_code": "" if row.passed else without_commands(shortened(row.detail, room)),
             "line_no": 0,
         }
         for row in rows

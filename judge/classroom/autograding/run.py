@@ -1,4 +1,4 @@
-"""Scoring one folder, and leaving the score wherever the service looks for it."""
+"""`judge classroom autograde`: score one folder, and write the score where the service reads it."""
 
 import dataclasses
 import json
@@ -10,6 +10,7 @@ from judge.classroom.assignment import Assignment
 from judge.classroom.autograding import actions, classroom50, gradescope, reporter
 from judge.classroom.autograding.junit import junit_xml
 from judge.classroom.autograding.scorecard import Scorecard
+from judge.classroom.autograding.services import Service
 from judge.classroom.marking import mark_folder, without_seed
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
@@ -22,44 +23,46 @@ def autograde_folder(
     folder: Path,
     log: TextIO,
     *,
-    service: str | None = None,
+    service: Service | None = None,
     out: Path | None = None,
     device: str | None = None,
     seed: int | None = None,
     seed_file: Path | None = None,
 ) -> int:
-    """Returns the exit status. An undecided run leaves no score behind, not even an older one."""
+    """Returns the exit status. An undecided run writes no score, and deletes an older one."""
     if seed is not None and seed_file:
         raise UsageError("Give --seed or --seed-file, not both.")
     if service:
-        _check_is_the_instructors(assignment, folder)
-    facts = classroom50.submission_facts() if service == "classroom50" else {}
+        _check_student_cannot_edit(assignment, folder)
+    facts = classroom50.submission_facts() if service is Service.CLASSROOM50 else {}
     if score_file := _score_file(service, folder, out):
         with unwritable_is_an_error(score_file):
             score_file.unlink(missing_ok=True)
     seed = _read_seed(seed_file) if seed_file else seed
-    gpu = _mark(assignment, folder, device or assignment.device, seed, private=bool(seed_file))
+    scorecard = _mark(
+        assignment, folder, device or assignment.device, seed, private=bool(seed_file)
+    )
 
-    log.write(actions.defused(_report(gpu)))
-    if service in ("github", "classroom50"):
-        log.writelines(f"{line}\n" for line in actions.annotations(gpu))
+    log.write(actions.without_commands(_report(scorecard)))
+    if service in (Service.GITHUB, Service.CLASSROOM50):
+        log.writelines(f"{line}\n" for line in actions.annotations(scorecard))
     if out:
-        _keep(gpu, out)
-    if service == "github":
-        actions.set_outputs(reporter.step_outputs(gpu))
-    if service == "github" or (service == "classroom50" and gpu.score is None):
-        actions.add_summary(gpu.markdown())
-    if gpu.score is None:
+        _write_results(scorecard, out)
+    if service is Service.GITHUB:
+        actions.set_outputs(reporter.step_outputs(scorecard))
+    if service is Service.GITHUB or (service is Service.CLASSROOM50 and scorecard.score is None):
+        actions.add_summary(scorecard.markdown())
+    if scorecard.score is None:
         return 3
-    if service == "classroom50":
-        write_atomically(folder / "release-body.md", gpu.markdown())  # and thence the summary
+    if service is Service.CLASSROOM50:
+        write_atomically(folder / "release-body.md", scorecard.markdown())  # also the step summary
     if score_file:
-        record = classroom50.result(gpu, facts) if facts else gradescope.results(gpu)
+        record = classroom50.result(scorecard, facts) if facts else gradescope.results(scorecard)
         write_atomically(score_file, json.dumps(record, indent=2) + "\n")
-    return 0 if service or all(row.passed for row in gpu.rows) else 1
+    return 0 if service or all(row.passed for row in scorecard.rows) else 1
 
 
-def _check_is_the_instructors(assignment: Assignment, folder: Path) -> None:
+def _check_student_cannot_edit(assignment: Assignment, folder: Path) -> None:
     for path in (assignment.path, *(task.problem.folder for task in assignment.tasks)):
         if path.resolve().is_relative_to(folder.resolve()):
             raise UsageError(
@@ -68,9 +71,9 @@ def _check_is_the_instructors(assignment: Assignment, folder: Path) -> None:
             )
 
 
-def _score_file(service: str | None, folder: Path, out: Path | None) -> Path | None:
-    if service != "gradescope":
-        return folder / "result.json" if service == "classroom50" else None
+def _score_file(service: Service | None, folder: Path, out: Path | None) -> Path | None:
+    if service is not Service.GRADESCOPE:
+        return folder / "result.json" if service is Service.CLASSROOM50 else None
     if out is None:
         raise UsageError("Say where results.json goes: --out /autograder/results.")
     return out / "results.json"
@@ -96,16 +99,16 @@ def _mark(
     return Scorecard(assignment, marks, private)
 
 
-def _report(gpu: Scorecard) -> str:
-    sections = [f"== {gpu.heading(mark)}\n{gpu.detail(mark)}" for mark in gpu.marks]
+def _report(scorecard: Scorecard) -> str:
+    sections = [scorecard.text()]
     if not (isolation := probe_isolation()).complete:
         sections.append(f"Warning: {describe_isolation(isolation)}")
-    return "\n\n".join([*sections, gpu.headline()]) + "\n"
+    return "\n\n".join([*sections, scorecard.headline()]) + "\n"
 
 
-def _keep(gpu: Scorecard, out: Path) -> None:
-    write_atomically(out / "junit.xml", junit_xml(gpu))
-    for mark in gpu.marks:
+def _write_results(scorecard: Scorecard, out: Path) -> None:
+    write_atomically(out / "junit.xml", junit_xml(scorecard))
+    for mark in scorecard.marks:
         file = out / "problems" / f"{mark.task.slug}.json"
         if mark.result:
             write_atomically(file, mark.result.to_json() + "\n")

@@ -96,7 +96,9 @@ def _is_built_in(name: str) -> bool:
 
 
 def _is_part_of_a_catalogue(folder: Path, file: PurePosixPath) -> bool:
-    """A copy of the judge's repository brings sources that the student did not write."""
+    """A handout, or a copy of the judge's repository, has files that the student did not write."""
+    if file.name in ("reference.py", "harness.py"):
+        return os.path.isfile(folder / file.parent / "problem.yaml")
     return any(
         parent.name in ("solutions", "judge", "tests", "benchmarks")
         and os.path.isfile(folder / parent.parent / "problems.yaml")

@@ -23,7 +23,7 @@ def lab(tmp_path):
 
 @pytest.fixture
 def own_lab(lab):
-    """An assignment whose one problem is the instructor's, with answers lying beside it."""
+    """An assignment with one private problem, whose folder also holds answers."""
     folder = lab.path.parent / "private" / "my_add"
     shutil.copytree(built_in_root() / "problems/vector_add", folder)
     shutil.copytree(built_in_root() / "solutions/vector_add", folder / "solutions")

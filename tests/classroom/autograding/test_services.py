@@ -1,153 +1,183 @@
-"""The scripts that `init` writes, run as each service runs them. Only the install is stood in."""
-
-import base64
-import json
-import os
-import re
+import dataclasses
 import shutil
 import subprocess
-import sys
 import zipfile
 
 import pytest
 import yaml
 
-from judge.classroom.autograding.handout import Choices, write_handout
-from judge.files.cache import cache_root
-from judge.sandbox.paths import PACKAGE
+from judge.classroom.assignment import Assignment
+from judge.classroom.autograding import pinning
+from judge.classroom.autograding.services import Choices, Service, write_autograder
+from judge.classroom.intake.locating import locate
+from judge.errors import UsageError
+from judge.problem.catalogue import built_in_root
 
 URL = "git+https://example.org/judge@v1"
-BROKEN_MACHINE = {"JUDGE_NVCC": "/nonexistent/nvcc"}
-CLASSROOM50 = {
-    "CLASSROOM": "gpu",
-    "ASSIGNMENT": "lab1",
-    "SUBMISSION_TAG": "submit/1",
-    "COMMIT_URL": "https://example.org/commit",
-    "RELEASE_URL": "https://example.org/release",
-    "OWNER": "student",
-}
+WORKFLOW = "template/.github/workflows/classroom.yml"
 
 
-def script(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o755)
+def files_in(folder):
+    """With the contents of every zip."""
+    files = {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    for name in [name for name in files if name.endswith(".zip")]:
+        with zipfile.ZipFile(folder / name) as archive:
+            files |= {f"{name}/{entry}": archive.read(entry) for entry in archive.namelist()}
+    return files
 
 
-def install(folder):
-    start = f"import sys; sys.path.insert(0, {str(PACKAGE.parent)!r}); import judge.cli as c"
-    script(folder / "bin/judge", f"#!{sys.executable}\n{start}; c.main()\n")
-    (folder / "cache").symlink_to(cache_root())
-    (folder / "ready").touch()
+def workflow_in(folder):
+    (job,) = yaml.safe_load((folder / WORKFLOW).read_text())["jobs"].values()
+    return job
 
 
-def run(command, cwd, **variables):
-    environment = {**os.environ, **{name: str(value) for name, value in variables.items()}}
-    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+@pytest.mark.parametrize("service", Service)
+def test_students_can_read_no_answer_and_no_private_note(own_lab, tmp_path, service):
+    own_lab.path.write_text(f"# PRIVATE\n{own_lab.path.read_text()}  reduction: {{speed: 2}}\n")
+    own_lab.path.with_suffix(".adjustments.yaml").write_text("students: {ann: {note: PRIVATE}}")
+    (own_lab.tasks[0].problem.folder / "notes.md").write_text("PRIVATE")
+    origin = None if service is Service.GRADESCOPE else URL
+    choices = Choices(service, origin, publish_problems=service is Service.CLASSROOM50)
+    write_autograder(Assignment.load(own_lab.path), tmp_path / "out", choices)
+    files = files_in(tmp_path / "out")
+    readable = [text for name, text in files.items() if not name.startswith("autograder.zip")]
+    answers = {path.read_bytes() for path in built_in_root().glob("solutions/*/*/*")}
+    assert answers and not answers & set(readable)
+    assert not any(b"PRIVATE" in text for text in readable)
+    assert files["template/my_add/solution.cu"] == files["template/my_add/starter.cu"]
+    assert (WORKFLOW in files) == (service is Service.GITHUB)
 
 
-@pytest.fixture
-def student(hand_in):
-    """Has one problem wrong and one at the second tier, and has tampered with all the rest."""
-
-    def fill(folder):
-        hand_in(folder, vector_add="memory_error/off_by_one", reduction="accepted/add_on_load")
-        for name in ("judge/__init__.py", "venv.py", "problems/vector_add/reference.py"):
-            script(folder / name, "raise SystemExit('the student ran')\n")
-        for name in ("problems/vector_add/problem.yaml", "problems.yaml", "assignment.yaml"):
-            script(folder / name, "problems: {vector_add: 1000}\n")
-        return folder
-
-    return fill
+def test_a_workflow_reads_no_other_repository_and_no_secret(own_lab, command, tmp_path):
+    options = ("--out", tmp_path / "out", "--judge", URL, "--course", "school/course")
+    made = command("classroom", "init", own_lab.path, *options)
+    assert made.returncode == 0 and "revoke" in made.stdout
+    text = (tmp_path / "out" / WORKFLOW).read_text()
+    assert "school/course" not in text and "secrets." not in text
+    assert not any(
+        "repository" in s.get("with", {}) for s in workflow_in(tmp_path / "out")["steps"]
+    )
 
 
-def test_the_github_workflow(lab, student, tmp_path):
-    write_handout(lab, tmp_path / "out", Choices("github", URL))
-    folder = student(shutil.copytree(tmp_path / "out/template", tmp_path / "work/submission"))
-    text = (folder / ".github/workflows/classroom.yml").read_text()
-    (job,) = yaml.safe_load(text)["jobs"].values()
-    steps = {step.get("name"): step for step in job["steps"]}
-    outputs, summary = tmp_path / "outputs", tmp_path / "summary"
-    runner = {"RUNNER_TOOL_CACHE": tmp_path / "tools", "RUNNER_TEMP": tmp_path}
-    runner |= {"GITHUB_OUTPUT": outputs, "GITHUB_STEP_SUMMARY": summary}
-
-    def step(name, known, **variables):
-        for variable, value in steps[name].get("env", {}).items():
-            variables[variable] = re.sub(r"\${{ \S+\.(\w+) }}", lambda m: known[m[1]], value)
-        outputs.write_text("")
-        command = ["bash", "-eo", "pipefail", "-c", steps[name]["run"]]
-        done = run(command, folder.parent, **runner, **variables)
-        return done, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
-
-    _, place = step("Choose the judge's folder", {})
-    install(tmp_path / place["folder"])
-    assert step("Install the judge", place)[0].returncode == 0
-    done, results = step("Judge", place)
-    assert done.returncode == 0, done.stderr
-    assert re.search(r"^::error .*file=vector_add/solution.cu,line=\d+::", done.stdout, re.M)
-    assert "17 of 30 points" in summary.read_text()
-    reporting, score = steps["Autograding Reporter"], 0
-    for name in reporting["with"]["runners"].split(","):
-        output = re.search(r"outputs\.(\w+)", reporting["env"][f"{name.upper()}_RESULTS"])[1]
-        score += json.loads(base64.b64decode(results[output]))["tests"][0]["score"]
-    assert score == 17
-    kept = json.loads((tmp_path / "results/problems/vector_add.json").read_text())
-    assert kept["problem_hash"] == lab.tasks[0].problem.digest
-
-    done, results = step("Judge", place, **BROKEN_MACHINE)
-    assert (done.returncode, results) == (3, {}) and "if" not in reporting
+def test_the_bundled_assignment_scores_as_the_original_does(lab, tmp_path):
+    lab.path.write_text(
+        f"libraries: [cub]\ngroups: {{small: 1, safety: 2}}\n{lab.path.read_text()}"
+    )
+    lab = Assignment.load(lab.path)
+    write_autograder(lab, tmp_path / "out", Choices(Service.CLASSROOM50, URL))
+    bundled = Assignment.load(tmp_path / "out/autograder/assignment.yaml")
+    for copy, task in zip(bundled.tasks, lab.tasks, strict=True):
+        assert copy.problem.digest == task.problem.digest
+        assert dataclasses.replace(copy, problem=task.problem) == task
 
 
-def test_classroom_50(lab, student, tmp_path):
-    write_handout(lab, tmp_path / "out", Choices("classroom50", URL))
-    folder, entry = student(tmp_path / "out/template"), tmp_path / "out/autograder/autograder.py"
-    name = re.search(r"judge-\w+", entry.read_text())[0]
-    install(tmp_path / f"{name}-python{sys.version_info.major}.{sys.version_info.minor}")
-    (elsewhere := tmp_path / "precious").write_text("kept")
-    (folder / "release-body.md").symlink_to(elsewhere)
-    runner = {**CLASSROOM50, "RUNNER_TOOL_CACHE": tmp_path}
-
-    done = run([sys.executable, entry], folder, **runner)
-    assert done.returncode == 0, done.stderr
-    result = json.loads((folder / "result.json").read_text())
-    assert (result["score"], result["max-score"], result["classroom"]) == (17, 30, "gpu")
-    assert [test["passed"] for test in result["tests"]] == [False, True, True, True, False]
-    assert "memory error" in (folder / "release-body.md").read_text()
-    assert elsewhere.read_text() == "kept"
-
-    assert run([sys.executable, entry], folder, **runner, **BROKEN_MACHINE).returncode == 3
-    assert not (folder / "result.json").exists()
+def test_an_instructors_own_problem_goes_on_the_internet_only_if_asked(own_lab, tmp_path):
+    with pytest.raises(UsageError, match="--publish-problems"):
+        write_autograder(own_lab, tmp_path / "out", Choices(Service.CLASSROOM50, URL))
+    assert not (tmp_path / "out").exists()
 
 
-def test_gradescope(lab, student, tmp_path):
-    write_handout(lab, tmp_path / "out", Choices("gradescope"))
-    source, results = tmp_path / "source", tmp_path / "results"
+def test_a_baseline_is_published_if_asked_and_no_other_answer_is(own_lab, tmp_path):
+    choices = Choices(Service.CLASSROOM50, URL, publish_problems=True, publish_baselines=True)
+    write_autograder(own_lab, tmp_path / "out", choices)
+    bundle = tmp_path / "out/autograder"
+    assert sorted(path.name for path in bundle.rglob("*.cu")) == ["baseline.cu", "starter.cu"]
+    (task,) = Assignment.load(bundle / "assignment.yaml").tasks
+    assert task.problem.digest == own_lab.tasks[0].problem.digest
+
+
+def test_timing_python_on_a_private_problem_needs_its_baseline(own_lab, tmp_path):
+    timed = in_python(own_lab, own_lab.path.read_text())
+    with pytest.raises(UsageError, match="--publish-baselines"):
+        write_autograder(
+            timed, tmp_path / "out", Choices(origin=URL, labels=("gpu",), language="triton")
+        )
+
+
+def in_python(lab, text="problems: [reduction]"):
+    lab.path.write_text(f"languages: [python]\n{text}")
+    return Assignment.load(lab.path)
+
+
+def test_a_python_course_gets_its_starters_and_its_extra(lab, tmp_path):
+    write_autograder(
+        in_python(lab), tmp_path / "hub", Choices(Service.GITHUB, URL, language="triton")
+    )
+    assert "import triton" in (tmp_path / "hub/template/reduction/solution.py").read_text()
+    assert f"judge[triton] @ {URL}" in (tmp_path / "hub" / WORKFLOW).read_text()
+    assert "triton>" in str(pinning.dependencies(["triton"]))
+    assert "triton" not in str(pinning.dependencies([]))
+
+
+def test_the_bundled_assignment_finds_the_file_that_students_are_told_to_edit(lab, tmp_path):
+    write_autograder(
+        in_python(lab), tmp_path / "out", Choices(Service.CLASSROOM50, URL, language="triton")
+    )
+    (tmp_path / "out/template/reduction/solution.py").write_text("import triton")
+    bundled = Assignment.load(tmp_path / "out/autograder/assignment.yaml")
+    assert locate(bundled, tmp_path / "out/template")["reduction"].file == "reduction/solution.py"
+
+
+def test_a_template_that_could_never_score_is_refused(lab, tmp_path):
+    timed = in_python(lab, lab.path.read_text())
+    for assignment, language, fix in [
+        (lab, "triton", r"languages: \[python\]"),
+        (timed, None, "--lang"),
+        (timed, "triton", "--gpu-runner"),
+        (in_python(lab), "pycuda", "--gpu-runner"),
+    ]:
+        with pytest.raises(UsageError, match=fix):
+            write_autograder(
+                assignment, tmp_path / "out", Choices(Service.GITHUB, URL, language=language)
+            )
+
+
+def test_a_folder_in_use_is_left_alone(lab):
+    before = files_in(lab.path.parent)
+    with pytest.raises(UsageError, match="new folder"):
+        write_autograder(lab, lab.path.parent, Choices(Service.GITHUB, URL))
+    assert files_in(lab.path.parent) == before
+
+
+@pytest.mark.parametrize(
+    ("url", "complaint"),
+    [
+        ("judge==0.1.0", "takes an address"),
+        ("https://example.org/a.whl'; rm x", "takes an address"),
+        ("git+https://example.org/judge", "@COMMIT"),
+        ("git+https://example.org/judge@main", "@COMMIT"),
+        ("git+https://token@example.org/judge@v1", "students would see"),
+    ],
+)
+def test_the_judge_must_be_pinned(url, complaint):
+    with pytest.raises(UsageError, match=complaint):
+        pinning.judge_url(url)
+
+
+def test_the_address_defaults_to_the_one_that_pip_installed_from(tmp_path, monkeypatch):
+    monkeypatch.setattr(pinning, "PACKAGE", tmp_path / "judge")
+    (record := tmp_path / "judge-1.dist-info").mkdir()
+    with pytest.raises(UsageError, match="--judge"):
+        pinning.judge_url(None)
+    origin = '{"url": "https://example.org/judge", "vcs_info": {"commit_id": "abc123"}}'
+    (record / "direct_url.json").write_text(origin)
+    assert pinning.judge_url(None) == "git+https://example.org/judge@abc123"
+
+
+def test_the_scripts_for_gradescope_are_executable_and_at_the_top_of_the_zip(lab, tmp_path):
+    write_autograder(lab, tmp_path / "out", Choices(Service.GRADESCOPE))
     with zipfile.ZipFile(tmp_path / "out/autograder.zip") as archive:
-        archive.extractall(source)
-    script(tmp_path / "run_autograder", (source / "run_autograder").read_text())
-    script(source / ".venv/bin/python", f'#!/bin/sh\nexec {sys.executable} "$@"\n')
-    (source / ".cache").symlink_to(cache_root())
-    student(tmp_path / "submission")
-
-    done = run(["./run_autograder"], tmp_path)
-    assert done.returncode == 0, done.stderr
-    record = json.loads((results / "results.json").read_text())
-    assert (record["score"], record["output_format"]) == (17, "text")
-    assert "vector_add/solution.cu:" in record["tests"][0]["output"]
-    written = [path.read_text() for path in results.rglob("*.*")]
-    assert (source / "seed").read_text().strip() not in "".join([done.stdout, *written])
-
-    assert run(["./run_autograder"], tmp_path, **BROKEN_MACHINE).returncode == 3
-    assert not (results / "results.json").exists()
+        for name in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(name).external_attr >> 16 & 0o111
+            assert archive.read(name).startswith(b"#!")
+        assert b"numpy" in archive.read("requirements.txt")
 
 
-def test_an_untouched_template_scores_nothing_and_says_why(lab, command, tmp_path):
-    made = command("classroom", "init", lab.path, "--out", tmp_path / "out", "--judge", URL)
-    assert made.returncode == 0 and "template repository" in made.stdout
-    done = command("classroom", "autograde", lab.path, tmp_path / "out/template")
-    assert done.returncode == 1 and "0 of 30" in done.stdout and "untouched" in done.stdout
-
-
-def test_an_assignment_that_the_student_can_edit_is_refused(lab, command):
-    done = command("classroom", "autograde", lab.path, lab.path.parent, "--for", "github")
-    assert done.returncode == 2 and "student can edit" in done.stderr
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@pytest.mark.parametrize("labels", [(), ("gpu",)])
+def test_actionlint_accepts_the_workflow(lab, tmp_path, labels):
+    write_autograder(lab, tmp_path / "out", Choices(Service.GITHUB, URL, labels))
+    (settings := tmp_path / "actionlint.yaml").write_text("self-hosted-runner: {labels: [gpu]}")
+    command = ["actionlint", "-config-file", settings, tmp_path / "out" / WORKFLOW]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr

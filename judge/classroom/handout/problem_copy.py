@@ -1,0 +1,67 @@
+"""Copies of a problem that hold no answer."""
+
+import shlex
+
+import yaml
+
+from judge.classroom.assignment import Task
+from judge.classroom.handout.files import Files
+from judge.errors import UsageError
+from judge.files.document import Field
+from judge.problem import catalogue
+from judge.problem.images import statement_images
+from judge.problem.model import Problem
+from judge.problem.solution_files import CHECKSUMS, is_untouched_starter, starters
+from judge.problem.starters import PYTHON_LANGUAGES, python_starter
+
+
+def student_copy(task: Task, language: str) -> Files:
+    """The problem with the task's rules, its images, and the file that the student edits."""
+    problem = task.problem
+    files = format_files(problem) | {"problem.yaml": _definition_with_rules(task)}
+    files |= {
+        name: (problem.folder / name).read_bytes() for name in statement_images(problem.folder)
+    }
+    return files | {solution_name(language): _starter(problem, language)}
+
+
+def format_files(problem: Problem) -> Files:
+    """Only the files that the problem format names. Answers may lie beside them."""
+    has_checksums = (problem.folder / CHECKSUMS).is_file()
+    for starter in starters(problem):
+        if has_checksums and not is_untouched_starter(problem, starter):
+            raise UsageError(
+                f"{starter} has been edited, so it may hold an answer. Restore it, or if it is "
+                f"the new starter, run: judge seal {shlex.quote(str(problem.folder))}"
+            )
+    paths = (problem.folder / name for name in catalogue.PROBLEM_FILES)
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+def solution_name(language: str) -> str:
+    return {"cuda": "solution.cu", "musa": "solution.mu"}.get(language, "solution.py")
+
+
+def _starter(problem: Problem, language: str) -> bytes:
+    if language in PYTHON_LANGUAGES:
+        return python_starter(problem, language).encode()
+    starter = (problem.folder / solution_name(language)).with_stem("starter")
+    if not starter.is_file():
+        raise UsageError(f"{problem.slug} has no {starter.name}; add one, or change --lang.")
+    return starter.read_bytes()
+
+
+def _definition_with_rules(task: Task) -> bytes:
+    """problem.yaml without its comments, changed so that `judge test` agrees with grading.
+
+    It is edited as YAML nodes, so that every other value keeps its exact spelling.
+    """
+    document = Field.read(task.problem.folder / "problem.yaml").node
+    # `untimed` narrows the sizes for `judge test`, but a task that is timed is graded on all sizes.
+    replaced = ("libraries", "untimed") if task.speed else ("libraries",)
+    rules = yaml.compose(f"libraries: [{', '.join(task.libraries)}]")
+    assert rules is not None
+    kept = [(key, value) for key, value in document.value if key.value not in replaced]
+    edited = yaml.MappingNode(document.tag, [*kept, *rules.value], flow_style=False)
+    text: str = yaml.serialize(edited, allow_unicode=True, width=100)
+    return text.encode()
