@@ -13,10 +13,10 @@ from pathlib import Path
 
 from judge.runner.runner import Runner
 from judge.runner.targets import choose_target
-from judge.sandbox import compiler
 from judge.sandbox.isolation import SWITCH, describe_isolation, probe_isolation
-from judge.sandbox.paths import compiler_paths
 from judge.sandbox.process import run_tool
+from judge.toolchain import compiler_sandbox
+from judge.toolchain.compiler_sandbox import compiler_paths
 
 ROUNDS = 30
 
@@ -49,7 +49,7 @@ def main() -> None:
 
     compare("worker", start_worker)
     with tempfile.TemporaryDirectory() as scratch:
-        policy = compiler.policy(Path(scratch), compiler_paths(target.toolkit), 10)
+        policy = compiler_sandbox.policy(Path(scratch), compiler_paths(target.toolkit), 10)
         compare("compiler", lambda: run_tool(["/bin/true"], policy=policy))
 
 

@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from judge.authoring.seal import seal_starters
-from judge.errors import UsageError
+from judge.errors import JudgeError, UsageError
+from judge.files.atomic import write_atomically
 from judge.files.document import Field
 from judge.files.text import read_text
 from judge.problem.catalogue import DEFAULT_POINTS, FORMAT, Catalogue
@@ -34,12 +35,12 @@ def new_problem(slug: str, catalogue: Path | None) -> Path:
             (folder / file.name).write_text(read_text(file).replace("TITLE", title), "utf-8")
         seal_starters(load_problem(folder))
         if catalogue:
-            draft = catalogue / "problems.yaml.draft"
-            draft.write_text(listing, "utf-8")
-            draft.replace((catalogue / "problems.yaml").resolve())
-    except OSError as error:
+            write_atomically((catalogue / "problems.yaml").resolve(), listing)
+    except (OSError, JudgeError) as error:
         for path in (folder, solutions):
             shutil.rmtree(path, ignore_errors=True)
+        if not isinstance(error, OSError):
+            raise
         raise UsageError(f"Cannot make {folder}: {error.strerror}.") from None
     return folder
 

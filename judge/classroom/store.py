@@ -5,7 +5,6 @@ is new, and work that is done twice lands in the same file.
 """
 
 import contextlib
-import fcntl
 import functools
 import importlib.metadata
 import json
@@ -19,6 +18,7 @@ from judge.classroom.marking import new_seed
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
 from judge.files.cache import content_key
+from judge.files.locks import LockBusyError, NoLocksError, locked
 from judge.files.text import read_text
 from judge.grading.revision import code_digest
 from judge.problem.catalogue import baseline
@@ -63,13 +63,14 @@ class ResultStore:
             with unwritable_is_an_error(self.folder):
                 self.folder.parent.mkdir(parents=True, exist_ok=True)
                 self.folder.mkdir(mode=0o700, exist_ok=True)
-                lock = stack.enter_context((self.folder / "lock").open("w"))
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise UsageError(f"Another judge is grading into {self.folder.parent}.") from None
-            except OSError:
-                pass  # some cluster file systems have no locks
+                try:
+                    stack.enter_context(locked(self.folder / "lock", wait=False))
+                except LockBusyError:
+                    raise UsageError(
+                        f"Another judge is grading into {self.folder.parent}."
+                    ) from None
+                except NoLocksError:
+                    pass  # some cluster file systems have no locks
             if not (self.folder / "seed.json").exists():
                 record = {"format": FORMAT, "seed": new_seed()}
                 write_atomically(self.folder / "seed.json", json.dumps(record))

@@ -1,4 +1,4 @@
-"""Files that are whole or absent, whenever the judge is killed or the disk fills."""
+"""Files that are never half written, even if the judge is killed or the disk fills."""
 
 import contextlib
 import os
@@ -38,7 +38,7 @@ def unwritable_is_an_error(path: Path) -> Iterator[None]:
     except OSError as error:
         raise JudgeError(
             f"Cannot write {path}: {(error.strerror or str(error)).lower()}. Finished work is "
-            "kept; put that right and run the same command again."
+            "kept; fix this and run the same command again."
         ) from error
 
 

@@ -1,24 +1,67 @@
-"""A content-keyed store of build products, of bounded size, that concurrent runs can share."""
+"""A store of build products, keyed by content and bounded in size, that concurrent runs share.
+
+An entry is a folder. It appears and goes by one rename, so a reader sees all of it or none. Its
+manifest holds a checksum of each file. Whoever uses an entry holds a shared lock on the manifest,
+and an entry is removed to make room only when nobody holds that lock.
+"""
 
 import contextlib
-import fcntl
-import functools
 import hashlib
+import logging
 import os
 import re
 import shutil
 import time
+import weakref
+import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from judge.errors import JudgeError
+from judge.files.locks import LockBusyError, NoLocksError, lock, locked
 
 DEFAULT_MEGABYTES = 500
-_HOUR = 3600  # also the margin for machines that share a cache, and whose clocks differ
-_REGISTER = "judge-runs"  # its time of change is that of the last trim
+MANIFEST = ".manifest.json"
+
+_LAYOUT = "2"  # part of every folder's name, so that other versions keep their own entries
 _SHELF_MARK = ".judge-shelf"
 _ENTRY = re.compile(r"[0-9a-f]{32}(\.draft)?")
+_GROWTH = "judge-growth"  # gets one byte for each block that was added since the last trim
+_BLOCK = 4096
+_SLACK = 0.1  # a trim leaves this share of the limit free, and the next comes when it is used
+_DAY = 86400
+
+_log = logging.getLogger(__name__)
+
+Fill = Callable[[Path], None]  # writes a new entry's files into an empty folder
+
+
+class Lease:
+    """Keeps an entry in the cache for as long as this object is referenced."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._manifest = os.open(folder / MANIFEST, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._manifest).atexit = False
+        with contextlib.suppress(NoLocksError):  # then nothing is ever trimmed
+            lock(self._manifest, exclusive=False)
+
+    def intact(self) -> bool:
+        """Whether the entry is still there, with every file as it was written."""
+        manifest = self.folder / MANIFEST
+        try:
+            checksums = msgspec.json.decode(manifest.read_bytes(), type=dict[str, int])
+            return os.path.samestat(os.fstat(self._manifest), manifest.stat()) and all(
+                _checksum(self.folder / name) == checksum for name, checksum in checksums.items()
+            )
+        except (OSError, msgspec.DecodeError, UnicodeDecodeError):
+            return False
+
+
+_held_until_exit: dict[Path, Lease] = {}
 
 
 def cache_root() -> Path:
@@ -37,45 +80,45 @@ def content_key(parts: Iterable[str | bytes]) -> str:
     return digest.hexdigest()[:32]
 
 
-def cached(shelf: str, key: str, fill: Callable[[Path], None]) -> Path:
-    """The folder stored under `key`, which `fill` populates if there is none yet.
+def cached(shelf: str, key: str, fill: Fill) -> Path:
+    """Like `leased`, but the entry stays until this process ends.
 
-    It stays for as long as this process lives. An entry appears and goes by one rename, so readers
-    see all of it or none. A lock makes a second run wait for the first, and the kernel releases
-    that lock if its holder dies.
+    This is for the judge's own few products, such as the simulator. Use `leased` for anything that
+    is made from a submission, or a server's cache will grow without bound.
+    """
+    lease = leased(shelf, key, fill)
+    _held_until_exit[lease.folder] = lease
+    return lease.folder
+
+
+def leased(shelf: str, key: str, fill: Fill) -> Lease:
+    """The entry stored under `key`. `fill` makes it if it is absent or damaged.
+
+    A second caller waits for the first, and does not fill the entry again.
     """
     root, limit = cache_root(), size_limit()
-    entry = root / shelf / key
-    try:
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        if not (mark := root / f"{shelf}{_SHELF_MARK}").exists():
-            mark.touch()
-        run = _enrol(root, os.getpid())
-        lock = _lock(entry)
-    except OSError as error:
-        if os.path.isdir(entry):  # a cache that is only readable still serves
-            return entry
-        raise _unwritable(error) from error
-    draft = entry.with_suffix(".draft")
-    try:
-        if entry.is_dir():
-            with contextlib.suppress(OSError):
-                os.utime(entry)
-            return entry
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        fill(draft)
-        draft.rename(entry)
-    except OSError as error:
-        if str(root) not in f"{error.filename} {error.filename2}":
-            raise JudgeError(f"A build failed: {error}.") from error
-        raise _unwritable(error) from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        _unlock(entry, lock)
+    folder = root / shelf / content_key([_LAYOUT, key])
+    if lease := _existing(folder):
+        return lease
+    with contextlib.ExitStack() as stack:
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            if not (mark := root / f"{shelf}{_SHELF_MARK}").exists():
+                mark.touch()
+            stack.enter_context(locked(folder.with_suffix(".lock")))
+        except OSError as error:
+            raise _unwritable(error) from error
+        if lease := _existing(folder):
+            return lease
+        try:
+            lease = _create(folder, fill)
+        except OSError as error:
+            if str(root) not in f"{error.filename} {error.filename2}":
+                raise JudgeError(f"A build failed: {error}.") from error
+            raise _unwritable(error) from error
     with contextlib.suppress(OSError):
-        _trim(root, run, limit)
-    return entry
+        _count_growth(root, _size(folder), limit)
+    return lease
 
 
 def size_limit() -> int:
@@ -87,97 +130,102 @@ def size_limit() -> int:
 
 
 def size_in_use() -> int:
-    return sum(size for _, size, _ in _entries(cache_root()))
+    return sum(entry.size for entry in _entries(cache_root()))
 
 
-@dataclass(frozen=True)
-class _Run:
-    """A process may rely on any entry that was last used at `since` or later.
-
-    It says so by a shared lock on the bytes of `register` from that offset on, one byte a second.
-    That takes one descriptor however many entries it uses, and ends when the process does.
-    """
-
-    register: int
-    since: int
-
-
-@functools.cache
-def _enrol(root: Path, process: int) -> _Run:
-    """Once a process, because a forked child inherits no lock. Closing the file would drop it."""
-    run = _Run(os.open(root / _REGISTER, os.O_CREAT | os.O_RDWR, 0o666), int(time.time()) - _HOUR)
-    with contextlib.suppress(OSError):  # where there are no such locks, _trim removes nothing
-        fcntl.lockf(run.register, fcntl.LOCK_SH, 0, run.since)
-    return run
-
-
-def _trim(root: Path, run: _Run, limit: int) -> None:
-    """Remove the least recently used entries until the rest fit, at most once an hour."""
-    if abs(time.time() - os.fstat(run.register).st_mtime) < _HOUR:
-        return
-    os.utime(run.register)
-    entries = sorted(_entries(root))
-    excess = sum(size for _, size, _ in entries) - limit
-    for used, size, folder in entries:
-        if excess <= 0 or used >= run.since:
-            return
-        try:
-            fcntl.lockf(run.register, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, used)
-        except OSError:
-            return  # another run may rely on this entry, and on all the later ones
-        fcntl.lockf(run.register, fcntl.LOCK_UN, 1, used)
-        with contextlib.suppress(OSError):
-            excess -= size * _remove(folder, used)
-
-
-def _remove(folder: Path, used: int) -> bool:
-    """Unless it has been used since. `folder` may be the draft of a run that was killed."""
-    lock = _lock(folder, fcntl.LOCK_NB)
+def _existing(folder: Path) -> Lease | None:
     try:
-        if int(folder.stat().st_mtime) != used:
-            return False
-        draft = folder.with_suffix(".draft")
-        if folder != draft:
-            shutil.rmtree(draft, ignore_errors=True)
-            folder.rename(draft)
-        shutil.rmtree(draft)
-        return True
+        lease = Lease(folder)
+    except OSError:
+        return None
+    if not lease.intact():
+        return None
+    with contextlib.suppress(OSError):  # a cache that is only readable can still be used
+        os.utime(folder)
+    return lease
+
+
+def _create(folder: Path, fill: Fill) -> Lease:
+    """The caller holds the entry's lock, so no trim can remove it before it is leased."""
+    if folder.exists():
+        _log.warning("The cache entry %s was damaged, and is being built again.", folder)
+    _delete(folder)
+    draft = folder.with_suffix(".draft")
+    try:
+        draft.mkdir()
+        fill(draft)
+        checksums = {str(file.relative_to(draft)): _checksum(file) for file in _files(draft)}
+        (draft / MANIFEST).write_bytes(msgspec.json.encode(checksums))
+        draft.rename(folder)
     finally:
-        _unlock(folder, lock)
+        shutil.rmtree(draft, ignore_errors=True)
+    return Lease(folder)
 
 
-def _entries(root: Path) -> Iterator[tuple[int, int, Path]]:
-    """Each one's last use and size. Anything else in `root` may be the user's, and is left out."""
+def _delete(folder: Path) -> None:
+    """Remove an entry, and the draft that a killed run may have left."""
+    draft = folder.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    if folder.exists():
+        shutil.rmtree(folder.rename(draft))
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(Path(at, name) for at, _, names in os.walk(folder) for name in names)
+
+
+def _checksum(file: Path) -> int:
+    return zlib.crc32(file.read_bytes())
+
+
+def _size(folder: Path) -> int:
+    return sum(path.lstat().st_size for path in (folder, *_files(folder)))
+
+
+class _Entry(NamedTuple):
+    last_used: float
+    size: int
+    folder: Path
+
+
+def _entries(root: Path) -> Iterator[_Entry]:
+    """Anything else in `root` may be the user's, and is left out."""
     for mark in root.glob(f"*{_SHELF_MARK}"):
         for folder in mark.with_suffix("").glob("*"):
             if _ENTRY.fullmatch(folder.name):
                 with contextlib.suppress(OSError):  # another run has just removed it
-                    files = [f"{at}/{name}" for at, _, names in os.walk(folder) for name in names]
-                    size = sum(os.lstat(path).st_size for path in (str(folder), *files))
-                    yield int(folder.stat().st_mtime), size, folder
+                    yield _Entry(folder.stat().st_mtime, _size(folder), folder)
 
 
-def _lock(entry: Path, flags: int = 0) -> int:
-    """Lock the entry. Holders delete the lock file, so one won on a deleted file is void."""
-    while True:
-        lock = os.open(entry.with_suffix(".lock"), os.O_CREAT | os.O_RDWR, 0o644)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | flags)
-            if os.fstat(lock).st_nlink:
-                return lock
-        except OSError:
-            os.close(lock)
-            raise
-        os.close(lock)
+def _count_growth(root: Path, added: int, limit: int) -> None:
+    """Measuring the whole cache is slow, so it is trimmed only after it has grown enough."""
+    with (root / _GROWTH).open("ab", buffering=0) as growth:
+        growth.write(b"." * -(-added // _BLOCK))
+        if growth.tell() * _BLOCK < limit * _SLACK:
+            return
+        growth.truncate(0)
+    entries = sorted(_entries(root))
+    excess = sum(entry.size for entry in entries) - limit * (1 - _SLACK)
+    for entry in entries:
+        if excess <= 0:
+            return
+        with contextlib.suppress(OSError, LockBusyError):
+            excess -= entry.size if _evict(entry) else 0
 
 
-def _unlock(entry: Path, lock: int) -> None:
-    entry.with_suffix(".lock").unlink(missing_ok=True)
-    os.close(lock)
+def _evict(entry: _Entry) -> bool:
+    """Raises LockBusyError if the entry is being built or used."""
+    with locked(entry.folder.with_suffix(".lock"), wait=False), contextlib.ExitStack() as stack:
+        if (manifest := entry.folder / MANIFEST).exists():
+            lock(stack.enter_context(manifest.open("r+b")).fileno(), wait=False)
+        elif time.time() - entry.last_used < _DAY:
+            return False  # an older version of the judge, which takes no lease, may be using it
+        _delete(entry.folder)
+        return True
 
 
 def _unwritable(error: OSError) -> JudgeError:
     return JudgeError(
         f"Cannot write to the build cache in {cache_root()} ({error.strerror}); "
-        "set JUDGE_CACHE to a folder with room that you can write to."
+        "set JUDGE_CACHE to a folder that you can write to and that has free space."
     )

@@ -1,4 +1,4 @@
-"""YAML as people write it, read so that every mistake names its file, line, key and fix."""
+"""Reading YAML so that the message for a mistake gives its file, line and key, and the fix."""
 
 import difflib
 from collections.abc import Collection
@@ -23,7 +23,7 @@ def nearest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | Non
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
-    """Ends a complaint about `word`: the nearest known word, or else all of them."""
+    """The end of an error message about `word`: the nearest known word, or else all of them."""
     if (near := nearest(word, known)) is not None:
         return f"did you mean {near}?"
     return f"use one of {', '.join(known)}." if known else "remove it."

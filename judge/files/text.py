@@ -1,19 +1,25 @@
 """Reading text however an editor saved it."""
 
-import codecs
+import re
 import stat
+import unicodedata
 from pathlib import Path
+
+import chardet
 
 from judge.errors import UsageError
 
 SIZE_LIMIT = 1 << 20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_LEGACY = ("ascii", "gb18030", "cp1252", "latin-1")
+_UNICODE = (
+    *("utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
 )
+# ASCII that is not next to any other byte. It goes in pairs, so that UTF-16 stays aligned.
+_PLAIN = re.compile(rb"(?<![\0\x80-\xff])(?:[\1-\x7f]{2})+(?:[\1-\x7f]\Z|(?![\0\x80-\xff]))")
+_WORD = re.compile(r"[^\0-\x7f]+")
 
 
 def read_text(path: Path) -> str:
@@ -38,22 +44,36 @@ def read_text(path: Path) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, else GBK, else Latin-1."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace").lstrip("\ufeff")
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) // 4 and min(even, odd) < len(data) // 16:
-        return data.decode("utf-16-be" if even > odd else "utf-16-le", errors="replace")
+def decode(data: bytes, *, unicode: bool = True) -> str:
+    """UTF-8, UTF-16, UTF-32, GBK, or Western European text. `unicode=False` leaves the last two.
+
+    chardet is not shown the plain ASCII, which would outweigh one name in a long file. For a file
+    that is all ASCII, this also saves loading chardet's models.
+    """
+    unpadded = data.rstrip(b"\0\x1a")  # but in UTF-16 and UTF-32, zero bytes are part of the text
+    sample = _PLAIN.sub(b"", data if b"\0" in unpadded else unpadded)
+    encoding = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        include_encodings=(*_LEGACY, *_UNICODE) if unicode else _LEGACY,
+        empty_input_encoding="ascii",
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    return data.decode(encoding or "ascii", errors="replace").lstrip("\ufeff")  # None: not text
+
+
+def ambiguous_name(data: bytes) -> str | None:
+    """A Chinese name in GBK whose bytes are also valid UTF-8, if nothing else shows the encoding.
+
+    `decode` reads such a name as UTF-8, which gives letters from several alphabets in one word.
+    """
     try:
-        return data.decode("utf-8").lstrip("\ufeff")
+        as_utf8, as_gbk = data.decode("utf-8"), data.decode("gb2312")
     except UnicodeDecodeError:
-        pass
-    # Latin-1 "é*/" is not valid GBK, but "ét" is. Real GBK text mostly pairs high bytes.
-    try:
-        text = data.decode("gb18030")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
-    wide = sum(not character.isascii() for character in text)
-    return text if sum(byte > 127 for byte in data) > 1.5 * wide else data.decode("latin-1")
+        return None
+    for word, name in zip(_WORD.findall(as_utf8), _WORD.findall(as_gbk), strict=True):
+        alphabets = {unicodedata.name(letter, "").partition(" ")[0] for letter in word}
+        if len(word) == len(name) and len(alphabets) > 1:
+            return str(name)
+    return None

@@ -37,7 +37,7 @@ def check_build(build: Build, problem: Problem, libraries: Collection[str]) -> F
         return None  # its solve is looked for when it runs
     if failure := _check_solve(build, problem.signature):
         return failure
-    used = _libraries_used(build)
+    used = set(build.libraries)
     if problem.links and problem.links not in used:
         message = f"This file never calls {_NAMES[problem.links]}, which this problem is about."
         return Failure.of(Verdict.RULE_VIOLATION, "library", message, "Let the library do it.")
@@ -106,18 +106,6 @@ def _check_solve(build: Build, signature: Signature) -> Failure | None:
     advice = f"Define it as: {signature}"
     finding = Finding("signature", "error", f"{message}.", advice, build.source.main, line)
     return Failure(Verdict.COMPILE_ERROR, (finding,))
-
-
-def _libraries_used(build: Build) -> set[str]:
-    """Host libraries by the symbols needed, and device-wide templates by the kernels made.
-
-    CUB's block and warp primitives make no kernel of their own, and so are always allowed.
-    """
-    used = build.symbols.host_libraries()
-    for kernel in build.kernels:
-        if re.match(r"_ZN(3cub|6thrust)", kernel) and "EmptyKernel" not in kernel:
-            used.add("thrust" if "6thrust" in kernel else "cub")
-    return used
 
 
 def _check_libraries(used: set[str], allowed: Collection[str]) -> Failure | None:

@@ -78,11 +78,8 @@ def _range(field: Field, names: Collection[str]) -> tuple[Formula, Formula]:
             "and quotes around a formula that holds one"
         )
     low, high = (end.expression(names) for end in ends)
-    try:
-        if low({}) > high({}):
-            field.fail("the lowest value must come first")
-    except NameError:
-        pass  # it depends on a size
+    if not (low.sizes or high.sizes) and low({}) > high({}):
+        field.fail("the lowest value must come first")
     return low, high
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import yaml
 
-from judge.errors import UsageError
+from judge.files.atomic import write_atomically
 from judge.files.document import Field
 from judge.problem.model import Problem, Tier
 
@@ -25,12 +25,7 @@ def store_calibration(problem: Problem, gpu: str, ratios: Mapping[str, float]) -
     """Set one GPU's thresholds, and keep the other GPUs'."""
     document = {"format": FORMAT, "cards": {**_read(problem), gpu: dict(ratios)}}
     path = problem.folder / "calibration.yaml"
-    draft = path.with_suffix(".draft")
-    try:
-        draft.write_text(yaml.safe_dump(document, sort_keys=False), encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+    write_atomically(path, yaml.safe_dump(document, sort_keys=False))
 
 
 def _read(problem: Problem) -> dict[str, dict[str, float]]:

@@ -1,24 +1,28 @@
-"""Judges on one machine share a GPU while they check, and have it alone while they time."""
+"""Judges on one machine share a GPU while they check answers, and use it alone while they time."""
 
 import contextlib
-import fcntl
 import os
 import tempfile
 import threading
-import time
 from collections.abc import Iterator
 
+from judge.files.locks import LockBusyError, lock
 from judge.sandbox.process import CancelledError
 
 
 @contextlib.contextmanager
 def gpu_lock(uuid: str, *, exclusive: bool, cancel: threading.Event) -> Iterator[None]:
-    """Everyone passes a gate first, which one who waits to be alone holds shut."""
-    with _opened(f"{uuid}.gate") as gate, _opened(f"{uuid}.lock") as lock:
-        mode = fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH
-        _acquire(gate, mode, cancel)
-        _acquire(lock, mode, cancel)
-        fcntl.flock(gate, fcntl.LOCK_UN)
+    """Everyone takes a gate lock first, and keeps it only while waiting for the GPU.
+
+    So a judge that waits for exclusive use is not overtaken by those that come later.
+    """
+    with _opened(f"{uuid}.lock") as gpu:
+        try:
+            with _opened(f"{uuid}.gate") as gate:
+                lock(gate, exclusive=exclusive, wait=cancel)
+                lock(gpu, exclusive=exclusive, wait=cancel)
+        except LockBusyError:
+            raise CancelledError from None
         yield
 
 
@@ -26,7 +30,7 @@ def gpu_lock(uuid: str, *, exclusive: bool, cancel: threading.Event) -> Iterator
 def _opened(name: str) -> Iterator[int]:
     """An empty file that every user can lock. It lasts until the machine restarts."""
     folder = "/dev/shm" if os.access("/dev/shm", os.W_OK) else tempfile.gettempdir()
-    path = os.path.join(folder, f"judge-card-{name}")
+    path = os.path.join(folder, f"judge-card-{name}")  # all versions must use the same name
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_EXCL, 0o444)
         os.fchmod(descriptor, 0o444)
@@ -36,12 +40,3 @@ def _opened(name: str) -> Iterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
-
-
-def _acquire(descriptor: int, mode: int, cancel: threading.Event) -> None:
-    while True:
-        with contextlib.suppress(BlockingIOError):
-            return fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-        if cancel.is_set():
-            raise CancelledError
-        time.sleep(0.002)

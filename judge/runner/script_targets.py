@@ -10,8 +10,8 @@ from pathlib import Path
 from judge.errors import JudgeError
 from judge.runner.targets import Program, Target
 from judge.runner.worker.executor import Message
-from judge.sandbox.paths import compiler_paths
 from judge.sandbox.policy import Access
+from judge.toolchain.compiler_sandbox import compiler_paths
 from judge.toolchain.python import NAMES, build_script, extra_versions, package_folders
 from judge.toolchain.source import Source
 

@@ -3,14 +3,9 @@
 import functools
 import glob
 import os
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from judge.toolchain.nvcc import Toolkit
 
 PACKAGE = Path(__file__).resolve().parents[1]
 EXTRA_READABLE = "JUDGE_READABLE"
@@ -37,18 +32,6 @@ def system_paths() -> list[Path]:
     return [*map(Path, _SYSTEM.split()), *_listed(EXTRA_READABLE)]
 
 
-def compiler_paths(toolkit: "Toolkit") -> tuple[Path, ...]:
-    """What nvcc and the host compiler read. `toolkit.nvcc` may be a script that lies elsewhere."""
-    programs = [toolkit.host_compiler, *(shutil.which(name) for name in ("as", "ld"))]
-    tools = [Path(program).resolve() for program in programs if program]
-    prefixes = {toolkit.root, *(tool.parent.parent for tool in tools)}
-    if toolkit.root.parent.name == "targets":  # conda's layout
-        prefixes.add(toolkit.root.parent.parent)
-    prefixes -= {Path("/"), Path(os.path.expanduser("~"))}
-    folders = [path for prefix in sorted(prefixes) for path in _installed_under(prefix)]
-    return (toolkit.nvcc, toolkit.include, *tools, *folders)
-
-
 def python_paths() -> tuple[Path, ...]:
     """The standard library, the judge's own code, and the libraries that they load."""
     standard = Path(os.__file__).parent
@@ -65,7 +48,7 @@ def launcher_paths(launcher: Sequence[str]) -> tuple[Path, ...]:
     if not launcher:
         return ()
     folder = Path(launcher[0]).resolve().parent  # that of a script, in most toolkits
-    return (folder, folder.parent / "compute-sanitizer", *_installed_under(folder.parent))
+    return (folder, folder.parent / "compute-sanitizer", *installed_under(folder.parent))
 
 
 def device_nodes() -> tuple[Path, ...]:
@@ -73,7 +56,8 @@ def device_nodes() -> tuple[Path, ...]:
 
 
 @functools.cache
-def _installed_under(prefix: Path) -> list[Path]:
+def installed_under(prefix: Path) -> list[Path]:
+    """The folders for programs, libraries and headers in an installation such as /usr."""
     return [path for pattern in _INSTALLED for path in prefix.glob(pattern)]
 
 

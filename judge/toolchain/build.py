@@ -1,19 +1,20 @@
 """Compiling a submission with nvcc, through the content-keyed cache."""
 
+import enum
 import functools
-import json
 import os
 import re
 import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
+
 from judge.errors import JudgeError
-from judge.files.cache import cached, content_key
-from judge.sandbox.paths import compiler_paths
+from judge.files.cache import Lease, content_key, leased
 from judge.sandbox.process import ToolRun, run_tool
 from judge.toolchain import compiler_sandbox
 from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics
@@ -40,6 +41,13 @@ class KernelResources:
     shared_bytes: int
 
 
+class Need(enum.StrEnum):
+    """What a source needs in order to compile, and that the device or the problem does not give."""
+
+    NEWER_GPU = enum.auto()
+    DYNAMIC_PARALLELISM = enum.auto()
+
+
 @dataclass(frozen=True)
 class Build:
     source: Source
@@ -49,6 +57,9 @@ class Build:
     diagnostics: tuple[Diagnostic, ...]
     symbols: Symbols
     kernels: dict[str, KernelResources]  # by mangled name
+    needs: Need | None = None  # only if it failed, and does compile with this
+    libraries: frozenset[str] = frozenset()  # those that solve can reach: cub, thrust, cublas...
+    lease: Lease | None = field(default=None, repr=False, compare=False)  # keeps `folder` cached
 
     @property
     def library(self) -> Path:
@@ -57,6 +68,16 @@ class Build:
     @property
     def ptx(self) -> str:
         return (self.folder / "solution.ptx").read_text(errors="replace")
+
+
+class _Record(msgspec.Struct):
+    """A cache entry's build.json."""
+
+    succeeded: bool
+    source_root: str
+    diagnostics: tuple[Diagnostic, ...]
+    symbols: str
+    kernels: dict[str, KernelResources]
 
 
 @dataclass(frozen=True)
@@ -104,7 +125,7 @@ def compile_source(
             str(main),
         ]
 
-    paths = (*compiler_paths(toolkit), *headers, *linkage.paths)
+    paths = (*compiler_sandbox.compiler_paths(toolkit), *headers, *linkage.paths)
     nvcc = Compiler("nvcc", identity, command, ("solution.so", "solution.ptx"), paths)
     return build_with(nvcc, source, cancel)
 
@@ -113,16 +134,18 @@ def build_with(compiler: Compiler, source: Source, cancel: threading.Event | Non
     key = content_key(
         [_LAYOUT, compiler.identity, compiler_sandbox.key(), source.digest, SIGNATURE_PROBE]
     )
-    folder = cached("builds", key, lambda draft: _compile(source, compiler, draft, cancel))
-    record = json.loads((folder / "build.json").read_text())
+    lease = leased("builds", key, lambda draft: _compile(source, compiler, draft, cancel))
+    record = msgspec.json.decode((lease.folder / "build.json").read_bytes(), type=_Record)
+    symbols = Symbols.parse(record.symbols)
+    libraries = symbols.host_libraries()
+    for kernel in record.kernels:
+        if re.match(r"_ZN(3cub|6thrust)", kernel) and "EmptyKernel" not in kernel:
+            libraries.add("thrust" if "6thrust" in kernel else "cub")
     return Build(
-        source,
-        folder,
-        record["succeeded"],
-        record["source_root"],
-        tuple(Diagnostic(**diagnostic) for diagnostic in record["diagnostics"]),
-        Symbols.parse(record["symbols"]),
-        {name: KernelResources(**used) for name, used in record["kernels"].items()},
+        *(source, lease.folder, record.succeeded, record.source_root, record.diagnostics),
+        *(symbols, record.kernels),
+        libraries=frozenset(libraries),
+        lease=lease,
     )
 
 
@@ -168,14 +191,10 @@ def _compile(
             for product in compiler.products:
                 shutil.copyfile(products / product, draft / product)
             symbols = list_symbols(draft / "solution.so")
-    record = {
-        "succeeded": run.status == 0,
-        "source_root": str(root),
-        "diagnostics": [asdict(diagnostic) for diagnostic in diagnostics],
-        "symbols": symbols,
-        "kernels": {name: asdict(used) for name, used in _resources(run.output).items()},
-    }
-    (draft / "build.json").write_text(json.dumps(record))
+    record = _Record(
+        run.status == 0, str(root), tuple(diagnostics), symbols, _resources(run.output)
+    )
+    (draft / "build.json").write_bytes(msgspec.json.encode(record))
 
 
 def _check_room(scratch: Path) -> None:

@@ -2,15 +2,17 @@
 
 import os
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.sandbox.isolation import SWITCH, probe_isolation
-from judge.sandbox.paths import EXTRA_READABLE
+from judge.sandbox.paths import EXTRA_READABLE, installed_under
 from judge.sandbox.policy import FILE_BYTES, Access, Policy
 from judge.sandbox.process import ToolRun
 from judge.toolchain.diagnostics import Diagnostic
+from judge.toolchain.nvcc import Toolkit
 
 ADDRESS_SPACE = 4 << 30  # for each of its processes
 
@@ -21,6 +23,18 @@ _NO_MEMORY = re.compile(r"^(\S.*)?([Oo]ut of memory|memory exhausted)", re.M)
 
 def policy(scratch: Path, paths: tuple[Path, ...], seconds: int) -> Policy:
     return Policy(scratch, Access(paths, children=True), ADDRESS_SPACE, cpu_seconds=2 * seconds)
+
+
+def compiler_paths(toolkit: Toolkit) -> tuple[Path, ...]:
+    """What nvcc and the host compiler read. `toolkit.nvcc` may be a script that is elsewhere."""
+    programs = [toolkit.host_compiler, *(shutil.which(name) for name in ("as", "ld"))]
+    tools = [Path(program).resolve() for program in programs if program]
+    prefixes = {toolkit.root, *(tool.parent.parent for tool in tools)}
+    if toolkit.root.parent.name == "targets":  # conda's layout
+        prefixes.add(toolkit.root.parent.parent)
+    prefixes -= {Path("/"), Path(os.path.expanduser("~"))}
+    folders = [path for prefix in sorted(prefixes) for path in installed_under(prefix)]
+    return (toolkit.nvcc, toolkit.include, *tools, *folders)
 
 
 def key() -> str:

@@ -1,7 +1,6 @@
 """Finding an nvcc that works: an explicit setting, a system toolkit, then NVIDIA's wheels."""
 
 import functools
-import json
 import os
 import re
 import shutil
@@ -9,6 +8,8 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from judge.errors import JudgeError
 from judge.files.cache import cached, content_key
@@ -45,12 +46,20 @@ class GpuNeeds:
     driver: int  # the newest CUDA that the driver runs: 13000 for 13.0
 
 
+class _Facts(msgspec.Struct):
+    """What nvcc reports about its installation."""
+
+    root: str
+    includes: list[str]
+    architectures: tuple[int, ...]
+
+
 class _UnusableError(Exception):
     pass
 
 
 def find_toolkit(gpu: GpuNeeds | None = None) -> Toolkit:
-    """The first toolkit that compiles, and that suits `card` if there is one."""
+    """The first toolkit that compiles, and that suits `gpu` if there is one."""
     reasons = []
     for nvcc in _candidates():
         try:
@@ -125,18 +134,19 @@ def _probe(nvcc: Path, compiler: str) -> Toolkit:
         top = re.search(r"^#\$ TOP=(.+)$", run.output, re.M)
         includes = re.findall(r'"-I([^"]+)"', run.output)
         listed = run_tool([nvcc, "--list-gpu-code"]).output
-        facts = {
-            "root": top[1].strip() if top else "/usr",
-            "includes": [*includes, "/usr/include"],
-            "architectures": [int(number) for number in re.findall(r"sm_(\d+)", listed)],
-        }
-        (draft / "toolkit.json").write_text(json.dumps(facts))
+        facts = _Facts(
+            root=top[1].strip() if top else "/usr",
+            includes=[*includes, "/usr/include"],
+            architectures=tuple(int(number) for number in re.findall(r"sm_(\d+)", listed)),
+        )
+        (draft / "toolkit.json").write_bytes(msgspec.json.encode(facts))
         (draft / "probe.o").unlink()
 
     key = content_key([str(nvcc), banner, compiler_banner(compiler)])
-    facts = json.loads((cached("toolkits", key, fill) / "toolkit.json").read_text())
-    root = Path(facts["root"]).resolve()
-    folders = (Path(folder).resolve() for folder in facts["includes"])
+    stored = cached("toolkits", key, fill) / "toolkit.json"
+    facts = msgspec.json.decode(stored.read_bytes(), type=_Facts)
+    root = Path(facts.root).resolve()
+    folders = (Path(folder).resolve() for folder in facts.includes)
     include = next((folder for folder in folders if (folder / "cuda_runtime.h").is_file()), None)
     if include is None:
         raise _UnusableError("has no cuda_runtime.h beside it")
@@ -144,5 +154,4 @@ def _probe(nvcc: Path, compiler: str) -> Toolkit:
     runtimes = [include.parent / "lib" / name, root / "lib64" / name]
     runtimes += Path("/usr/lib").glob(f"*-linux-gnu/{name}")
     runtime = next((path for path in runtimes if path.is_file()), None)
-    architectures = tuple(facts["architectures"])
-    return Toolkit(nvcc, version[1], root, include, runtime, architectures, compiler)
+    return Toolkit(nvcc, version[1], root, include, runtime, facts.architectures, compiler)

@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.files.cache import cached
+from judge.files.cache import leased
 from judge.toolchain.build import Build
 from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.source import Source
@@ -84,6 +84,9 @@ def build_script(source: Source) -> Build:
     def fill(draft: Path) -> None:
         (draft / source.main).write_text(text, encoding="utf-8")
 
-    folder = cached("scripts", source.digest, fill)
+    lease = leased("scripts", source.digest, fill)
+    folder = lease.folder
     nothing = Symbols(frozenset(), frozenset())
-    return ScriptBuild(source, folder, not errors, str(folder), tuple(errors), nothing, {})
+    return ScriptBuild(
+        source, folder, not errors, str(folder), tuple(errors), nothing, {}, lease=lease
+    )

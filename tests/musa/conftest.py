@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from judge.sandbox.paths import PACKAGE, compiler_paths, python_paths
+from judge.sandbox.paths import PACKAGE, python_paths
 from judge.sim.build import core_library
 from judge.toolchain import mcc
+from judge.toolchain.compiler_sandbox import compiler_paths
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import find_toolkit
 

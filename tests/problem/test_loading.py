@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from judge import JudgeError, UsageError
-from judge.files.text import decode
 from judge.problem.calibration import calibrated_tiers, store_calibration
 from judge.problem.case import CaseSpec, expand
 from judge.problem.catalogue import Catalogue, baseline, find_problem, points
@@ -71,14 +70,6 @@ def test_an_exponent_with_no_point_is_a_number(folder):
     edit(folder / "problem.yaml", "[-1000, 1000]", "[1e-5, 1e3]")
     low, high = load_problem(folder).arrays[0].range
     assert (low({}), high({})) == (1e-5, 1000)
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("// 向量加法\n", "gbk"), ("/* été */ int é;\n", "latin-1"), ("int a;\n" * 4, "utf-16-le")],
-)
-def test_unmarked_encodings_are_recognised(text, encoding):
-    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from judge.errors import JudgeError
-from judge.sandbox import compiler
 from judge.sandbox.policy import Access, Policy
 from judge.sandbox.process import run_tool
+from judge.toolchain import compiler_sandbox
 from judge.toolchain.build import compile_source
 from judge.toolchain.nvcc import find_toolkit, wheel_nvcc
 from judge.toolchain.source import Source
@@ -57,7 +57,7 @@ def test_an_error_on_a_full_disk_is_neither_blamed_on_the_file_nor_kept(build, m
 
 
 def test_a_build_that_would_fill_the_memory_is_stopped(build, monkeypatch):
-    monkeypatch.setattr(compiler, "ADDRESS_SPACE", 256 << 20)
+    monkeypatch.setattr(compiler_sandbox, "ADDRESS_SPACE", 256 << 20)
     doubling = "".join(f"#define M{n + 1}(x) M{n}(x x)\n" for n in range(40))
     with pytest.raises(JudgeError, match="ran out of memory"):
         build(f"#define M0(x) x\n{doubling}M40(1)")

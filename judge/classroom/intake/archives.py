@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error
-from judge.files.text import SIZE_LIMIT, decode
+from judge.files.text import SIZE_LIMIT, ambiguous_name, decode
 from judge.toolchain.source import HEADER_SUFFIXES, LANGUAGES
 
 CLASS_BYTES = 4 << 30
@@ -43,8 +43,10 @@ def unpack(archive: Path, into: Path, limit: int) -> None:
 
 
 def _name(archive: Path, entry: zipfile.ZipInfo) -> PurePosixPath:
-    stored = entry.filename
-    text = stored if entry.flag_bits & _UTF8_FLAG else decode(stored.encode("cp437"))
+    text = entry.filename
+    if not entry.flag_bits & _UTF8_FLAG:
+        stored = text.encode("cp437")
+        text = decode(stored, unicode=not ambiguous_name(stored))
     name = PurePosixPath(text.replace("\\", "/"))
     if name.is_absolute() or ".." in name.parts or text[1:3] in (":/", ":\\"):
         raise UsageError(f"{archive.name} is refused: its entry {text!r} leads out of its folder.")

@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.files.text import decode
+from judge.files.text import ambiguous_name, decode
 from judge.report.wording import printable
 
 SIZE_LIMIT = 64 << 20
 _HEADER_WITHIN = 30  # rows
 _NUMBER = re.compile(r"-|[-+]?\d+([.,]\d+)?")
-# Text that decodes as Latin-1 came from Windows, which keeps letters and quotes in this range.
-_WINDOWS = {n: bytes([n]).decode("cp1252", "ignore") for n in range(0x80, 0xA0)}
 
 
 @dataclass(frozen=True)
@@ -101,9 +99,14 @@ def _text(path: Path) -> str:
         raise UsageError(f"Cannot read {path}: {(error.strerror or '').lower()}.") from None
     if len(data) > SIZE_LIMIT:
         raise UsageError(f"{path} is larger than the limit of {SIZE_LIMIT >> 20} MiB.")
-    text = decode(data).rstrip("\0\x1a").translate(_WINDOWS)
+    text = decode(data).rstrip("\0\x1a")
     if "\0" in text or data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is not a CSV file; save it as CSV from your spreadsheet.")
+    if name := ambiguous_name(data):
+        raise UsageError(
+            f"{path} could be in GBK, with the name {name}, or in UTF-8; save it as CSV UTF-8 "
+            "from your spreadsheet."
+        )
     return text
 
 
