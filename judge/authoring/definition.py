@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
 from judge.grading.plan import Plan
 from judge.problem.case import EXAMPLE, Case, CaseSpec
@@ -17,7 +18,6 @@ from judge.problem.tolerance import compare
 from judge.result import Verdict
 from judge.toolchain.port import port
 from judge.toolchain.portability import obstacles
-from judge.toolchain.source import LANGUAGES
 
 
 def solution_files(problem: Problem, verdict: Verdict) -> list[Path]:

@@ -10,13 +10,13 @@ from pathlib import Path
 from judge.classroom.deadlines import LatePolicy, due, percentage, zone
 from judge.classroom.parts import Outcome, Part, PartKind, divide
 from judge.files.document import Field
+from judge.files.suffixes import LANGUAGES
 from judge.problem import catalogue
 from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import LIBRARIES, Problem
 from judge.result import GroupName, GroupStatus, Result, Verdict
 from judge.runner.targets import DEVICES
-from judge.toolchain.source import LANGUAGES
 
 FORMAT = 1
 _USUAL_LANGUAGES = ("cuda", "musa")

@@ -4,10 +4,10 @@ import hashlib
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
 from judge.problem.model import Problem
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter, takes_python
-from judge.toolchain.source import LANGUAGES
 
 CHECKSUMS = "starters.sha256"
 

@@ -8,11 +8,9 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.files.cache import content_key
+from judge.files.suffixes import HEADER_SUFFIXES, LANGUAGES
 from judge.files.text import SIZE_LIMIT, read_text
 from judge.toolchain.linkage import UNLINKED, Linkage
-
-LANGUAGES = {".cu": "cuda", ".mu": "musa", ".py": "python"}
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".muh", ".inc", ".inl")
 
 _LEVELS = 3  # how far above a file its project's include folder is looked for
 _SYSTEM_HEADERS = ("stdio.h", "cuda_runtime.h", "musa_runtime.h")

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from judge.classroom.assignment import Task
 from judge.classroom.store import Job, ResultStore
+from judge.files.suffixes import LANGUAGES
 from judge.problem.catalogue import solutions_folder
 from judge.problem.solution_files import starters
-from judge.toolchain.source import LANGUAGES, Source
+from judge.toolchain.source import Source
 
 ABSENT = "No similarity report was made: run pip install '.[similarity]' in the judge's checkout."
 RUN = 25  # characters of normalised code that two files must share for a match to count

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error
+from judge.files.suffixes import HEADER_SUFFIXES, LANGUAGES
 from judge.files.text import SIZE_LIMIT, ambiguous_name, decode
-from judge.toolchain.source import HEADER_SUFFIXES, LANGUAGES
 
 CLASS_BYTES = 4 << 30
 STUDENT_BYTES = 256 << 20

@@ -8,10 +8,11 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from judge.classroom.assignment import Assignment, Task
 from judge.errors import UsageError
+from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
 from judge.problem.catalogue import built_in_root
 from judge.problem.solution_files import is_untouched_starter, starters
-from judge.toolchain.source import LANGUAGES, Source
+from judge.toolchain.source import Source
 
 _SKIPPED_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 _COPY_MARK = re.compile(r"(-\d+| ?\(\d+\))$")  # what Canvas and browsers add to a second upload

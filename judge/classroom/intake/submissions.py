@@ -11,7 +11,7 @@ from judge.classroom.intake.archives import CLASS_BYTES, STUDENT_BYTES, unpack
 from judge.classroom.intake.locating import is_source, list_files
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error
-from judge.toolchain.source import HEADER_SUFFIXES
+from judge.files.suffixes import HEADER_SUFFIXES
 
 _MOODLE = re.compile(
     r"(?P<name>[^_]+)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?"
