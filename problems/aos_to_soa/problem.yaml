@@ -27,9 +27,9 @@ speed:
     - {name: coalesced, ratio: 0.7, witness: coalesced.cu}
 
 hints:
-  - Field f of record n is at n * 16 + f before, and at f * N + n after. Which of the two do
-    consecutive threads follow?
-  - Scattered stores cost more than strided loads, since the cache keeps a loaded sector for the
-    next load. Let consecutive threads write consecutive records of one field.
-  - To coalesce both sides, copy a block's records into shared memory in storage order, padded to 17
-    floats each, and write them out a field at a time.
+  - Field f of record n is at index n * 16 + f in the input, and at f * N + n in the output. In
+    which of the two arrays do consecutive threads use consecutive addresses?
+  - Scattered stores cost more than strided loads, because the cache keeps a loaded sector for the
+    next load. Let consecutive threads write the same field of consecutive records.
+  - To coalesce both the loads and the stores, copy a block's records into shared memory in storage
+    order. Pad each record to 17 floats. Then write them out one field at a time.

@@ -38,13 +38,15 @@ speed:
 
 advice:
   offset: The scores were in the hundreds. Is each row's maximum subtracted before expf?
-  opposed: Every score was far below zero. Does the maximum start at 0, or see a padded score of 0?
+  opposed: Every score was far below zero. Does your maximum start at 0, or include a padding score
+    of 0?
   ramp: The scores kept rising. When the maximum rises, is everything summed so far rescaled?
 
 hints:
-  - Take three kernels and an M x N scratch matrix. Find the scores, turn each row into weights, and
-    multiply those by V.
-  - A score is a row of Q times a row of K, so nothing needs transposing in memory. Subtract the
-    row's maximum before expf, as in softmax.
-  - Nearly all the time goes to two matrix products, and the first reads K across its rows. Load
-    tiles along the rows, turn them in shared memory, and give each thread a patch of results.
+  - Use three kernels and an M x N scratch matrix. Compute the scores, turn each row into weights,
+    and multiply the weights by V.
+  - A score is the dot product of a row of Q and a row of K, so you do not need to transpose
+    anything in memory. Subtract the row's maximum before expf, as in softmax.
+  - The two matrix products take nearly all the time, and in the first one neighbouring threads read
+    different rows of K. Load tiles along the rows, transpose them in shared memory, and let each
+    thread compute a small patch of results.

@@ -36,9 +36,10 @@ advice:
   tiny: The variance was far below eps. Is eps added inside the square root?
 
 hints:
-  - The sums run down the columns, so the elements of one are C apart. There are at most 1024
-    columns, too few threads to fill a card if each takes one.
-  - A block for each column is enough to pass, but its warps read 4 bytes from each of 32 rows. What
-    if a warp took 32 neighbouring columns?
-  - Cut the rows into bands as well. Each thread sums one column of one band and adds that to the
-    column's totals, and a last kernel normalizes in memory order.
+  - The sums run down the columns, so the elements of one sum are C apart. There are at most 1024
+    columns. One thread per column is too few threads to keep a GPU busy.
+  - One block per column is enough to pass, but each warp then reads 4 bytes from each of 32 rows.
+    What if a warp took 32 neighbouring columns?
+  - Also split the rows into bands. Each thread sums one column of one band, and adds the result to
+    that column's totals. A last kernel normalizes the elements in storage order. If you compute the
+    variance as mean(x * x) - mean * mean, clamp it at zero with fmaxf.

@@ -39,9 +39,9 @@ speed:
     - {name: thread_tiles, ratio: 0.45, witness: thread_tiles.cu}
 
 hints:
-  - Let blockIdx.z pick the product, and move each of the three pointers to that product's matrix.
-    They move by three different amounts.
-  - After that it is one matrix multiplication, with K as the shared dimension. Past the edge of a
-    matrix lies the next one, so a tile that is not padded with zeros reads real numbers.
-  - Stage tiles of A and B in shared memory, and keep a 4 x 4 patch of C in each thread's registers.
-    Two float4 loads then feed 16 multiply-adds.
+  - Let blockIdx.z choose the product, and advance each of the three pointers to that product's
+    matrix. Each pointer advances by a different amount.
+  - After that it is one matrix multiplication, with K as the shared dimension. Pad your tiles with
+    zeros. If you read past the end of a matrix, you get real numbers from the next one.
+  - Copy tiles of A and B to shared memory, and keep a 4 x 4 patch of C in each thread's registers.
+    Two float4 loads then supply 16 multiply-adds.

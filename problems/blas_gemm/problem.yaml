@@ -21,6 +21,7 @@ example:
   expect: {C: [[7, 5], [16, 11]]}
 
 hints:
-  - A row-major M x K matrix and a column-major K x M one are the same bytes.
+  - A row-major M x K matrix has the same bytes as its transpose, a K x M matrix, in column-major
+    order.
   - The transpose of A B is the transpose of B times the transpose of A. Pass B first, with no
     transpose flags. A leading dimension is the length of a row as you stored it.

@@ -17,5 +17,5 @@ example:
 hints:
   - Declare extern __shared__ float kept[], and pass its size in bytes as the third value between
     <<< and >>>.
-  - A row can be longer than a block, so each thread loops. All of the row must be loaded before any
-    of it is written back.
+  - A row can be longer than a block, so each thread needs a loop. The whole row must be loaded
+    before any of it is written back.

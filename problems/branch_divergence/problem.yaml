@@ -24,9 +24,10 @@ speed:
     - {name: uniform_warps, ratio: 0.55, witness: uniform_warps.cu}
 
 hints:
-  - With thread i on element i, how many of a warp's 32 lanes are at work while it runs the loop of
-    rule 0?
-  - Nothing says that thread i must take element i. Choose the rule from the warp's number, and then
-    find each lane an element that has that rule.
-  - 'Four warps share 128 consecutive elements: lane l of warp w takes element 4 * l + w. Round the
-    grid up to whole groups, and check the element against N, not the thread.'
+  - Suppose that thread i takes element i. How many of a warp's 32 lanes are active while it runs
+    the loop of rule 0?
+  - Thread i does not have to take element i. Choose the rule from the warp's number, and then give
+    each lane an element that has that rule.
+  - Let four warps share 128 consecutive elements, so that lane l of warp w takes element 4 * l + w.
+    Round the grid up to whole groups of 128. Compare the element's index with N, not the thread's
+    index.

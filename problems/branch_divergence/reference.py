@@ -7,7 +7,7 @@ RULES = (
     lambda x: (x ^ (x << 13)) + (x >> 5),
     lambda x: x * ((x >> 16) | 1) + 40503,
 )
-PIECE = 1 << 17  # a quarter of so many values stays in the cache for all the rounds
+PIECE = 1 << 17  # a quarter of this many values fits in the cache for all the rounds
 
 
 def reference(input, N, rounds):

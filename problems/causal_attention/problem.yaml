@@ -29,14 +29,16 @@ speed:
     - {name: tiled, ratio: 0.5, witness: lower_tiles.cu}
 
 advice:
-  offset: The scores were in the hundreds. Is the maximum subtracted, and only of the visible keys?
-  opposed: Every score was far below zero. A hidden key must lose even to those, so 0 or -100 will not hide it.
-  ramp: Later keys scored higher. Does a hidden key take part in the row's maximum?
+  offset: The scores were in the hundreds. Do you subtract the maximum, taken over the visible keys
+    only?
+  opposed: Every score was far below zero. A hidden key must score even lower, so a score of 0 or
+    -100 does not hide it.
+  ramp: Later keys scored higher. Does the row's maximum include a hidden key?
 
 hints:
-  - Row i is ordinary attention over the first i + 1 keys. A hidden key needs a weight of 0, which is
-    not what a score of 0 gives.
-  - Keep hidden keys out of the maximum too. If one of them sets it, every visible weight may
-    underflow, and the row becomes 0 / 0.
-  - Tile both products. A tile of scores wholly above the diagonal is never needed, and a tile of
-    outputs can stop at the last key that its last row sees.
+  - Row i is ordinary attention over the first i + 1 keys. A hidden key needs a weight of 0. A score
+    of 0 does not give that, because exp(0) is 1.
+  - Leave hidden keys out of the maximum too. If a hidden key is the maximum, every visible weight
+    may underflow, and the row becomes 0 / 0.
+  - Tile both products. A tile of scores that is completely above the diagonal is never needed. A
+    tile of outputs can stop at the last key that its last row sees.

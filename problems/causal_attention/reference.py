@@ -6,7 +6,7 @@ def pattern_opposed(draw):
 
 
 def prepare(K, pattern):
-    """Scores so negative that a key hidden behind a merely low score would still win."""
+    """Make every score very negative, so that hiding a key with a low score is not enough."""
     return {"K": -K} if pattern == "opposed" else {}
 
 

@@ -29,10 +29,11 @@ example:
   expect: {started: [0, 0, 5, 5], finished: [4, 1, 7, 5]}
 
 advice:
-  offset: Every request was long. Is the room for its whole answer reserved when it is admitted?
+  offset: Every request was long. When you admit a request, do you reserve room for all the tokens
+    that it will generate?
 
 hints:
-  - Simulate it one step at a time, with a list of the running requests and the index of the first
-    that waits.
-  - In each step, first retire those that finished in an earlier one. Then admit from the front of the
-    queue, and stop at the first request that does not fit.
+  - Simulate one step at a time. Keep a list of the running requests, and the index of the first
+    waiting request.
+  - In each step, first remove the requests that finished in an earlier step. Then admit from the
+    front of the queue, and stop at the first request that does not fit.

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def reference(arrival, prompt, generate, max_batch, capacity):
-    running, started = [], []  # a heap of (the step from which it is gone, its tokens)
+    running, started = [], []  # a heap of (the first step after the request, its tokens)
     step = reserved = 0
     for arrives, steps, tokens in np.c_[arrival, generate, prompt + generate].tolist():
         step = max(step, arrives)

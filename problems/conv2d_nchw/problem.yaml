@@ -61,8 +61,9 @@ speed:
 
 hints:
   - Give each output a thread, with neighbouring threads on neighbouring columns. Skip the taps that
-    fall outside the image, testing the row and the column separately.
+    fall outside the image. Test the row and the column separately.
   - The weights are already a K x (C * R * R) matrix. Copy each window of the input into a column of
-    a second matrix, and the layer is their product.
-  - That matrix is R * R times as large as the input, and need not exist. In a matmul with register
-    tiles, work out which pixel an element would hold while you fill the shared tile.
+    a second matrix. The output is the product of the two matrices.
+  - The second matrix is R * R times as large as the input, and you do not have to store it. Write a
+    matrix product with register tiles. While you fill the shared tile, compute which pixel each
+    element stands for, and load that pixel.

@@ -15,7 +15,7 @@ arrays:
 patterns: [uniform, integers, wide, ramp, spike_last, tiny]
 long_pattern: integers
 cases:
-  # A kernel cannot be longer than the input, so the long ones are listed.
+  # A kernel cannot be longer than the input, so cases with long kernels are listed here.
   - {input_size: 300, kernel_size: 255, pattern: integers}
   - {input_size: 256, kernel_size: 256, pattern: uniform}
   - {input_size: 600, kernel_size: 257, pattern: integers}
@@ -38,7 +38,7 @@ speed:
 hints:
   - Give each output a thread, which loops over the kernel. There are input_size - kernel_size + 1
     outputs, fewer than there are inputs.
-  - The threads of a block read nearly the same inputs. Copy that stretch to shared memory, with
-    the kernel_size - 1 values after it, and let one load of a tap serve several outputs.
-  - output[i + 1] needs the inputs of output[i], one tap later. Let a thread make a run of
-    neighbouring outputs from a window of registers that slides along the input.
+  - The threads of a block read nearly the same inputs. Copy the block's inputs to shared memory,
+    together with the kernel_size - 1 values after them. Use each loaded tap for several outputs.
+  - output[i + 1] uses the same inputs as output[i], shifted by one tap. Let a thread compute
+    several neighbouring outputs from a window of registers that slides along the input.

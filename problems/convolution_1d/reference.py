@@ -6,7 +6,7 @@ from judge.problem.tolerance import all_whole, summed
 def reference(input, kernel, kernel_size):
     output = np.correlate(input, kernel)
     whole = all_whole(input, kernel)
-    # Where even this bound shows every sum to be exact, it spares a second long convolution.
+    # If this rough bound already shows that every sum is exact, skip the second long convolution.
     magnitude = abs(input).max() * abs(kernel).sum()
     if not whole or magnitude > 2**24 or output.size < 2**16:
         magnitude = np.correlate(abs(input), abs(kernel))

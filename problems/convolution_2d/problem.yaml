@@ -17,7 +17,7 @@ arrays:
 patterns: [uniform, integers, wide, ramp, spike_last, tiny]
 long_pattern: integers
 cases:
-  # A kernel cannot be larger than the input, so the large ones are listed.
+  # A kernel cannot be larger than the input, so cases with large kernels are listed here.
   - {input_rows: 97, input_cols: 66, kernel_rows: 31, kernel_cols: 31, pattern: integers}
   - {input_rows: 70, input_cols: 45, kernel_rows: 30, kernel_cols: 2, pattern: integers}
   - {input_rows: 45, input_cols: 70, kernel_rows: 1, kernel_cols: 31, pattern: integers}
@@ -42,9 +42,9 @@ speed:
     - {name: sliding_registers, ratio: 0.55, witness: sliding_registers.cu}
 
 hints:
-  - Give each output a thread, with threadIdx.x along a row. Three widths are in play, those of the
-    input, the kernel and the output, and each array is indexed by its own.
+  - Give each output a thread, with threadIdx.x along a row. The input, the kernel and the output
+    have three different widths. Index each array with its own width.
   - A block's outputs need a tile of the input that is kernel_rows - 1 taller and kernel_cols - 1
     wider. It has more elements than the block has threads, so load it in a loop.
-  - Let a thread make a column of 8 outputs. Going down a column of the kernel, each tap then needs
-    one new input and reuses seven that are already in registers.
+  - Let a thread compute a column of 8 outputs. As it goes down a column of the kernel, each tap
+    needs only one new input. The other seven are already in registers.

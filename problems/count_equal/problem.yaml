@@ -28,7 +28,8 @@ advice:
   spike_first: Only the first element matched. Does a thread look at it?
 
 hints:
-  - A comparison gives 0 or 1, so counting is summing. What happens to an atomicAdd for each match
-    when a quarter of the elements match?
+  - A comparison gives 0 or 1, so a count is a sum. If a quarter of the elements match, what does
+    one atomicAdd per match cost?
   - Sum the comparisons within each block, and add the block's count to the output once.
-  - Let each thread count a few dozen elements, a block's width apart, before it talks to any other.
+  - Let each thread count a few dozen elements, blockDim.x apart, before the threads combine their
+    counts.

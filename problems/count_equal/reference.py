@@ -10,9 +10,9 @@ def pattern_few(draw):
 
 
 def prepare(input, pattern):
-    """K is taken from an end of the input, since the ends are what gets dropped."""
+    """Take K from one end of the input, because wrong solutions most often skip an end."""
     if pattern == "uniform":
-        return {}  # any K, which mostly matches nothing
+        return {}  # a random K, which usually matches nothing
     return {"K": input[0 if pattern == "spike_first" else -1]}
 
 

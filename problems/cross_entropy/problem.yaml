@@ -10,7 +10,7 @@ arrays:
   logits: {role: in, shape: [N, C], range: [-10, 10]}
   labels: {role: in, shape: [N], range: [0, C - 1], pattern: wide}
   loss: {role: out, shape: [1], starts: zero}
-work: N * max(C, 128)  # a block for each row is busy however short the row is
+work: N * max(C, 128)  # even a very short row may use a whole block
 patterns: [uniform, widening, wide, negative, offset, constant, spike_first, spike_last]
 long_pattern: widening
 cases:
@@ -35,7 +35,7 @@ advice:
 hints:
   - 'There are two reductions: over the classes of a row, and over the rows. The probabilities
     themselves are never needed.'
-  - A thread can find one row's loss, divide it by N and add it atomically. But then its neighbours
-    read addresses C floats away.
-  - Give a row to a warp. Lane l takes classes l, l + 32 and so on, and shuffles join the lanes. Add
-    up a block's rows before the atomic.
+  - One thread can compute a row's loss, divide it by N and add it atomically. But then neighbouring
+    threads read addresses that are C floats apart.
+  - Give each row a warp. Lane l takes classes l, l + 32 and so on, and shuffles add up the lanes.
+    Add up the block's rows before the atomic addition.

@@ -6,7 +6,7 @@ WIDEN = False
 
 
 def pattern_widening(draw):
-    """Logits that spread out from row to row, so that no part of the rows has the mean of all."""
+    """The spread grows from row to row, so that skipping some rows changes the mean loss."""
     values = draw.between(draw.low, draw.high)
     values *= np.linspace(0.1, 1, draw.count, dtype=np.float32)
     return values

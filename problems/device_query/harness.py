@@ -29,7 +29,7 @@ def harness(call, threads):
         call.reject("memory_error", f"solve wrote past the {len(truths)} elements of facts.")
     for index, (what, truth) in enumerate(truths.items()):
         if facts[index] != truth:
-            got = "was left unwritten" if facts[index] == UNWRITTEN else f"is {facts[index]}"
+            got = "was not written" if facts[index] == UNWRITTEN else f"is {facts[index]}"
             advice = "Take every number from the runtime, on every call."
             if index == len(FACTS):
                 advice = "How many whole blocks fit in one multiprocessor?"

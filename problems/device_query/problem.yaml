@@ -13,4 +13,5 @@ example:
 
 hints:
   - cudaGetDeviceProperties fills a cudaDeviceProp. cudaDeviceGetAttribute returns one number.
-  - A block never straddles two multiprocessors, so divide before you multiply.
+  - A block runs on one multiprocessor, and cannot be split between two. So divide before you
+    multiply.

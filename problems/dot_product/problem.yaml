@@ -29,5 +29,5 @@ hints:
   - This is a reduction whose terms are products. Do the products ever need to be in global memory?
   - Each thread puts A[i] * B[i] in shared memory, or zero if it is past the end. Sum those as a
     tree, and let one thread call atomicAdd.
-  - Let each thread accumulate a few dozen products first, a block's width apart, and join the
-    threads with __shfl_down_sync.
+  - First let each thread add up a few dozen products, blockDim.x apart. Then combine the threads'
+    sums with __shfl_down_sync.

@@ -7,7 +7,7 @@ def harness(call, N):
     for index in itertools.count() if N <= LONGEST_FAILED else [None]:
         attempt = call.solve_failing(index)
         trace, failed = attempt.trace, attempt.failed
-        advice = "Check the status of every call, and return the first that is not success."
+        advice = "Check the status of every call, and return the first one that is an error."
         if failed and "Launch" in failed.name:
             advice = "A launch returns nothing. Call cudaGetLastError() right after it."
         if attempt.ignored:

@@ -15,6 +15,7 @@ example:
   expect: {output: [1, 4, 9]}
 
 hints:
-  - Every runtime call returns a status. A launch does not; cudaGetLastError() has it.
-  - An early return must still free what was allocated before it. Start the pointers as nullptr, and
-    send every path through one clean-up, or let a destructor do it.
+  - Every runtime call returns a status. A kernel launch does not, so call cudaGetLastError() after
+    it.
+  - An early return must still free what was allocated before it. Initialize the pointers to
+    nullptr, and let every path end in the same clean-up code. Or let a destructor free them.

@@ -21,5 +21,6 @@ example:
 hints:
   - cudaEventRecord marks a point in a stream. cudaStreamWaitEvent makes a stream, not the host,
     wait for that point.
-  - Record an event in each producer, make the consumer wait for it, and then launch in the consumer.
-    A wait refers to the latest record before it, so record first.
+  - Record an event in each producer's stream, make the consumer wait for it, and then launch in the
+    consumer. cudaStreamWaitEvent waits for the most recent cudaEventRecord of that event, so record
+    first.

@@ -16,6 +16,7 @@ example:
   expect: {output: [[12, 16, 9], [9, 11, 6]]}
 
 hints:
-  - Judge the file as it is. A report names the line, the thread, and how far outside
-    which buffer it reached. Mend that, and judge again.
-  - There are three. Check the unit of a size, the last column's neighbour, and the row after the last.
+  - Submit the file as it is. The report names the line, the thread, the buffer, and how far outside
+    it the access was. Fix that, and submit again.
+  - There are three bugs. Check whether a size is in bytes or elements, what the last column reads
+    as its neighbour, and whether the row after the last one is used.

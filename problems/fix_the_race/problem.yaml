@@ -15,6 +15,7 @@ example:
   expect: {is_peak: [0, 1, 0, 0, 1, 0], count: [2]}
 
 hints:
-  - Judge the file as it is. A race report names two lines, and what each did to one address.
-  - There are two races. Who wrote the elements of tile that a thread reads? And how many blocks
-    update count at once?
+  - Submit the file as it is. A race report names two lines, and says what each did to the same
+    address.
+  - There are two races. Which threads wrote the elements of tile that a thread reads? And how many
+    blocks update count at the same time?

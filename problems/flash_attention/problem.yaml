@@ -40,13 +40,16 @@ speed:
 
 advice:
   offset: The scores were in the hundreds. Is the maximum subtracted before expf?
-  opposed: Every score was far below zero. Does the maximum start at 0, or see a padded score of 0?
+  opposed: Every score was far below zero. Does your maximum start at 0, or include a padding score
+    of 0?
   ramp: The scores kept changing. When the maximum rises, is everything summed so far rescaled?
 
 hints:
-  - Walk the keys in chunks. For each query keep the largest score so far, the total of
-    exp(score - largest), and the sum of values under those weights. Divide once, at the end.
+  - Process the keys in chunks. For each query, keep three things. They are the largest score so
+    far, the total of the weights exp(score - largest), and the weighted sum of the values. Divide
+    once, at the end.
   - When a chunk raises the largest score from old to new, multiply the total and the sum by
     exp(old - new). Give keys past the end a score of -INFINITY.
   - Let a block take a tile of queries, and load tiles of K and V into shared memory. Both steps are
-    then small matmuls, with a patch of scores and of outputs in each thread's registers.
+    then small matrix products, with a patch of scores and a patch of outputs in each thread's
+    registers.

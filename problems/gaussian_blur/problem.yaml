@@ -37,12 +37,15 @@ speed:
     - {name: padded_tile, ratio: 0.55, witness: padded_tile.cu}
 
 advice:
-  constant: The image was flat. Pixels outside it count as 0, so its edges must come out darker.
+  constant: All the pixels were equal. Pixels outside the image count as 0, so its edges must become
+    darker.
 
 hints:
-  - Centre the kernel on the thread's pixel, so that tap (m, n) meets the pixel m - kernel_rows / 2
-    rows down and n - kernel_cols / 2 to the right. Keep those coordinates signed.
+  - Centre the kernel on the thread's pixel. Tap (m, n) then applies to the pixel that is m -
+    kernel_rows / 2 rows down and n - kernel_cols / 2 columns to the right. Use signed integers for
+    those coordinates.
   - Test the row and the column separately. One step left of column 0 is a valid address, but it is
     the end of the row above.
-  - Copy a tile and its halo to shared memory, with zeros where the image ends. The loop over the
-    taps then needs no test, and a thread can make a column of outputs that share their loads.
+  - Copy a tile and its halo (the extra pixels around it) to shared memory, with zeros outside the
+    image. The loop over the taps then needs no test. A thread can also compute a column of outputs
+    that share their loads.

@@ -22,5 +22,5 @@ speed:
 
 hints:
   - Which half goes through the activation? It is not the same one as in SwiGLU.
-  - The error function is built in as erff. GELU is 0.5f * g * (1.0f + erff(g * 0.70710678f)); the
-    well-known formula with tanh is only near it.
+  - The error function is built in as erff. GELU is 0.5f * g * (1.0f + erff(g * 0.70710678f)). The
+    well-known formula with tanh is only an approximation.

@@ -5,8 +5,8 @@ import numpy as np
 from judge.problem.tolerance import FLOAT32, Approx
 
 WIDEN = False
-# NumPy has no erf. A line between points this close is within 2e-9 of the normal distribution
-# function, which is as near to 0 or 1 beyond the ends of the table.
+# NumPy has no erf. Linear interpolation in this table is within 2e-9 of the normal distribution
+# function. Beyond the ends of the table, that function is within 2e-9 of 0 or 1.
 REACH, STEPS = 6, 4096
 POINTS = np.arange(-REACH * STEPS, REACH * STEPS + 2) / STEPS
 TABLE = np.array([math.erfc(-point / math.sqrt(2)) / 2 for point in POINTS])
@@ -30,7 +30,7 @@ def reference(input):
     for start in range(0, gate.size, PIECE):
         piece = slice(start, start + PIECE)
         product = np.multiply(value[piece], gate[piece], dtype=np.float64)
-        # 1 + erf cancels below zero, so the error is a share of the product and not of the result.
+        # 1 + erf cancels below zero, so the error is relative to the product, not to the result.
         bound[piece] = 20 * FLOAT32 * np.abs(product)
         np.multiply(product, normal_distribution(gate[piece]), out=output[piece])
     return {"output": Approx(output, absolute=bound)}

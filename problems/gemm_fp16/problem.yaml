@@ -50,6 +50,6 @@ hints:
   - Start from matrix multiplication, but here K is the shared dimension. Convert with
     __half2float, sum in a float, and round to half once at the end.
   - With nvcuda::wmma from mma.h, a warp multiplies 16 x 16 tiles of half into a float accumulator.
-    Stage the tiles in shared memory with zeros past the edges, and any size works.
-  - Tensor cores are so quick that the loads set the pace. Move 8 halves at a time where the rows
-    are aligned, and let each warp reuse its fragments for several products.
+    Copy the tiles to shared memory, with zeros past the edges. Then any size works.
+  - Tensor cores are so fast that the loads become the limit. Move 8 half values at a time where the
+    rows are aligned, and let each warp reuse its fragments for several products.

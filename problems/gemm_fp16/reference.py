@@ -8,7 +8,7 @@ def reference(A, B, C, K, alpha, beta):
     # The scalars, each of the two terms and their sum may all be rounded to half.
     bound = 5 * FLOAT16 * (abs(product) + abs(kept)) + 8 * HALF_UNDERFLOW
     if not all_whole(A, B):
-        # So may each product. Tensor cores cut their sums off, which costs two roundings a term.
+        # Each product may be too. Tensor cores truncate their sums: two roundings per term.
         share = FLOAT16 + 2 * (K + 4) * FLOAT32
         bound += abs(alpha) * (share * (abs(A) @ abs(B)) + K * HALF_UNDERFLOW)
     return {"C": Approx(product + kept, absolute=bound)}

@@ -11,7 +11,7 @@ arrays:
   A: {role: in, shape: [M, N], range: [-100, 100], integers: 8}
   x: {role: in, shape: [N], range: [-100, 100], integers: 8}
   y: {role: out, shape: [M]}
-work: M * max(N, 128)  # a block for each row is busy however short the row is
+work: M * max(N, 128)  # even a very short row may use a whole block
 patterns: [uniform, integers, wide, spike_last, ramp, tiny]
 long_pattern: integers
 

@@ -19,5 +19,5 @@ example:
 hints:
   - Between cudaStreamBeginCapture and cudaStreamEndCapture, work put in that stream becomes a graph.
     cudaGraphInstantiateWithFlags makes the graph launchable.
-  - A graph keeps the pointers that it was captured with. Where does the result lie after an odd
-    number of steps, and where does the next replay look for it?
+  - A graph keeps the pointers that it was captured with. Which buffer holds the result after an odd
+    number of steps? Which buffer does the next replay read?

@@ -28,8 +28,9 @@ advice:
   constant: Every element fell into one bin. Is the increment atomic?
 
 hints:
-  - Two threads may want the same bin at the same moment. What keeps both increments?
+  - Two threads may update the same bin at the same moment. How do you make sure that both
+    increments count?
   - Give each block a histogram of its own in shared memory. Clear it, count into it, and add it to
     the global one, with a barrier between the steps.
-  - There may be more bins than threads, so clear and merge in loops. The merge pays only if a block
-    counts far more elements than there are bins.
+  - There may be more bins than threads, so clear and merge them in loops. The merge is worth its
+    cost only if a block counts far more elements than there are bins.

@@ -16,6 +16,8 @@ example:
   expect: {C: [11, 22, 33]}
 
 hints:
-  - A kernel cannot read ordinary host memory. Each array needs a twin on the device.
-  - cudaMalloc three buffers, cudaMemcpy two in, launch, cudaMemcpy one out, and cudaFree all three.
-    Sizes are in bytes, and the destination comes first.
+  - A kernel cannot read ordinary host memory. Each array needs a buffer of the same size on the
+    device.
+  - Allocate three buffers with cudaMalloc, and copy the two inputs with cudaMemcpy. Launch, copy
+    the output back, and cudaFree all three. Sizes are in bytes, and cudaMemcpy takes the
+    destination first.

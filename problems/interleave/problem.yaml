@@ -22,6 +22,7 @@ speed:
     - {name: pass, ratio: 2.25, witness: baseline.cu}
 
 hints:
-  - Decide whether a thread stands for an input pair or for an output. The grid and the bounds check
-    must agree with that.
-  - Thread i writes A[i] to 2 * i and B[i] to 2 * i + 1. As a float2, the two go out in one store.
+  - Decide whether a thread handles one input pair or one output. The grid size and the bounds check
+    must both match that choice.
+  - Thread i writes A[i] to index 2 * i and B[i] to index 2 * i + 1. With a float2, that is one
+    store.

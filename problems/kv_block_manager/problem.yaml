@@ -31,5 +31,6 @@ example:
 hints:
   - Keep a table of blocks and a length for each sequence, and for each block the number of tables
     that hold it. A block is free when that number is 0.
-  - An append has three cases. The last block is full, so take a new one. It has room and one user, so
-    write there. It has room and several users, so take a new one, copy, and let go of the old.
+  - An append has three cases. If the last block is full, take a new one. If it has room and one
+    user, write there. If it has room and several users, take a new one, copy, and release the old
+    one.

@@ -6,7 +6,7 @@ APPEND, FORK, FREE = range(3)
 
 
 def prepare(rng, N):
-    """Mostly appends, among so few sequences that they meet."""
+    """Mostly appends, among so few sequences that they often share blocks."""
     active = rng.choice(8, rng.integers(2, 9), replace=False)
     own = rng.integers(len(active), size=N)
     other = (own + rng.integers(1, len(active), size=N)) % len(active)
@@ -59,14 +59,14 @@ def check(op, sequence, parent, blocks, block_size, written, copied, free_blocks
         if refused:
             why = "its last block is shared" if truths[1] >= 0 else "it has no block with room"
             return (
-                f"{what} needs a free block, as {why}, but written[{t}] is {written[t]}.",
-                "A block is free while no sequence holds it, and writable while just one does.",
+                f"{what} needs a free block, because {why}, but written[{t}] is {written[t]}.",
+                "A block is free if no sequence holds it. It can be written if only one does.",
             )
         outputs = {"written": written, "copied": copied, "free_blocks": free_blocks}
         for (name, output), truth in zip(outputs.items(), truths, strict=True):
             if output[t] != truth:
                 return (
                     f"{what} should give {name}[{t}] = {truth}, not {output[t]}.",
-                    "Does each block's count of users follow every fork, free and copy?",
+                    "Do you update each block's count of users at every fork, free and copy?",
                 )
     return None

@@ -38,9 +38,11 @@ advice:
   tiny: The variance was far below eps. Is eps added inside the square root?
 
 hints:
-  - Rows have nothing to do with each other, so give each a block. A row may be longer than the
-    block, or shorter.
-  - Reduce once for the mean and once for the squared distances from it. If both use one shared
-    array, every thread must have read the first result before the second begins.
-  - For a row of 512 the barriers cost more than the loads. Give the row to one warp, which adds up
-    with __shfl_xor_sync and needs none.
+  - The rows are independent, so give each row a block. A row may be longer or shorter than the
+    block.
+  - Reduce once for the mean, and once for the squared distances from the mean. If both reductions
+    use the same shared array, every thread must read the first result before the second reduction
+    begins.
+  - For a row of 512, the barriers cost more than the loads. Give the row to one warp, which can add
+    up with __shfl_xor_sync and needs no barrier. If you compute the variance as mean(x * x) -
+    mean * mean, clamp it at zero with fmaxf.

@@ -22,5 +22,5 @@ speed:
 
 hints:
   - The rows follow each other in memory without gaps. Does a thread need to know its row?
-  - Give each of the N * N elements a thread. If you move a float4 at a time, an odd N leaves one
-    float over, and some thread must copy it.
+  - Give each of the N * N elements a thread. If you move one float4 at a time and N is odd, one
+    float remains at the end. Some thread must copy it.

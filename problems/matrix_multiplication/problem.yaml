@@ -34,9 +34,9 @@ speed:
     - {name: warp_tiles, ratio: 0.16, witness: warp_tiles.cu}
 
 hints:
-  - Give each element of C a thread. Mind the names, for N is the dimension that A and B share.
-    Let threadIdx.x run along a row of C.
-  - The threads of a block read the same rows of A and columns of B. Load a tile of each into
-    shared memory, with zeros past the edges, and put a barrier before and after its use.
-  - Shared memory is then the limit. Let each thread keep an 8 x 8 patch of C in registers, so
-    that 16 loads feed 64 multiplications.
+  - Give each element of C a thread. Be careful with the names. N is the dimension that A and B
+    share. Let threadIdx.x run along a row of C.
+  - The threads of a block read the same rows of A and columns of B. Load a tile of each into shared
+    memory, with zeros past the edges. Put a barrier before and after the loop that uses the tiles.
+  - The loads from shared memory are then the limit. Let each thread keep an 8 x 8 patch of C in
+    registers, so that 16 loads supply 64 multiplications.

@@ -23,7 +23,7 @@ speed:
     - {name: conflict_free, ratio: 0.25, witness: conflict_free.cu}
 
 hints:
-  - Element (r, c) lies at r * cols + c in the input. How long is a row of the output?
-  - Either the loads or the stores of a warp are scattered. Read a 32 x 32 tile by rows into
-    shared memory, and write it out by rows too.
-  - A column of a 32 x 32 tile lies in one bank of shared memory. Make each row 33 floats long.
+  - Element (r, c) is at index r * cols + c in the input. How long is a row of the output?
+  - In a plain kernel, either the loads or the stores of a warp are scattered. Read a 32 x 32 tile
+    by rows into shared memory, and also write it out by rows.
+  - A whole column of a 32 x 32 tile is in one bank of shared memory. Make each row 33 floats long.

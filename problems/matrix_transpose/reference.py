@@ -1,4 +1,4 @@
-WIDEN = False  # nothing is computed, so nothing can round
+WIDEN = False  # nothing is computed, so there is no rounding
 
 
 def reference(input):

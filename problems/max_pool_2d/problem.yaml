@@ -9,7 +9,7 @@ sizes:
   W: [1, 1024]
   kernel_size: [1, "min(16, 2 * H, 2 * W)"]
   stride: [1, 16]
-  # Enough for one window to fit, and never so much that a window holds padding alone.
+  # Enough for one window to fit, but not so much that a window holds only padding.
   padding: ["max(0, (kernel_size - min(H, W) + 1) // 2)", kernel_size // 2]
 constraints:
   - N * C * H * W <= 2**25
@@ -54,7 +54,8 @@ advice:
   negative: Every input was below zero. Does the maximum start at 0, or does padding count as 0?
 
 hints:
-  - Give each output a thread. N and C only count the planes, so treat them as one index, and take
-    the column from the fastest-changing part of the thread's.
+  - Give each output a thread. N and C only count the planes, so treat them as one index. Let the
+    column be the thread's index % W_out, so that neighbouring threads take neighbouring columns.
   - The window of output (i, j) starts at row i * stride - padding and column j * stride - padding.
-    Clip it to the plane, and start the maximum at -FLT_MAX. FLT_MIN is a tiny positive number.
+    Clip it to the plane, and start the maximum at -FLT_MAX. Do not use FLT_MIN, which is a tiny
+    positive number.

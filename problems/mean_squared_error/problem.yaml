@@ -32,5 +32,5 @@ hints:
   - Square each difference as you load it, and reduce as for a sum. When is it safe to divide by N?
   - No thread knows when the other blocks are done. Either divide each block's sum by N before
     adding it, or divide in a second launch.
-  - Give each thread a few dozen elements to accumulate in a register, so that the block's reduction
-    is paid for rarely.
+  - Let each thread add up a few dozen elements in a register. Then far fewer block reductions are
+    needed.

@@ -6,7 +6,7 @@ WIDEN = False
 
 
 def pattern_sparse(draw):
-    """Zeros but for the ends and a few more: adding zero never rounds, so the bound stays tight."""
+    """Zero except at the ends and a few other places. Adding zero is exact, so bounds are small."""
     values = np.zeros(draw.count, np.float32)
     places = np.append(draw.rng.integers(draw.count, size=128), [0, draw.count - 1])
     values[places] = draw.rng.uniform(-2, 2, places.size)

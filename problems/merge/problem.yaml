@@ -31,13 +31,16 @@ speed:
 
 advice:
   integers: Many values were in both arrays. Do equal elements of A and B get different places?
-  a_first: All of A came before all of B. What does your search do when one array runs out?
-  b_first: All of B came before all of A. What does your search do when one array runs out?
+  a_first: All of A came before all of B. What does your search do when it reaches the end of one
+    array?
+  b_first: All of B came before all of A. What does your search do when it reaches the end of one
+    array?
 
 hints:
-  - A[i] has i elements of A before it. A binary search tells how many of B come before it, and the
-    two add up to its place in C.
-  - Equal values must not claim one place. Let A's go first, by counting the elements of B that are
-    smaller, but the elements of A that are smaller or equal.
-  - Search from the output's side instead. Of the first k outputs, some i come from A and k - i from
-    B, and one binary search finds i. A thread can then merge a run of outputs with no more searching.
+  - A[i] has i elements of A before it. A binary search finds how many elements of B come before it.
+    The sum of the two numbers is its index in C.
+  - Equal values must get different indices. Let those of A go first. For an element of A, count the
+    smaller elements of B. For an element of B, count the elements of A that are smaller or equal.
+  - Start from the output instead. Of the first k outputs, some number i come from A and k - i come
+    from B. One binary search finds i. A thread can then merge several consecutive outputs with no
+    more searching.

@@ -17,4 +17,4 @@ def prepare(A, pattern):
 
 
 def reference(A, B):
-    return {"C": np.sort(np.concatenate([A, B]), kind="stable")}  # which merges the two runs
+    return {"C": np.sort(np.concatenate([A, B]), kind="stable")}  # a stable sort merges them

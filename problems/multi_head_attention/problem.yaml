@@ -34,11 +34,12 @@ speed:
 
 advice:
   offset: The scores were in the hundreds. Is each row's maximum subtracted before expf?
-  heads_apart: One head's scores were far below zero and the next one's far above. Each needs its own maximum, which must not start at 0.
+  heads_apart: One head's scores were far below zero, and the next head's were far above zero. Each
+    head needs its own maximum, which must not start at 0.
 
 hints:
-  - Head p of token i starts at i * d_model + p * d_k. So a head is a matrix of d_k columns whose rows
-    are d_model apart, and it need not be copied out.
+  - Head p of token i starts at i * d_model + p * d_k. So a head is a matrix of d_k columns whose
+    rows are d_model apart. You do not need to copy it.
   - Write attention for one head, with the width and the distance between rows as separate numbers,
     and let blockIdx.z pick the head. Each head needs its own N x N scores.
   - Tile the two products as in a batched matrix multiplication. A tile that runs past column d_k

@@ -11,7 +11,7 @@ arrays:
   input: {role: in, shape: [input_offset + N], range: [-1000, 1000]}
   output: {role: inout, shape: [output_offset + N + 3], range: [-1000, 1000]}
 patterns: [uniform, wide]
-cases:  # every pair of places within 16 bytes
+cases:  # every combination of the two offsets within 16 bytes
   - {N: 1030, input_offset: 0, output_offset: 0}
   - {N: 1034, input_offset: 0, output_offset: 1}
   - {N: 1038, input_offset: 0, output_offset: 2}
@@ -35,5 +35,6 @@ example:
 
 hints:
   - A load or a store of 16 bytes needs an address that is a multiple of 16. Which offsets give one?
-  - One float a thread is always safe. To use float4, copy single floats up to the first aligned
-    address and after the last, and only when both sides are misaligned alike.
+  - One float per thread is always safe. You can use float4 only if the input and the output have
+    the same misalignment. Copy single floats before the first aligned address and after the last
+    one.

@@ -60,13 +60,14 @@ speed:
 
 advice:
   offset: The scores were in the hundreds. Is the maximum subtracted before expf?
-  opposed: Every score was far below zero. Does the maximum start at 0, or see a padded score of 0?
+  opposed: Every score was far below zero. Does your maximum start at 0, or include a padding score
+    of 0?
   ramp: The scores kept changing. When the maximum rises, is everything summed so far rescaled?
 
 hints:
-  - Give each sequence and head a block. Token t lies in slot t % 16 of the page that entry t / 16 of
-    the sequence's table names. From there on it is attention with one query.
-  - Never let a slot past the length into the sums. A weight of 0 does not hide it, since 0 times NaN
-    is NaN.
-  - Each key and value is used once, so only the reading matters. Let a warp read a whole row with
-    float4 loads and keep a running softmax of its own, and combine the warps at the end.
+  - Give each pair of a sequence and a head one block. Entry t / 16 of the sequence's table gives
+    the page of token t, and t % 16 gives its slot. The rest is attention with one query.
+  - Never include a slot past the sequence's length in the sums. A weight of 0 is not enough,
+    because 0 times NaN is NaN.
+  - Each key and value is used once, so only the loads matter. Let a warp read a whole row with
+    float4 loads, and keep its own running softmax. Combine the warps at the end.

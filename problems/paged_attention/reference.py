@@ -16,7 +16,7 @@ def pattern_opposed(draw):
 
 
 def prepare(K, V, B, max_pages, rng, pattern):
-    """Deal the pages out at random, and fill every slot that holds no token with NaN."""
+    """Assign the pages at random, and fill every slot that holds no token with NaN."""
     room = PAGE * max_pages
     shortest = room - PAGE + 1 if pattern == "nearly_full" else 1
     lengths = rng.integers(shortest, room, B, endpoint=True)

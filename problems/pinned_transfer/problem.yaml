@@ -16,5 +16,5 @@ example:
 
 hints:
   - cudaMallocHost gives new page-locked memory. cudaHostRegister locks memory that already exists.
-  - They are undone by cudaFreeHost and cudaHostUnregister. An asynchronous copy into page-locked
-    memory really is asynchronous, so wait for it before you read.
+  - Undo them with cudaFreeHost and cudaHostUnregister. With page-locked memory, cudaMemcpyAsync
+    returns before the copy is finished. Wait for the copy before you read the data.

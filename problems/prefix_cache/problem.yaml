@@ -16,7 +16,7 @@ arrays:
   lengths: {role: in, shape: [requests], range: [1, max_length], memory: host}
   hits: {role: out, shape: [requests], memory: host}
 patterns: [uniform]
-cases:  # long runs of short blocks, where eviction decides
+cases:  # many requests with short blocks, so that the order of eviction matters
   - {requests: 250, max_length: 6, block_size: 1}
   - {requests: 251, max_length: 12, block_size: 2}
   - {requests: 252, max_length: 24, block_size: 3}
@@ -33,7 +33,7 @@ example:
   expect: {hits: [0, 0, 1, 1]}
 
 hints:
-  - Two blocks with the same tokens are different if anything before them differs. Make the block
-    before it part of each block's key.
-  - Keep a clock, and for each cached block the time of its last use. Count the hits before you
-    insert anything, and evict only after the whole request is in.
+  - Two blocks with the same tokens are different if anything before them differs. Include the
+    previous block in each block's key.
+  - Keep a counter as a clock, and store the time of each cached block's last use. Count the hits
+    before you insert anything. Evict only after you have inserted the whole request.

@@ -2,10 +2,10 @@ import numpy as np
 
 
 def prepare(rng, requests, max_length, block_size):
-    """Prompts made of a few stock blocks, each starting as a recent one did."""
+    """Prompts made from a few fixed blocks. Each prompt begins like a recent one."""
     count = -(-max_length // block_size)
     stock = rng.integers(50001, size=(4, block_size))
-    stock[1] = stock[0, ::-1]  # the same to a hash that only adds
+    stock[1] = stock[0, ::-1]  # a hash that only adds cannot tell these two apart
     stock[2, :-1] = stock[0, :-1]
     choices = rng.integers(len(stock), size=(requests, count))
     earlier, shared = rng.geometric(0.2, requests), rng.integers(count + 1, size=requests)

@@ -22,9 +22,9 @@ speed:
     - {name: reduce_then_scan, ratio: 0.7, witness: reduce_then_scan.cu}
 
 hints:
-  - Within a block, let every thread add the value 1 place to its left, then 2 places, then 4. All
-    must have read before any writes.
-  - A block lacks only the total of the blocks before it. Those totals are a prefix sum too, of a
-    shorter array, which may itself need several blocks.
-  - Find the blocks' totals first, without writing any output, and scan those. Then scan each block
-    once, four elements a thread, with __shfl_up_sync in place of most barriers.
+  - Within a block, let every thread add the value 1 place to its left, then 2 places, then 4, and
+    so on. In each step, all threads must read before any thread writes.
+  - After that, each block needs only the total of the blocks before it. Those totals are also a
+    prefix sum, of a shorter array. That array may itself need several blocks.
+  - First compute the blocks' totals, without writing any output, and scan those. Then scan each
+    block once, with four elements per thread. __shfl_up_sync can replace most barriers.

@@ -25,14 +25,15 @@ speed:
     - {name: wide_digits, ratio: 0.35, witness: wide_digits.cu}
 
 advice:
-  few_digits: Many keys shared a digit. Do they keep the order that the pass before gave them?
+  few_digits: Many keys had the same digit. Do they keep their order from the previous pass?
   one_bit: Each key had one bit set. Do your passes cover all 32?
-  offset: The keys were near 2^32 - 1. Are they unsigned throughout, and apart from any padding?
+  offset: The keys were near 2^32 - 1. Are they unsigned everywhere, and can you tell them from your
+    padding?
 
 hints:
   - Sort by the lowest bit, then by the next. In each pass the keys with a 0 go first, and both
-    groups keep their order. A prefix sum of the bits gives each key its place.
-  - Take 8 bits in a pass. Count each tile's digits, and scan the counts with the digit as the
-    major index. That tells each tile where its keys of each digit start.
-  - A place taken with atomicAdd loses the order. Within a warp, ballots find the lanes that hold
-    the same digit, and __popc of those below a lane is its rank.
+    groups keep their order. A prefix sum of the bits gives each key its new index.
+  - Take 8 bits per pass. Count each tile's digits, and store the counts ordered by digit first and
+    by tile second. A scan of them tells each tile where its keys of each digit start.
+  - Indices from atomicAdd do not keep the order. Within a warp, ballots can find the lanes that
+    hold the same digit. A lane's rank is the number of such lanes below it, which __popc counts.

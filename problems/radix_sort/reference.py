@@ -4,7 +4,7 @@ WIDEN = False
 
 
 def pattern_few_digits(draw):
-    """Each byte takes one of four values, so every pass has long runs of ties to keep in order."""
+    """Each byte has one of four values, so every pass must keep many equal digits in order."""
     return draw.between(draw.low, draw.high) & 0x81818181
 
 

@@ -24,6 +24,6 @@ speed:
 
 hints:
   - The rounds of one chain must run in order, but the chains are independent. Which of the two
-    loops becomes the grid?
+    loops should the grid replace?
   - Write a __device__ function for one hash, in unsigned arithmetic. Each thread loads once, calls
     it R times, and stores once.

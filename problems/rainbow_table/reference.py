@@ -2,7 +2,7 @@ import numpy as np
 
 WIDEN = False
 BASIS, PRIME = np.uint32(2166136261), np.uint32(16777619)
-PIECE = 1 << 15  # so many chains stay in the cache for all their rounds
+PIECE = 1 << 15  # this many chains fit in the cache for all their rounds
 
 
 def fnv1a(words):

@@ -25,8 +25,10 @@ advice:
   spike_last: The last element was far larger than the rest. Is it part of your sum?
 
 hints:
-  - Threads that all add to one address must queue for it. Could each block first add up its own part?
-  - Load one value a thread into shared memory, then halve the number of active threads at each
-    step, with a barrier between steps. One thread adds the block's total with atomicAdd.
-  - The tree costs more than the loads. Let each thread add up many elements in a register first,
-    four at a time, and finish each warp with __shfl_down_sync.
+  - Threads that all add to one address must wait for each other. Could each block first add up its
+    own part?
+  - Load one value per thread into shared memory. Then add pairs of values, halving the number of
+    active threads at each step, with a barrier between steps. One thread adds the block's total to
+    the output with atomicAdd.
+  - The tree of additions costs more than the loads. First let each thread add up many elements in a
+    register, loading four at a time. Then add up each warp with __shfl_down_sync.

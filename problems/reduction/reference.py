@@ -2,7 +2,7 @@ import numpy as np
 
 from judge.problem.tolerance import all_whole, summed
 
-WIDEN = False  # the sums below widen as they go, which spares a copy of 2**26 elements
+WIDEN = False  # the sums below convert to float64 as they add, which avoids a large copy
 
 
 def reference(input, N):

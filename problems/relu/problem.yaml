@@ -21,4 +21,4 @@ speed:
 
 hints:
   - Each output depends on one input. What must be stored where that input is negative?
-  - One thread an element, storing fmaxf(input[i], 0.0f). The zeros have to be written too.
+  - One thread per element, storing fmaxf(input[i], 0.0f). The zeros have to be written too.

@@ -19,7 +19,7 @@ speed:
     - {name: pass, ratio: 1.75, witness: baseline.cu}
 
 hints:
-  - If one thread writes element i while another still has to read it, the result depends on who is
-    first. Can one thread own both?
+  - If one thread writes element i while another still has to read it, the result depends on which
+    thread is first. Can one thread do both the read and the write?
   - Launch N / 2 threads. Thread i swaps element i with element N - 1 - i, and the middle of an odd
     array stays where it is.

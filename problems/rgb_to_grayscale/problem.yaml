@@ -25,6 +25,7 @@ speed:
     - {name: pass, ratio: 1.75, witness: baseline.cu}
 
 hints:
-  - The output has one float for each pixel and the input has three. Where are the three of pixel p?
+  - The output has one float for each pixel and the input has three. Where are the three floats of
+    pixel p?
   - Launch width * height threads. Thread p reads input[3 * p] and the two floats after it, and
     writes output[p].

@@ -24,6 +24,6 @@ example:
   expect: {buffers: [[1, 222, 303], [11, 20, 333], [111, 220, 300]]}
 
 hints:
-  - Each step depends on the whole of the last, and the end of a kernel is the only barrier across a
-    grid. Launch once a step.
+  - Each step depends on all of the previous step, and the end of a kernel is the only barrier
+    across a grid. Use one launch per step.
   - In C, % of a negative number is negative. Add a multiple of ranks first.

@@ -27,15 +27,15 @@ speed:
     - {name: streaming, ratio: 0.55, witness: streaming.cu}
 
 advice:
-  offset: Every input was near 100. Unlike layer norm, this subtracts no mean.
+  offset: Every input was near 100. Do you subtract the mean? Unlike layer norm, RMS norm does not.
   spike_last: The last input was far above the rest. Is its square part of your sum?
   faint: The mean square was about as large as eps. Is eps added to it, inside the square root?
   tiny: The mean square was far below eps. Is eps added to it, inside the square root?
 
 hints:
-  - Every output needs one number that depends on the whole vector. Where can all the blocks wait
-    for it?
-  - Let one kernel add each block's sum of squares to a total that you have cleared, and a second
-    scale the elements. The total can stay on the device.
-  - Let each thread square and add many elements, four to a load, before the block combines them.
-    Take the reciprocal square root once a thread, and multiply.
+  - Every output needs one number that depends on the whole vector. How can all the blocks wait
+    until that number is ready?
+  - Set a total to zero. Let one kernel add each block's sum of squares to it, and let a second
+    kernel scale the elements. The total can stay on the device.
+  - Let each thread square and add many elements, four per load, before the block combines them.
+    Compute the reciprocal square root once per thread, and multiply by it.

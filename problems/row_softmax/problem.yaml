@@ -29,14 +29,14 @@ speed:
 advice:
   negative: Every input was far below zero. Is the row's maximum subtracted, and does it start at 0?
   offset: Every input was far above zero. Is the row's maximum subtracted before expf?
-  rows_apart: The rows were hundreds apart. Each needs its own maximum.
+  rows_apart: The values of different rows were hundreds apart. Each row needs its own maximum.
   ramp: The inputs kept rising. When the running maximum rises, is the running sum rescaled?
-  spike_last: The last input was far above the rest. Does your maximum see the end of the row?
+  spike_last: The last input was far above the rest. Does your maximum include the end of the row?
 
 hints:
   - Give each row a block, which finds its maximum, then the sum of expf(x - maximum), then divides.
     A row may be too long for shared memory.
   - Keep a running maximum m and a sum s of expf(x - m). When m rises to m', multiply s by
     expf(m - m'). Two threads' pairs merge by the same rule.
-  - Let a warp take a row and merge its pairs with __shfl_xor_sync. Start m at -FLT_MAX, since two
-    lanes that are both at -INFINITY would subtract to NaN.
+  - Give each row a warp, and merge its pairs with __shfl_xor_sync. Start m at -FLT_MAX, not at
+    -INFINITY. Subtracting -INFINITY from -INFINITY gives NaN.

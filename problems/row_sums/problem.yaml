@@ -10,7 +10,7 @@ arrays:
   # A row of these integers adds up exactly, however many rows there are.
   input: {role: in, shape: [rows, cols], range: [-1000, 1000], integers: 8}
   output: {role: out, shape: [rows]}
-work: rows * max(cols, 128)  # a block for each row is busy however short the row is
+work: rows * max(cols, 128)  # even a very short row may use a whole block
 patterns: [uniform, integers, wide, negative, spike_last, ramp, tiny]
 long_pattern: integers
 
@@ -29,9 +29,9 @@ advice:
   spike_last: The last element of the last row was far larger than the rest. Is it part of the sum?
 
 hints:
-  - 'A 2D grid fits: y picks the row, and x a stretch of it. What must happen before several blocks
-    can add to one output?'
-  - Clear the output with cudaMemset. Each block sums its stretch as a tree, and adds the total to
-    output[blockIdx.y] atomically.
-  - With thousands of rows, one block for each is parallel enough. Its threads loop along the row,
-    and then there is one reduction a row, no atomic and nothing to clear.
+  - Use a 2D grid, where y chooses the row and x chooses a part of it. What must happen before
+    several blocks can add to the same output?
+  - Clear the output with cudaMemset. Each block sums its part of the row as a tree, and adds the
+    total to output[blockIdx.y] atomically.
+  - With thousands of rows, one block per row gives enough parallel work. Its threads loop along the
+    row. Then each row needs only one reduction, no atomic, and no clearing.

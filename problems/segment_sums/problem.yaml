@@ -21,7 +21,7 @@ example:
   expect: {sums: [3, 0, 12]}
 
 hints:
-  - One thread a segment is right, but one long segment then keeps a whole warp waiting. An empty
-    segment still needs its zero.
-  - Give each segment a warp or a block that strides through it. Or let a thread add up a short
-    segment itself, and launch a child grid for a long one.
+  - One thread per segment is correct, but one long segment then keeps a whole warp waiting.
+    Remember to write 0 for an empty segment.
+  - Give each segment a warp or a block that loops over it. Or let a thread add up a short segment
+    itself, and launch a child grid for a long one.

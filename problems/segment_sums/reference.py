@@ -4,7 +4,7 @@ from judge.problem.tolerance import all_whole, summed
 
 
 def prepare(rng, N, segments):
-    """A heavy tail: a few segments hold most of the values, and some hold none."""
+    """Very uneven lengths: a few segments hold most of the values, and some hold none."""
     weights = rng.pareto(0.8, segments) * (rng.random(segments) > 0.2) + 1e-9
     return {"offsets": np.r_[0, np.cumsum(rng.multinomial(N, weights / weights.sum()))]}
 

@@ -31,13 +31,16 @@ speed:
 advice:
   one_segment: The whole array was one segment. Does a sum pass through a block that has no flag?
   long_segments: Segments spanned many blocks. Does a sum pass through a block that has no flag?
-  aligned_segments: Segments began at multiples of 256. A block that starts with a flag takes no carry.
+  aligned_segments: Segments began at multiples of 256. A block that starts with a flag must not add
+    the sum from earlier blocks.
   singletons: Every flag was 1, so every output is 0.
 
 hints:
-  - Describe a stretch of the array by two things, whether a segment starts in it, and the sum since
-    its last start. How do two neighbouring stretches combine?
-  - If the right stretch holds a start, its sum stands; otherwise add the left one's. That rule is
-    associative, so any prefix sum works with it in place of +. It is not commutative.
-  - Let each thread fold several elements in registers, and scan the threads' pairs with shuffles.
-    One __ballot_sync of the flags tells a lane how far to its left it may reach.
+  - Describe a range of the array by two things. One is whether a segment starts in it. The other is
+    the sum since the last start. How do you combine two neighbouring ranges?
+  - If a segment starts in the right range, keep that range's sum. Otherwise add the left range's
+    sum to it. This rule is associative, so any prefix sum algorithm works with it in place of +. It
+    is not commutative, so keep left and right in order.
+  - Let each thread combine several elements in registers, and scan the threads' pairs with
+    shuffles. One __ballot_sync of the flags tells a lane how many lanes to its left belong to its
+    segment.

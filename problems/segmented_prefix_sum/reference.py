@@ -23,7 +23,7 @@ def pattern_singletons(draw):
 
 
 def prepare(N, pattern, rng):
-    """The patterns above differ in their flags alone."""
+    """The patterns above differ only in their flags."""
     flags = np.zeros(N, np.int32)
     if pattern == "singletons":
         flags[:] = 1
@@ -43,6 +43,6 @@ def reference(values, flags, N):
     np.cumsum(values[:-1], dtype=np.float64, out=before[1:])
     starts = np.flatnonzero(flags)
     before -= np.repeat(before[starts], np.diff(starts, append=N))
-    # A solution may subtract one plain prefix sum from another, as this does, so every term counts.
+    # A solution may subtract two plain prefix sums, as this does, so every term adds to the bound.
     magnitude = np.abs(values).sum(dtype=np.float64)
     return {"output": summed(before, magnitude, N, whole=all_whole(values))}

@@ -21,8 +21,8 @@ speed:
 
 advice:
   offset: The inputs were near 100, where expf(x) is infinite. Do you divide infinity by infinity?
-  negative: The inputs were near -100, where expf(-x) is infinite. Does that infinity meet a zero,
-    or another infinity?
+  negative: The inputs were near -100, where expf(-x) is infinite. Do you multiply that infinity
+    by zero, or divide it by another infinity?
 
 hints:
   - expf is infinite above about 88.7. What does your formula give at x = 100, and at x = -100?

@@ -7,5 +7,5 @@ def reference(input):
     output = np.exp(np.negative(input, out=input), out=input)
     output += 1
     np.reciprocal(output, out=output)
-    # The form (1 + tanh(x / 2)) / 2 is sound, and its error is a share of 1, not of the result.
+    # The form (1 + tanh(x / 2)) / 2 is allowed. Its error is relative to 1, not to the result.
     return {"output": Approx(output, absolute=8 * FLOAT32, relative=8 * FLOAT32)}

@@ -4,7 +4,7 @@ signature: void solve(const float* input, float* output, int N)
 
 sizes:
   N: [1, 2**25]
-untimed: [N <= 100_000]  # LeetGPU's limit is lower still, but one case must pass 65,536
+untimed: [N <= 100_000]  # LeetGPU's limit is even lower, but one case must exceed 65,536
 arrays:
   input: {role: in, shape: [N], range: [-100, 100]}
   output: {role: out, shape: [N]}
@@ -22,10 +22,10 @@ speed:
 
 advice:
   offset: The inputs were near 100, where expf(x) is infinite. Do you divide infinity by infinity?
-  negative: The inputs were near -100, where expf(-x) is infinite. Does that infinity meet a zero,
-    or another infinity?
+  negative: The inputs were near -100, where expf(-x) is infinite. Do you multiply that infinity
+    by zero, or divide it by another infinity?
 
 hints:
   - The input appears twice in the formula. How often must it be loaded?
-  - Hold x in a register and store x / (1.0f + expf(-x)). Check the sign in the exponent against x =
-    5, which should barely change.
+  - Keep x in a register and store x / (1.0f + expf(-x)). To check the sign in the exponent, try x
+    = 5. The output should be close to 5.

@@ -9,5 +9,5 @@ def reference(input):
     divisor = np.exp(-input, dtype=np.float64)
     divisor += 1
     output = np.divide(input, divisor, out=divisor)
-    # The sigmoid may be off by a share of 1, and the input multiplies that error.
+    # The sigmoid has an error relative to 1, and the input multiplies that error.
     return {"output": Approx(output, absolute=16 * FLOAT32 * np.abs(input))}

@@ -27,7 +27,7 @@ advice:
   negative: Every input was far below zero. Is the maximum subtracted, and does it start at 0?
   offset: Every input was far above zero. Is the maximum subtracted before expf?
   spike_first: One input was far above the rest. Is the maximum of all the inputs subtracted?
-  spike_last: The last input was far above the rest. Does your maximum see every element?
+  spike_last: The last input was far above the rest. Does your maximum include every element?
 
 hints:
   - expf overflows above 88 and reaches zero below -104. What can you subtract from every input

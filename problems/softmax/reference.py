@@ -6,7 +6,7 @@ FLOOR = -200  # so far below zero that its exponential is 0 in float32
 
 
 def pattern_plateau(draw):
-    """Exponentials of 1 and 0 alone, fewer than 2**24 of them 1, so that their sum is exact."""
+    """Every exponential is 1 or 0, and fewer than 2**24 are 1, so their sum is exact."""
     levels = np.array([0, 0, FLOOR, FLOOR, FLOOR], np.float32)
     values = levels[draw.rng.integers(len(levels), size=draw.count, dtype=np.uint8)]
     values[[0, -1]] = 0

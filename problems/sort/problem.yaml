@@ -28,13 +28,15 @@ speed:
 
 advice:
   integers: Many values were equal. Does each copy get a place of its own?
-  negative: Every value was negative. As integers, the bits of negative floats run backwards.
+  negative: Every value was negative. If you compare their bits as integers, negative floats are in
+    reverse order.
   offset: Every value was near 1,000,000. Is your padding larger than any input?
 
 hints:
-  - A bitonic network sorts by a fixed series of steps, each of which compares and swaps disjoint
-    pairs. Launch one kernel for each step, since blocks cannot wait for each other.
-  - The network needs a power of two, so pad a copy with INFINITY. Most steps pair elements that
-    lie close together, and a block can run all of those on a tile in shared memory.
+  - A bitonic network sorts in a fixed series of steps. Each step compares and swaps pairs, and no
+    element is in two pairs. Launch one kernel for each step, because blocks cannot wait for each
+    other.
+  - The network needs a length that is a power of two, so pad a copy with INFINITY. Most steps pair
+    elements that are close together. A block can run all of those steps on a tile in shared memory.
   - The network still makes about a hundred passes over memory. Sort tiles, then merge pairs of
-    runs as in the merge problem, which takes one pass for each doubling.
+    sorted runs as in the merge problem. Each pass doubles the length of the runs.

@@ -15,7 +15,7 @@ arrays:
   values: {role: in, shape: [nnz], range: [-100, 100], integers: 8}
   x: {role: in, shape: [cols], range: [-100, 100], integers: 8}
   y: {role: out, shape: [rows]}
-work: rows * max(per_row, 32)  # a warp for each row is busy however short the row is
+work: rows * max(per_row, 32)  # even a very short row may use a whole warp
 patterns: [uniform, integers, wide, spike_first, spike_last, tiny]
 long_pattern: integers
 
@@ -45,7 +45,7 @@ advice:
 hints:
   - Row r owns the entries from row_offsets[r] up to, but not including, row_offsets[r + 1]. What
     must be stored if there are none?
-  - With a thread for each row, a warp is busy for as long as its longest row, and its loads are
-    scattered. Give each row a warp, whose lanes step through the entries 32 at a time.
-  - Add up the lanes with __shfl_down_sync after the loop, where all 32 have arrived, and let lane 0
-    store.
+  - With one thread per row, a warp takes as long as its longest row, and its loads are scattered.
+    Give each row a warp, whose lanes read the entries 32 at a time.
+  - After the loop, when all 32 lanes have finished, add them up with __shfl_down_sync. Let lane 0
+    store the result.

@@ -19,5 +19,5 @@ example:
 hints:
   - Declare a __constant__ array for the largest radius, and fill it with cudaMemcpyToSymbol on every
     call.
-  - A block's outputs need `radius` more inputs on each side. Load them into shared memory with the
-    rest, as zeros beyond the array's ends, and then wait at a barrier.
+  - A block's outputs need `radius` extra inputs on each side. Load them into shared memory with the
+    block's own inputs. Use zeros beyond the ends of the array. Then wait at a barrier.

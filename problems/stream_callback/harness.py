@@ -20,17 +20,17 @@ def harness(call, output, N, chunk):
     call.wait(stream)
 
     queued = next(iter(trace.of_kind("callback")), None)
-    dangling = "Does the host function's data point to a variable that has changed or gone since?"
+    dangling = "Does the host function's data point to a variable that changes or ends too early?"
     for k, _ in notices:
         if k not in chunks:
             message = f"ready({k}) was called, but the chunks are 0 to {chunks[-1]}."
             call.reject("wrong_answer", message, dangling, queued)
     for k in chunks:
         if (times := sum(k == called for called, _ in notices)) != 1:
-            advice = dangling if times else "Queue one host function a chunk, the last included."
+            advice = dangling if times else "Queue a host function for every chunk, even the last."
             call.reject("wrong_answer", f"ready({k}) was called {times} times.", advice, queued)
     for k, seen in notices:
         if seen != contents(k):
             message = f"ready({k}) was called before chunk {k} had reached output."
-            advice = "Call it from a host function, queued behind the copy in the same stream."
+            advice = "Call it from a host function, queued after the copy in the same stream."
             call.reject("race", message, advice, queued)

@@ -20,5 +20,5 @@ example:
 hints:
   - cudaLaunchHostFunc(stream, function, data) runs function(data) once the stream's earlier work is
     done.
-  - The function runs after solve has returned, so data must not point into solve's stack. Allocate a
-    small struct with new for each chunk, and delete it in the function.
+  - The function runs after solve has returned, so data must not point to a local variable of solve.
+    Allocate a small struct with new for each chunk, and delete it in the function.

@@ -30,9 +30,9 @@ advice:
   tiny: The inputs were around 1e-6. Compare with zero itself, not with an epsilon.
 
 hints:
-  - A kept element goes to the index that equals the number of kept elements before it. A shared
-    atomic counter hands out places too, but in no particular order.
-  - Write 1 for each positive element and 0 for the others. The prefix sum of those marks gives
-    every place.
-  - The marks need never reach memory. __ballot_sync gathers a warp's 32 marks in one word, and
-    __popc of the bits below a lane is that lane's rank. Scan only one count for each tile.
+  - A kept element's output index is the number of kept elements before it. One atomic counter would
+    also give each element an index, but not in the original order.
+  - Write a mark for each element, 1 if it is positive and 0 if not. The prefix sum of the marks
+    gives every output index.
+  - You do not have to store the marks in memory. __ballot_sync collects a warp's 32 marks in one
+    word. __popc of the bits below a lane gives that lane's rank. Then scan only one count per tile.

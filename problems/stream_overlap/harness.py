@@ -14,7 +14,7 @@ def harness(call, input, N):
     ):
         advice = f"Split it into {PIECES} or more chunks of about equal size."
         if len(pieces) < PIECES:
-            message = f"Only {len(pieces)} of the {PIECES} copies needed take data {way}."
+            message = f"The data is copied {way} in {len(pieces)} of the {PIECES} pieces needed."
             call.reject("rule_violation", message, advice, pieces[0] if pieces else None)
         for piece in pieces:
             if 2 * piece.bytes > input.bytes:
@@ -24,11 +24,11 @@ def harness(call, input, N):
     kernels = [step for step in trace.work if step.kind == "kernel"]
     alone = [kernel for kernel in kernels if not any(map(kernel.overlaps, copies))]
     if 2 * len(alone) > len(kernels):
-        message = f"{len(alone)} of the {len(kernels)} launches cannot run beside any copy."
-        call.reject("rule_violation", message, why_in_line(trace, kernels), alone[0])
+        message = f"{len(alone)} of the {len(kernels)} launches cannot overlap with any copy."
+        call.reject("rule_violation", message, why_no_overlap(trace, kernels), alone[0])
 
 
-def why_in_line(trace, kernels):
+def why_no_overlap(trace, kernels):
     between = trace.steps[trace.steps.index(kernels[0]) : trace.steps.index(kernels[-1])]
     if waits := [step for step in between if step.blocks]:
         return f"{waits[0].called} makes the host wait between chunks. Wait once, at the end."

@@ -22,8 +22,8 @@ speed:
 
 advice:
   offset: The inputs were near 100, where expf(x) is infinite. Do you divide infinity by infinity?
-  negative: The inputs were near -100, where expf(-x) is infinite. Does that infinity meet a zero,
-    or another infinity?
+  negative: The inputs were near -100, where expf(-x) is infinite. Do you multiply that infinity
+    by zero, or divide it by another infinity?
 
 hints:
   - N counts the inputs. How many outputs are there, and which two inputs does output i need?

@@ -10,6 +10,6 @@ def reference(input):
     divisor = np.exp(-gate, dtype=np.float64)
     divisor += 1
     product = np.multiply(gate, value, dtype=np.float64)
-    # The sigmoid may be off by a share of 1, and both factors multiply that error.
+    # The sigmoid has an error relative to 1, and both factors multiply that error.
     bound = 20 * FLOAT32 * np.abs(product)
     return {"output": Approx(np.divide(product, divisor, out=divisor), absolute=bound)}

@@ -32,13 +32,17 @@ speed:
 
 advice:
   integers: Many values were equal. A value that occurs twice takes two places, but only k are kept.
-  negative: Every value was negative. Does padding, or a maximum that starts at 0, beat them?
-  falling: The largest values lay side by side. Can one thread or block supply all k?
-  ramp: The largest values lay side by side at the end. Can one thread or block supply all k?
+  negative: Every value was negative. Is your padding larger than them, or does a maximum start at
+    0?
+  falling: The largest values were next to each other. Does your code work when all k come from one
+    thread or block?
+  ramp: The largest values were next to each other, at the end. Does your code work when all k come
+    from one thread or block?
 
 hints:
   - Sort a copy in descending order, and keep its first k elements.
   - Only the k largest of a tile can be among the k largest of all. Sort tiles in shared memory,
     keep k of each, and repeat on those.
-  - Find the kth largest value without sorting. A histogram of the top 8 bits tells its first digit,
-    and three more tell the rest. Then gather the values above it, and sort only those.
+  - Find the kth largest value without sorting. A histogram of the top 8 bits gives its first byte,
+    and three more histograms give the other bytes. Then collect the values above it, and sort only
+    those.

@@ -4,7 +4,7 @@ import ctypes
 def harness(call, output):
     trace = call.solve()
     made = trace.holder(trace.returned)
-    advice = "Return the pointer that cudaMallocManaged gave, and leave freeing it to the caller."
+    advice = "Return the pointer that cudaMallocManaged gave, and let the caller free it."
     if not made:
         call.reject("wrong_answer", "solve did not return the start of a live allocation.", advice)
     call.release(trace, made.handle)

@@ -16,4 +16,4 @@ example:
 
 hints:
   - cudaMallocManaged gives a pointer that both host code and kernels can use.
-  - A launch returns at once, and there is no cudaMemcpy here to wait for it.
+  - A launch returns before the kernel has finished, and there is no cudaMemcpy here to wait for it.

@@ -4,7 +4,7 @@ WIDEN = False
 
 
 def prepare(input, lo, hi, rng, pattern):
-    """Bounds in order, and mostly among the values, so that both of them cut some off."""
+    """Put the bounds in order, and usually among the values, so that both clip some values."""
     if pattern == "integers":
         lo = hi = float(input[0])
     elif pattern not in ("wide", "constant"):

@@ -2,7 +2,7 @@ import numpy as np
 
 from judge.problem.tolerance import rounded
 
-WIDEN = False  # the addition widens as it goes, which spares two copies of 25 million elements
+WIDEN = False  # the addition converts to float64 as it goes, which avoids two large copies
 
 
 def reference(A, B):
