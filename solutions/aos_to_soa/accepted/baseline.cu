@@ -1,5 +1,5 @@
-// Threads follow the input, so the loads coalesce. A warp's store lands in 16 different arrays,
-// eight bytes in each.
+// Consecutive threads read consecutive inputs, so the loads coalesce. The stores do not: a warp
+// writes to 16 different arrays, only eight bytes to each.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,6 @@
-// The stride is moved into shared memory: a block reads its records in storage order, and writes
-// each field as one run.
+// A block reads its records in storage order into shared memory, and then writes each field to
+// consecutive addresses. Both the loads and the stores coalesce. The strided accesses go to shared
+// memory, where they are cheap.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -9,7 +10,7 @@ __global__ void separate(const float* records, float* fields, int N) {
     __shared__ float tile[BLOCK][FIELDS + 1];  // an odd width puts a column in 32 different banks
     int first = blockIdx.x * BLOCK;
     int count = min(BLOCK, N - first);
-    float loaded[FIELDS];  // all the loads start before the first is waited for
+    float loaded[FIELDS];  // start all the loads before waiting for the first
 #pragma unroll
     for (int step = 0; step < FIELDS; ++step) {
         int at = step * BLOCK + threadIdx.x;

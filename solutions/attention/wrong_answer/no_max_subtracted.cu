@@ -1,5 +1,5 @@
-// The mistake: dividing by sqrt(d) tames typical scores, but does not bound them. Above 88, expf
-// gives infinity, and the output is infinity over infinity.
+// Mistake: dividing by sqrt(d) makes typical scores small, but does not limit them. Above 88, expf
+// gives infinity, and the output is infinity divided by infinity.
 #include <cuda_runtime.h>
 #include <float.h>
 

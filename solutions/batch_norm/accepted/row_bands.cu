@@ -1,6 +1,7 @@
-// A thread takes one column of one band of rows, so a warp reads 128 neighbouring bytes, and there
-// are enough bands to fill the card. One pass finds the sum and the sum of squares. That is safe
-// while the mean is not far larger than the deviation; beyond that their difference cancels.
+// A thread takes one column of one band of rows. So a warp reads 128 consecutive bytes, and there
+// are enough bands to keep the GPU busy. One pass finds both the sum and the sum of squares. If the
+// mean is much larger than the deviation, the subtraction loses precision and can even be negative,
+// so the variance is clamped at zero.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 128;

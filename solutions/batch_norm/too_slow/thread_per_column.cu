@@ -1,5 +1,5 @@
-// A thread for each column reads memory in the right direction, but 1024 threads are four blocks,
-// and each waits for one row after another.
+// With one thread per column the loads coalesce. But 1024 threads are only four blocks, and each
+// thread reads its rows one after another.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

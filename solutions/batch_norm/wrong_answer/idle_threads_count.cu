@@ -1,5 +1,5 @@
-// The mistake: threads past the last row load 0. That adds nothing to the sum, but each of them
-// then adds (0 - mean)^2 to the variance.
+// Mistake: threads past the last row load 0. That adds nothing to the sum, but each of them then
+// adds (0 - mean)^2 to the variance.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,6 +1,6 @@
-// A block makes a 64 x 64 tile of one product, and each thread a 4 x 4 patch of it in registers.
-// A's tile is stored transposed, so that a thread's four values of A, like its four of B, are one
-// 16-byte load. Two loads then feed 16 multiply-adds, where the baseline's feed one.
+// A block computes a 64 x 64 tile of one product, and each thread keeps a 4 x 4 patch of it in
+// registers. A's tile is stored transposed, so a thread gets its four values of A with one 16-byte
+// load, as it does for B. Two loads then supply 16 multiply-adds. In the baseline they supply one.
 #include <cuda_runtime.h>
 
 constexpr int TILE = 64;

@@ -1,4 +1,4 @@
-// The mistake: A and C move on with the batch, but B does not. Only the first product is right.
+// Mistake: A and C advance with the batch index, but B does not. Only the first product is right.
 #include <cuda_runtime.h>
 
 __global__ void multiply(const float* A, const float* B, float* C, int M, int N, int K) {

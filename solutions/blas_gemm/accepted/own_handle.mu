@@ -1,4 +1,5 @@
-// A handle for each call is simpler, and slower. The operands are swapped, as C is row-major.
+// A new handle for each call is simpler but slower. The operands are swapped because C is
+// row-major.
 #include <mublas.h>
 #include <musa_runtime.h>
 

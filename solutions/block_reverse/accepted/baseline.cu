@@ -1,4 +1,4 @@
-// A block a row. The row waits in shared memory, whose size the launch chooses.
+// One block per row. The row is kept in shared memory, whose size is set at launch.
 #include <cuda_runtime.h>
 
 __global__ void reverse_rows(float* data, int width) {

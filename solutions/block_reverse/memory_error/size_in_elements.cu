@@ -1,4 +1,4 @@
-// Mistake: the third launch value counts bytes.
+// Mistake: the third launch value must be in bytes, not elements.
 #include <cuda_runtime.h>
 
 __global__ void reverse_rows(float* data, int width) {

@@ -1,4 +1,4 @@
-// Mistake: a warp reads the far end before another has loaded it.
+// Mistake: a warp reads the other end of the row before another warp has loaded it.
 #include <cuda_runtime.h>
 
 __global__ void reverse_rows(float* data, int width) {

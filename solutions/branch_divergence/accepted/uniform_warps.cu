@@ -1,5 +1,5 @@
-// Four warps share 128 elements and take one rule each, so a warp runs one loop with all its lanes.
-// Between them they still use every byte that they fetch.
+// Four warps share 128 elements and take one rule each. So a warp runs one loop with all its lanes,
+// not four loops with eight lanes each. Together, the four warps still use every byte they fetch.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// A warp of one thread cannot diverge, but it idles 31 lanes where divergence idled 24.
+// A warp with one thread cannot diverge, but it leaves 31 lanes idle. Divergence left only 24 idle.
 #include <cuda_runtime.h>
 
 __device__ unsigned apply(int rule, unsigned x, int rounds) {

@@ -1,5 +1,6 @@
-// Both products are tiled, and neither touches a tile above the diagonal. The tiles on it are
-// computed whole, and the softmax clears their hidden part, so the products need no mask.
+// Both products are tiled, so each loaded value is used many times. Both skip the tiles above the
+// diagonal, which is about half the work. Tiles on the diagonal are computed completely, and the
+// softmax sets their hidden part to zero. So the products need no mask.
 #include <cuda_runtime.h>
 #include <float.h>
 
@@ -19,7 +20,7 @@ __device__ float across_block(float mine, Op combine) {
         if (t < half) partial[t] = combine(partial[t], partial[t + half]);
         __syncthreads();
     }
-    return partial[0];  // each Op has an array of its own, so no barrier is needed after this
+    return partial[0];  // each Op has its own array, so no barrier is needed after this
 }
 
 // The block turns the first `count` scores of `row` into weights.
@@ -42,8 +43,8 @@ struct Matrix {
     }
 };
 
-// This block's 64 x 64 tile of C = scale * A B, or with TRANSPOSED of scale * A B^T. Each thread
-// keeps a 4 x 4 patch in registers. Both operands are read along their rows.
+// Computes this block's 64 x 64 tile of C = scale * A B. With TRANSPOSED, it uses B^T instead of B.
+// Each thread keeps a 4 x 4 patch in registers. Both operands are read along their rows.
 template <bool TRANSPOSED>
 __device__ void multiply_tile(Matrix A, Matrix B, Matrix C, float scale) {
     __shared__ __align__(16) float a_tile[DEPTH][TILE + 4], b_tile[DEPTH][TILE + 4];

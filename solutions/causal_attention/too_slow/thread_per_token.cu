@@ -1,5 +1,5 @@
-// One thread for each token makes 16 blocks. The last of them has the longest rows, and works on
-// alone after the first have finished.
+// One thread per token gives only 16 blocks. The last block has the longest rows, and continues
+// alone after the others have finished.
 #include <cuda_runtime.h>
 #include <float.h>
 

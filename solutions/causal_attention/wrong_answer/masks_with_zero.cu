@@ -1,5 +1,5 @@
-// The mistake: a hidden key gets a score of 0. Its weight is then exp(0), not 0, and the future
-// leaks into every row but the last.
+// Mistake: a hidden key gets a score of 0. Its weight is then exp(0), not 0, so later tokens affect
+// every row except the last.
 #include <cuda_runtime.h>
 #include <float.h>
 

@@ -1,4 +1,4 @@
-// Four blocks walk through the whole image, while most of the card has nothing to do.
+// Four blocks go through the whole image, while most of the GPU has nothing to do.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// Each turn of the loop is one step of the model: retire, then admit.
+// Each iteration is one step: remove the finished requests, then admit new ones.
 #include <vector>
 
 extern "C" void solve(const int* arrival, const int* prompt, const int* generate, int* started,

@@ -1,4 +1,4 @@
-// Mistake: nobody joins until the whole batch has left.
+// Mistake: no request is admitted until the whole batch has finished.
 #include <vector>
 
 extern "C" void solve(const int* arrival, const int* prompt, const int* generate, int* started,

@@ -1,5 +1,5 @@
-// Each window becomes a column of a matrix, so the layer is one product for each image. Shared
-// tiles then let each loaded value serve 32 outputs, and the inner loop has no edges to test.
+// Each window becomes a column of a matrix, so the layer is one matrix product per image. With
+// shared tiles, each loaded value is used for 32 outputs, and the inner loop has no edges to test.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

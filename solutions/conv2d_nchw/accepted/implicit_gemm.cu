@@ -1,5 +1,6 @@
-// A matmul of filters by windows, whose second operand is never stored: each element is fetched
-// from the image as the shared tile is filled. A thread keeps 8 filters by 4 pixels in registers.
+// A matrix product of filters and windows. The matrix of windows is never stored, which saves its
+// memory traffic: each element is loaded from the image while the shared tile is filled. A thread
+// keeps 8 filters by 4 pixels in registers, so each load is used several times.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 128;
@@ -31,7 +32,7 @@ __global__ void convolve(const float* input, const float* weight, const Tap* tab
     __shared__ __align__(16) float a_tile[DEPTH][TILE + 4], b_tile[DEPTH][TILE];
     int t = threadIdx.x, taps = s.C * s.R * s.R, pixels = s.rows * s.cols;
     int first_filter = blockIdx.y * TILE, first_pixel = blockIdx.x * TILE, n = blockIdx.z;
-    // The window that this thread loads. Past the last one, it loads that again.
+    // The window that this thread loads. Threads past the last window load the last one again.
     int pixel = min(first_pixel + t % TILE, pixels - 1);
     int top = pixel / s.cols * s.stride - s.padding, left = pixel % s.cols * s.stride - s.padding;
     int corner = (n * s.C * s.H + top) * s.W + left;

@@ -1,5 +1,5 @@
-// The mistake: only the flat index is tested. A tap to the left or right of the image then reads
-// the far end of the neighbouring row instead of 0.
+// Mistake: only the flat index is tested. A tap to the left or right of the image then reads the
+// far end of the neighbouring row instead of 0.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

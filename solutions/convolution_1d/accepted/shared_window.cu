@@ -1,6 +1,6 @@
-// A block copies its stretch of the input, with the halo after it, into shared memory, where a
-// read at any offset takes one pass. Each thread makes several outputs, so that one load of a tap
-// serves them all.
+// A block copies its part of the input, and the halo after it, into shared memory. There, a warp
+// can read from any offset in one pass. Each thread computes several outputs, so one load of a tap
+// is used for all of them.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

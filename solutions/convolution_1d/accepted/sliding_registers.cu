@@ -1,6 +1,6 @@
-// Neighbouring outputs need the same inputs, one tap apart. So a thread makes a run of them, and
-// slides a window of registers along the input: each value loaded feeds RUN multiply-adds. RUN is
-// odd, which puts the threads of a warp in 32 different banks.
+// Neighbouring outputs need the same inputs, one tap apart. So a thread computes RUN of them, and
+// slides a window of registers along the input. Each loaded value then supplies RUN multiply-adds.
+// RUN is odd, which puts the threads of a warp in 32 different banks.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 128;
@@ -13,7 +13,7 @@ __global__ void convolve(const float* input, const float* kernel, float* output,
     __shared__ float window[TILE + MAX_TAPS];
     __shared__ float taps[MAX_TAPS];
     int first = blockIdx.x * TILE;
-    int padded = (kernel_size + RUN - 1) / RUN * RUN;  // taps of zero spare the loop a remainder
+    int padded = (kernel_size + RUN - 1) / RUN * RUN;  // zero taps avoid a remainder loop
     for (int i = threadIdx.x; i < TILE + padded; i += BLOCK) {
         window[i] = first + i < input_size ? input[first + i] : 0.0f;
     }
@@ -25,7 +25,7 @@ __global__ void convolve(const float* input, const float* kernel, float* output,
 #pragma unroll
     for (int r = 0; r < RUN; ++r) held[r] = mine[r];
     for (int j = 0; j < padded; j += RUN) {
-        // Unrolled, every index is a constant, and the window turns without a value being moved.
+        // After unrolling, every index is a constant, so sliding the window moves no values.
 #pragma unroll
         for (int step = 0; step < RUN; ++step) {
             float tap = taps[j + step];

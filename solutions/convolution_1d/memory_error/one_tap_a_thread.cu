@@ -1,4 +1,4 @@
-// Each thread copies one tap, so a kernel longer than the block is partly never copied.
+// Each thread copies one tap. If the kernel is longer than the block, its end is never copied.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

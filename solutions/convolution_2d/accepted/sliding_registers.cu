@@ -1,5 +1,6 @@
-// A block copies its tile of the input, with the halo, to shared memory. Each thread makes a column
-// of 8 outputs and slides a window of registers down the tile, so two loads feed 8 multiply-adds.
+// A block copies its tile of the input, with the halo, to shared memory. Each thread computes a
+// column of 8 outputs, and slides a window of registers down the tile. So two loads supply 8
+// multiply-adds. In the baseline they supply one.
 #include <cuda_runtime.h>
 
 constexpr int MAX_SIDE = 31;
@@ -30,7 +31,7 @@ __global__ void convolve(const float* input, const float* kernel, float* output,
         float held[RUN];
 #pragma unroll
         for (int r = 0; r < RUN - 1; ++r) held[r] = column[r * PITCH];
-        // Unrolled, every index is a constant, and the window turns without a value being moved.
+        // After unrolling, every index is a constant, so sliding the window moves no values.
 #pragma unroll
         for (int m = 0; m < MAX_SIDE; ++m) {
             if (m >= kernel_rows) break;

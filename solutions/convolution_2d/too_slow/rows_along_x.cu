@@ -1,4 +1,4 @@
-// threadIdx.x picks the row, so a warp lies down a column and each load touches 32 cache lines.
+// threadIdx.x picks the row, so a warp goes down a column and each load touches 32 cache lines.
 #include <cuda_runtime.h>
 
 __global__ void convolve(const float* input, const float* kernel, float* output, int rows, int cols,

@@ -1,4 +1,4 @@
-// The mistake: the input is indexed with the output's width, so each row starts a little too early.
+// Mistake: the input is indexed with the output's width, so each row starts a little too early.
 #include <cuda_runtime.h>
 
 __global__ void convolve(const float* input, const float* kernel, float* output, int rows, int cols,

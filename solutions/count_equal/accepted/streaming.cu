@@ -1,4 +1,5 @@
-// Each thread counts its 32 elements in a register, so a block makes one atomic for 8,192 elements.
+// Each thread counts its 32 elements in a register. So a block needs only one reduction and one
+// atomic for 8,192 elements, and most of the time goes to reading memory.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -15,7 +16,7 @@ __device__ int warp_sum(int value) {
 __global__ void count(const int* input, int* output, int N, int K) {
     int first = blockIdx.x * SPAN + threadIdx.x;
     int mine = 0;
-    // A full span needs no bounds checks, so many of its loads are in flight at once.
+    // A full span needs no bounds checks, so many of its loads can be in progress at once.
     if ((blockIdx.x + 1) * SPAN <= N) {
 #pragma unroll
         for (int step = 0; step < STEPS; ++step) {

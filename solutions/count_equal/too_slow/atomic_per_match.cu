@@ -1,5 +1,5 @@
-// With millions of matches, the atomics queue for one address, even if each warp's are merged into
-// one.
+// With millions of matches, the atomics on one address wait for each other. That is slow even if
+// each warp's atomics are merged into one.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// A thread for each row. The limits keep expf finite; unbounded logits would need the row's maximum
-// subtracted first.
+// One thread per row. The problem's limits keep expf finite. With larger logits, you would have to
+// subtract the row's maximum first.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// A warp reads its row 32 consecutive logits at a time, and there are 32 times as many threads to
-// hide the wait. A block's rows share one atomic.
+// A warp reads 32 consecutive logits of its row at a time, so the loads coalesce. There are also 32
+// times as many threads to run while others wait for memory. A block's rows share one atomic.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

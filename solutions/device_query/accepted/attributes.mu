@@ -1,4 +1,4 @@
-// Single attributes cost less than the whole struct.
+// Asking for single attributes is faster than filling the whole struct.
 #include <musa_runtime.h>
 
 static int ask(musaDeviceAttr attribute) {

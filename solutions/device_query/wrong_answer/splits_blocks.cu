@@ -1,4 +1,4 @@
-// Mistake: dividing last lets a block straddle two multiprocessors.
+// Mistake: dividing last assumes that a block can be split between two multiprocessors.
 #include <cuda_runtime.h>
 
 extern "C" void solve(int* facts, int threads) {

@@ -1,5 +1,4 @@
-// Each thread accumulates 32 products in a register, so there are a thirty-second as many barriers
-// and atomics to pay for.
+// Each thread adds up 32 products in a register, so there are 32 times fewer barriers and atomics.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -16,7 +15,7 @@ __device__ float warp_sum(float value) {
 __global__ void dot(const float* A, const float* B, float* result, int N) {
     int first = blockIdx.x * SPAN + threadIdx.x;
     float mine = 0.0f;
-    // A full span needs no bounds checks, so many of its loads are in flight at once.
+    // A full span needs no bounds checks, so many of its loads can be in progress at once.
     if ((blockIdx.x + 1) * SPAN <= N) {
 #pragma unroll
         for (int step = 0; step < STEPS; ++step) {

@@ -1,4 +1,4 @@
-// Mistake: each block stores its own sum, and the last to do so wins. It works up to 256 elements.
+// Mistake: each block stores its own sum, and overwrites the others. It works up to 256 elements.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

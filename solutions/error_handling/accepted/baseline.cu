@@ -1,4 +1,4 @@
-// Each step runs only while all is well, and every path passes through the same clean-up.
+// Each step runs only if no earlier step failed, and every path ends in the same clean-up.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

@@ -1,4 +1,4 @@
-// An event marks a point in one stream, and another stream waits for it. The host never does.
+// An event marks a point in one stream, and another stream waits for it. The host never waits.
 #include <cuda_runtime.h>
 
 __global__ void add(const float* A, const float* B, float* C, int N) {
@@ -11,7 +11,7 @@ static void wait_for(cudaStream_t waiting, cudaStream_t producer) {
     cudaEventCreateWithFlags(&produced, cudaEventDisableTiming);
     cudaEventRecord(produced, producer);
     cudaStreamWaitEvent(waiting, produced, 0);
-    cudaEventDestroy(produced);  // the wait that is already queued still holds
+    cudaEventDestroy(produced);  // this does not cancel the wait that is already queued
 }
 
 extern "C" void solve(const float* A, const float* B, float* C, int N, cudaStream_t makes_A,

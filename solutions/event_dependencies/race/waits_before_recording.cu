@@ -11,7 +11,7 @@ static void wait_for(cudaStream_t waiting, cudaStream_t producer) {
     cudaEventCreateWithFlags(&produced, cudaEventDisableTiming);
     cudaStreamWaitEvent(waiting, produced, 0);
     cudaEventRecord(produced, producer);
-    cudaEventDestroy(produced);  // the wait that is already queued still holds
+    cudaEventDestroy(produced);  // this does not cancel the wait that is already queued
 }
 
 extern "C" void solve(const float* A, const float* B, float* C, int N, cudaStream_t makes_A,

@@ -1,4 +1,4 @@
-// Mended: a guard on the rows, a last column that has no neighbour, and a size in bytes.
+// Three fixes: the check on the row, the last column's missing neighbour, and a size in bytes.
 #include <cuda_runtime.h>
 
 __global__ void add_right(const int* image, int* pairs, int rows, int cols) {

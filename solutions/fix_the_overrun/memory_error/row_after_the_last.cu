@@ -1,4 +1,4 @@
-// Two of three mended: the second pass still lets one row too many through.
+// Two of the three bugs are fixed. The second pass still processes one row too many.
 #include <cuda_runtime.h>
 
 __global__ void add_right(const int* image, int* pairs, int rows, int cols) {

@@ -1,4 +1,4 @@
-// Two of three mended: the scratch buffer is still a quarter of what it needs.
+// Two of the three bugs are fixed. The scratch buffer is still a quarter of the size needed.
 #include <cuda_runtime.h>
 
 __global__ void add_right(const int* image, int* pairs, int rows, int cols) {

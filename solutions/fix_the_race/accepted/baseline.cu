@@ -1,4 +1,4 @@
-// Mended: a barrier between loading the tile and reading it, and an atomic for the shared count.
+// Two fixes: a barrier between loading the tile and reading it, and an atomic for the count.
 #include <cuda_runtime.h>
 
 constexpr int kThreads = 256;

@@ -1,4 +1,4 @@
-// Half mended: a thread still reads its neighbour's element, which may not be loaded yet.
+// One race remains: a thread reads its neighbour's element, which may not be loaded yet.
 #include <cuda_runtime.h>
 
 constexpr int kThreads = 256;

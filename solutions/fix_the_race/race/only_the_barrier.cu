@@ -1,4 +1,4 @@
-// Half mended: blocks still read, add to and write the count at the same time.
+// One race remains: several blocks read and write the count at the same time.
 #include <cuda_runtime.h>
 
 constexpr int kThreads = 256;

@@ -1,6 +1,5 @@
-// A block for each query walks the keys in chunks. Thread t scores key t of the chunk, and then
-// sums column t of the values. What was summed under an older maximum is scaled down to the new
-// one.
+// One block per query goes through the keys in chunks. Thread t scores key t of the chunk, and then
+// sums column t of the values. When the maximum rises, the earlier sums are scaled down to match.
 #include <cuda_runtime.h>
 #include <math.h>
 

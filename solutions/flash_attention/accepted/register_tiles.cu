@@ -1,6 +1,6 @@
-// A block takes 64 queries against 64 keys at a time. Both products are tiled as in a matmul: a
-// thread holds 4 x 4 scores and 4 x 4 outputs, so each value read from shared memory serves four
-// results.
+// A block takes 64 queries and 64 keys at a time. Both products are tiled as in a matrix product. A
+// thread holds 4 x 4 scores and 4 x 4 outputs, so each value read from shared memory is used for
+// four results.
 #include <cuda_runtime.h>
 #include <math.h>
 
@@ -8,7 +8,7 @@ constexpr int BLOCK = 256;
 constexpr int TILE = 64;  // queries, keys, and the largest d
 constexpr int SIDE = 16;  // threads along each side; a thread's rows lie this far apart
 
-// Rows of 16 float4. Each row has them in another order, which spreads a column over the banks.
+// Rows of 16 float4. The order differs in each row, which spreads a column over the banks.
 struct Tile {
     float4 quads[TILE][SIDE];
 
@@ -31,7 +31,7 @@ __device__ void add_scaled(float4& sum, float weight, float4 v) {
 __global__ void attend(const float* Q, const float* K, const float* V, float* output, int N,
                        int d) {
     __shared__ Tile queries, keys, values;
-    Tile& weights = keys;  // which are no longer needed by then
+    Tile& weights = keys;  // reuses the memory of the keys once they are not needed
     int x = threadIdx.x % SIDE, y = threadIdx.x / SIDE;
     int head = blockIdx.y * N * d, first_query = blockIdx.x * TILE;
     queries.load(Q + head + first_query * d, N - first_query, d, rsqrtf(d));

@@ -1,5 +1,6 @@
-// Eight queries, a warp each, share tiles of K and V. The tiles are loaded along their rows, and
-// the odd pitch lets 32 lanes read 32 different keys with no bank conflict.
+// Eight queries, with one warp each, share tiles of K and V. So each key is loaded from global
+// memory once for eight queries, and the loads coalesce. The odd pitch lets 32 lanes read 32
+// different keys with no bank conflict.
 #include <cuda_runtime.h>
 #include <math.h>
 

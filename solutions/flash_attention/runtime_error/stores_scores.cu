@@ -1,5 +1,5 @@
-// The mistake: the arithmetic is right, but it keeps all H x N x N scores in memory. That is more
-// than the problem allows, so cudaMalloc fails.
+// Mistake: the arithmetic is right, but it keeps all H x N x N scores in memory. That is more than
+// the problem allows, so cudaMalloc fails.
 #include <cuda_runtime.h>
 #include <math.h>
 

@@ -1,5 +1,5 @@
-// Each output has a thread of its own that works out every score again, d times the work in all.
-// A warp spans four queries, so each of its loads of Q touches four cache lines.
+// Each output has its own thread, which computes every score again. That is d times the work. A
+// warp covers four queries, so each of its loads of Q touches four cache lines.
 #include <cuda_runtime.h>
 #include <math.h>
 
@@ -7,7 +7,7 @@ constexpr int BLOCK = 128;
 
 __global__ void attend(const float* Q, const float* K, const float* V, float* output, int N,
                        int d) {
-    // Four queries to a warp, and eight of their columns.
+    // A warp covers four queries, and eight columns of each.
     int i = blockIdx.x * (BLOCK / 8) + threadIdx.x / 8, column = blockIdx.y * 8 + threadIdx.x % 8;
     if (i >= N || column >= d) return;
     int head = blockIdx.z * N * d;

@@ -1,5 +1,5 @@
-// The mistake: when the maximum rises, the total of the weights is scaled down, but the weighted
-// sum is not. Early keys then count for too much. One chunk of keys does not show it.
+// Mistake: when the maximum rises, the total of the weights is scaled down, but the weighted sum is
+// not. Early keys then get too much weight. The bug needs more than one chunk of keys to show.
 #include <cuda_runtime.h>
 #include <math.h>
 

@@ -1,5 +1,5 @@
-// The edges are tested once for each pixel loaded, not once for each tap: the tile holds zeros
-// where the image ends. A thread then makes a column of 8 pixels, which share most of their loads.
+// The tile holds zeros outside the image, so the edges are tested once per loaded pixel, not once
+// per tap. Each thread then computes a column of 8 pixels, which share most of their loads.
 #include <cuda_runtime.h>
 
 constexpr int MAX_SIDE = 21;
@@ -29,7 +29,7 @@ __global__ void blur(const float* input, const float* kernel, float* output, int
         float held[RUN];
 #pragma unroll
         for (int r = 0; r < RUN - 1; ++r) held[r] = column[r * PITCH];
-        // Unrolled, every index is a constant, and the window turns without a value being moved.
+        // After unrolling, every index is a constant, so sliding the window moves no values.
 #pragma unroll
         for (int m = 0; m < MAX_SIDE; ++m) {
             if (m >= kernel_rows) break;

@@ -1,4 +1,4 @@
-// A warp lies down a column of the image, so each of its loads touches 32 cache lines.
+// A warp goes down a column of the image, so each of its loads touches 32 cache lines.
 #include <cuda_runtime.h>
 
 __global__ void blur(const float* input, const float* kernel, float* output, int rows, int cols,

@@ -1,5 +1,5 @@
-// The mistake: only the flat index is tested. A tap beyond the left or right edge is still inside
-// the array, so it picks up a pixel from the far end of the next row.
+// Mistake: only the flat index is tested. A tap beyond the left or right edge is still inside the
+// array, so it picks up a pixel from the far end of the next row.
 #include <cuda_runtime.h>
 
 __global__ void blur(const float* input, const float* kernel, float* output, int rows, int cols,

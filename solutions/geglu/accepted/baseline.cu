@@ -1,4 +1,4 @@
-// One thread for each output. Multiplying by the square root of a half spares a division.
+// One thread for each output. Multiplying by sqrt(1/2) avoids a division.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,6 @@
-// Four warps share a 64 x 64 tile of C, and each multiplies 2 x 2 fragments on the tensor cores.
-// The operands pass through shared memory, where zeros pad the edges and every row is aligned.
+// Four warps share a 64 x 64 tile of C. Each multiplies 2 x 2 fragments on the tensor cores, where
+// one operation does a whole 16 x 16 x 16 product. The operands pass through shared memory, where
+// zeros pad the edges and every row is aligned.
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 #include <mma.h>
@@ -60,7 +61,7 @@ __global__ void gemm(const half* A, const half* B, half* C, int M, int N, int K,
         __syncthreads();
     }
 
-    // Which lane holds which element of a fragment is unspecified, so each goes through memory.
+    // It is unspecified which lane holds which element of a fragment, so store it to memory first.
     float* mine = c_tile[warp];
 #pragma unroll
     for (int n = 0; n < 4; ++n) {

@@ -1,5 +1,5 @@
-// Each value is converted once, on its way into a shared tile. A thread keeps a 4 x 4 patch of C in
-// registers, so two loads from there feed 16 multiply-adds.
+// Each value is converted to float only once, when it is stored in a shared tile. A thread keeps a
+// 4 x 4 patch of C in registers, so two loads from shared memory supply 16 multiply-adds.
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 

@@ -1,5 +1,5 @@
-// The mistake: the running sum is a half. With 11 bits, it rounds away more of each product as it
-// grows, and at last stops growing.
+// Mistake: the running sum is a half, which has only 11 bits of precision. As the sum grows, more
+// of each product is lost to rounding, until the sum stops growing.
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 

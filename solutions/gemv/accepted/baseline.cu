@@ -1,5 +1,5 @@
-// A thread for each row. It needs no cooperation, but a warp's loads of A are a row apart, and M
-// threads are few for a card.
+// One thread per row. The threads do not have to cooperate, but a warp's loads of A are a row
+// apart, and M threads are too few to keep a GPU busy.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

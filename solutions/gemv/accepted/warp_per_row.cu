@@ -1,5 +1,5 @@
-// A warp reads 128 consecutive bytes of its row at each step, and shuffles add up the lanes with no
-// shared memory and no barrier.
+// A warp reads 128 consecutive bytes of its row at each step, so the loads coalesce. Shuffles add
+// up the lanes, with no shared memory and no barrier.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// Mistake: this index coalesces, but it reads A as column-major. The layout is given, so it is the
-// threads that must be rearranged.
+// Mistake: this index coalesces, but it reads A as column-major. You cannot change the layout, so
+// rearrange the threads instead.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// The atomic makes it right. It is not quick: the whole card queues for a few cache lines.
+// The atomic makes this correct. It is slow, because all threads wait for the same few cache lines.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

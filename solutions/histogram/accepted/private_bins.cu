@@ -1,5 +1,5 @@
-// A block counts 16,384 elements in shared memory, where it competes only with itself, and then
-// makes one global atomic for each bin.
+// A block counts 16,384 elements in shared memory, where only its own threads compete for the bins.
+// Then it needs just one global atomic per bin.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// Mistake: the runtime counts bytes, not elements.
+// Mistake: the runtime takes sizes in bytes, not elements.
 #include <cuda_runtime.h>
 
 __global__ void add(const float* A, const float* B, float* C, int N) {

@@ -1,5 +1,4 @@
-// One thread for each pair. The loads coalesce, and the two stores fill the same sectors between
-// them.
+// One thread per pair. The loads coalesce, and the two stores together fill whole sectors.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

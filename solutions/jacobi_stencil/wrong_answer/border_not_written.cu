@@ -1,4 +1,4 @@
-// Mistake: the border keeps its values only if they are copied. The output is another array.
+// Mistake: the border is not written. The output is a separate array, so the border must be copied.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,6 +1,6 @@
-// A warp for each row needs no barrier and no shared memory. It takes the sum and the sum of
-// squares in one pass, 16 bytes at a time where the rows are aligned. Both are measured from the
-// row's first element, which keeps their difference from cancelling when the mean is large.
+// With one warp per row, shuffles replace the barriers and the shared memory. One pass finds the
+// sum and the sum of squares, 16 bytes at a time if the rows are aligned. The row's first element
+// is subtracted from every value first, so that the variance stays precise when the mean is large.
 #include <cuda_runtime.h>
 
 constexpr int WARPS = 4;

@@ -1,5 +1,5 @@
-// The mistake: no barrier follows the read of partial[0]. Thread 0 can start on the variance and
-// overwrite it while another warp has yet to read the mean.
+// Mistake: there is no barrier after the read of partial[0]. Thread 0 can start on the variance and
+// overwrite it before another warp has read the mean.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// A run of 32 elements for each thread suits a CPU's cache. Here it spreads each of a warp's
-// accesses over 32 sectors.
+// Giving each thread 32 consecutive elements suits a CPU's cache. On a GPU, it spreads each access
+// of a warp over 32 sectors.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// Mistake: the zero in ReLU's max(x, 0) became 0.01. The leak is a slope, and must multiply x.
+// Mistake: this computes max(x, 0.01). But 0.01 is a slope, and must multiply x.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// No element cares which row it is in, so the matrices are vectors of N * N floats, and a flat grid
-// reads them in the order in which they are stored.
+// The result does not depend on an element's row. So treat the matrices as vectors of N * N floats.
+// A 1D grid then reads them in storage order.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,4 @@
-// Mistake: N is taken for the number of elements, as it was for vectors. Only the first row is
-// added.
+// Mistake: N is used as the number of elements, as in vector_add. Only the first row is added.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

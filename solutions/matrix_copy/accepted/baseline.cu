@@ -1,4 +1,4 @@
-// One float a thread, in storage order: every sector that a warp touches is used in full.
+// One float per thread, in storage order. Every sector that a warp touches is used completely.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
 // One thread for each element of C. threadIdx.x picks the column, so a warp reads B and writes C
-// along rows. Every multiply-add needs two loads, and the loads set the pace.
+// along rows. Every multiply-add needs two loads, so the loads limit the speed.
 #include <cuda_runtime.h>
 
 constexpr int WIDTH = 16;

@@ -1,6 +1,6 @@
 // A block copies a tile of A and a tile of B into shared memory, and uses each value 32 times from
-// there. Global loads fall 32-fold, but each multiply-add still reads shared memory for both
-// operands.
+// there. That is 32 times fewer global loads. But each multiply-add still reads both operands from
+// shared memory.
 #include <cuda_runtime.h>
 
 constexpr int TILE = 32;
@@ -11,7 +11,7 @@ __global__ void multiply(const float* A, const float* B, float* C, int M, int N,
     int col = blockIdx.x * TILE + x, row = blockIdx.y * TILE + y;
     float sum = 0.0f;
     for (int start = 0; start < N; start += TILE) {
-        // Threads outside the matrix stay, to reach the barriers, and pad the tiles with zeros.
+        // Threads outside the matrix must still reach the barriers. They pad the tiles with zeros.
         a[y][x] = row < M && start + x < N ? A[row * N + start + x] : 0.0f;
         b[y][x] = start + y < N && col < K ? B[(start + y) * K + col] : 0.0f;
         __syncthreads();

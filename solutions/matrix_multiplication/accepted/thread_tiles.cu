@@ -1,5 +1,5 @@
-// Each thread keeps a 4 x 4 patch of C in registers. Four values of A and four of B then feed
-// sixteen multiply-adds, a quarter of the shared-memory reads that one result a thread needs.
+// Each thread keeps a 4 x 4 patch of C in registers. Four values of A and four of B then supply 16
+// multiply-adds. That is a quarter of the shared-memory reads needed with one result per thread.
 #include <cuda_runtime.h>
 
 constexpr int PATCH = 4;

@@ -1,10 +1,10 @@
-// The aim is that nearly every instruction issued is a multiply-add.
-//  - Larger patches: the more of C a thread holds, the more each value it reads is used.
-//  - 16-byte accesses: one instruction moves four floats. A's tile is stored transposed for that.
-//  - Warp tiles: a warp's lanes form a 4 x 8 grid over a compact piece of C, so they share most of
-//    what they read from shared memory, and it is broadcast without bank conflicts.
-//  - Double buffering: the next tiles are on their way from global memory while the present ones
-//    are multiplied, and a step needs one barrier, not two.
+// The aim is that nearly every instruction is a multiply-add. There are four steps:
+//  - Larger patches. The more of C a thread holds, the more often it uses each value it reads.
+//  - 16-byte accesses. One instruction moves four floats. For that, A's tile is stored transposed.
+//  - Warp tiles. A warp's lanes form a 4 x 8 grid over a compact part of C. So they read mostly the
+//    same values from shared memory, which are broadcast without bank conflicts.
+//  - Double buffering. The next tiles are loaded from global memory while the current ones are
+//    multiplied, and a step needs one barrier instead of two.
 #include <cuda_runtime.h>
 
 constexpr int TILE_ROWS = 128;  // of C, for each block
@@ -14,7 +14,7 @@ constexpr int PATCH_ROWS = 16;  // of C, for each thread
 constexpr int PATCH_COLS = 8;
 constexpr int LANE_ROWS = 4;
 constexpr int LANE_COLS = 32 / LANE_ROWS;
-constexpr int RESIDENT_BLOCKS = 2;  // caps the registers, so that this many fit a multiprocessor
+constexpr int RESIDENT_BLOCKS = 2;  // limits the registers, so that this many blocks fit at once
 
 constexpr int THREADS = TILE_ROWS * TILE_COLS / (PATCH_ROWS * PATCH_COLS);
 constexpr int WARPS_ACROSS = TILE_COLS / (LANE_COLS * PATCH_COLS);
@@ -28,8 +28,8 @@ struct alignas(16) Tiles {
 
 __device__ float4& quad_at(float& first) { return reinterpret_cast<float4&>(first); }
 
-// Four floats of one row. WHOLE promises that the tiles divide the matrices, so that nothing needs
-// checking and every quad is aligned. Otherwise what lies outside reads as zero.
+// Four floats of one row. WHOLE means that the tiles divide the matrices exactly, so no bounds
+// check is needed and every quad is aligned. Otherwise, elements outside the matrix read as zero.
 template <bool WHOLE>
 __device__ float4 load_quad(const float* matrix, int row, int col, int rows, int cols) {
     const float* first = matrix + row * cols + col;
@@ -57,8 +57,7 @@ __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     __shared__ Tiles buffers[2];
     const int top = blockIdx.y * TILE_ROWS, left = blockIdx.x * TILE_COLS;
     const unsigned t = threadIdx.x, warp = t / 32, lane = t % 32;
-    // A patch is made of 4 x 4 squares, with the other lanes' squares in between. This is its
-    // first.
+    // A patch is made of 4 x 4 squares, with other lanes' squares in between. Find its first one.
     const int y = warp / WARPS_ACROSS * LANE_ROWS * PATCH_ROWS + lane / LANE_COLS * 4;
     const int x = warp % WARPS_ACROSS * LANE_COLS * PATCH_COLS + lane % LANE_COLS * 4;
 

@@ -1,4 +1,4 @@
-// Mistake: only the store is guarded. Tiles that hang over an edge of A or B read past their ends.
+// Mistake: only the store has a bounds check. Tiles at the edges of A or B read past their ends.
 #include <cuda_runtime.h>
 
 constexpr int TILE = 32;

@@ -1,5 +1,5 @@
-// threadIdx.x picks the row, so the lanes of a warp read A a whole row apart: each load touches a
-// sector for every row. Swapping x and y is the entire fix.
+// threadIdx.x picks the row, so the lanes of a warp read A a whole row apart. Each load touches one
+// sector per row. To fix it, just swap x and y.
 #include <cuda_runtime.h>
 
 constexpr int SIDE = 16;

@@ -9,7 +9,7 @@ __global__ void multiply(const float* A, const float* B, float* C, int M, int N,
     int col = blockIdx.x * TILE + x, row = blockIdx.y * TILE + y;
     float sum = 0.0f;
     for (int start = 0; start + TILE <= N; start += TILE) {
-        // Threads outside the matrix stay, to reach the barriers, and pad the tiles with zeros.
+        // Threads outside the matrix must still reach the barriers. They pad the tiles with zeros.
         a[y][x] = row < M && start + x < N ? A[row * N + start + x] : 0.0f;
         b[y][x] = start + y < N && col < K ? B[(start + y) * K + col] : 0.0f;
         __syncthreads();

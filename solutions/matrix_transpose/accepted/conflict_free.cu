@@ -1,6 +1,7 @@
-// One float of padding on each row of the tile moves every row one bank along, so a column spreads
-// over all 32 banks and is read in one turn. What is left is DRAM, which likes long runs and many
-// loads in flight: hence the larger tile, and several elements for each thread.
+// One float of padding shifts each row of the tile by one bank. A column is then spread over all 32
+// banks, and is read in one pass. The remaining limit is DRAM, which is fastest with long runs of
+// consecutive addresses and many loads in progress. So the tile is larger, and each thread moves
+// several elements.
 #include <cuda_runtime.h>
 
 constexpr int TILE = 64;

@@ -1,6 +1,6 @@
-// A block turns a tile around in shared memory, so that warps both read and write global memory
-// along rows. The cost moves to shared memory: a column of the tile lies in a single bank, and
-// reading it takes 32 turns.
+// A block transposes a tile in shared memory, so warps both read and write global memory along
+// rows, which coalesces. The remaining cost is in shared memory: a column of the tile is in a
+// single bank, so reading it takes 32 passes.
 #include <cuda_runtime.h>
 
 constexpr int TILE = 32;

@@ -1,4 +1,5 @@
-// A single block walks the whole matrix, on one multiprocessor, with scattered stores as well.
+// A single block goes through the whole matrix, on one multiprocessor, with scattered stores as
+// well.
 #include <cuda_runtime.h>
 
 __global__ void transpose(const float* input, float* output, int rows, int cols) {

@@ -1,5 +1,5 @@
 // A block of 2 x 2 threads still takes a whole warp, so 28 of every 32 lanes do nothing, and the
-// card spends its time starting blocks.
+// GPU spends its time starting blocks.
 #include <cuda_runtime.h>
 
 __global__ void transpose(const float* input, float* output, int rows, int cols) {

@@ -1,5 +1,5 @@
-// Mistake: the grid's x counts rows while the kernel takes x for the column. Square matrices hide
-// it; in others, part of the output is never written.
+// Mistake: the grid's x counts rows, but the kernel uses x for the column. Square matrices hide the
+// bug. In other matrices, part of the output is never written.
 #include <cuda_runtime.h>
 
 constexpr int WIDTH = 32;

@@ -1,4 +1,4 @@
-// A thread pools a whole plane. There are only a few hundred planes, so most of the card is idle,
+// A thread pools a whole plane. There are only a few hundred planes, so most of the GPU is idle,
 // and no two lanes of a warp read the same cache line.
 #include <cuda_runtime.h>
 #include <float.h>

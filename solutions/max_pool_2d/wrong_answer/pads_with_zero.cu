@@ -1,5 +1,5 @@
-// The mistake: cells outside the plane count as 0, as they do in a convolution. At an edge where
-// every input is negative, the padding wins.
+// Mistake: cells outside the plane count as 0, as in a convolution. At an edge where every input is
+// negative, the maximum is then 0.
 #include <cuda_runtime.h>
 #include <float.h>
 

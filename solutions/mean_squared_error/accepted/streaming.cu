@@ -1,5 +1,5 @@
-// A thread squares and adds 32 differences on its own. Only then do threads cooperate, mostly by
-// shuffles, which need no barrier.
+// Each thread adds up 32 squared differences alone, so there are 32 times fewer block reductions.
+// Those mostly use shuffles, which need no barrier.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -19,7 +19,7 @@ __global__ void mean_squared_error(const float* predictions, const float* target
                                    int N) {
     int first = blockIdx.x * SPAN + threadIdx.x;
     float mine = 0.0f;
-    // A full span needs no bounds checks, so many of its loads are in flight at once.
+    // A full span needs no bounds checks, so many of its loads can be in progress at once.
     if ((blockIdx.x + 1) * SPAN <= N) {
 #pragma unroll
         for (int step = 0; step < STEPS; ++step) {

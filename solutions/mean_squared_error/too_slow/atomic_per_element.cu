@@ -1,4 +1,4 @@
-// Every thread queues for the same address, so the additions happen one at a time.
+// Every thread adds to the same address, so the additions happen one at a time.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,10 +1,10 @@
-// An element's place is its index in its own array plus the number that precede it in the other.
-// Among equal values, those of A go first.
+// An element's index in C is its index in its own array, plus the number of elements of the other
+// array that come before it. Among equal values, those of A go first.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
 
-// How many of the ascending `values` are below x, or with `ties` at most x.
+// How many of the sorted `values` are below x. With `ties`, values equal to x count too.
 __device__ int count_before(const float* values, int count, float x, bool ties) {
     int low = 0, high = count;
     while (low < high) {

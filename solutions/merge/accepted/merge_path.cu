@@ -1,6 +1,6 @@
-// The baseline searches global memory once for every element. Here that happens once for each tile
-// of C. A block copies its two pieces to shared memory, where each thread searches once more and
-// then merges a run. RUN is odd, which spreads the threads' runs over the banks.
+// The baseline searches global memory once per element. This searches it once per tile of C. A
+// block copies its parts of A and B to shared memory. There, each thread searches once more and
+// then merges RUN outputs. RUN is odd, which spreads the threads' accesses over the banks.
 #include <cuda_runtime.h>
 #include <math.h>
 

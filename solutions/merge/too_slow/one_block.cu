@@ -3,7 +3,7 @@
 
 constexpr int BLOCK = 1024;
 
-// How many of the ascending `values` are below x, or with `ties` at most x.
+// How many of the sorted `values` are below x. With `ties`, values equal to x count too.
 __device__ int count_before(const float* values, int count, float x, bool ties) {
     int low = 0, high = count;
     while (low < high) {

@@ -1,5 +1,5 @@
-// The mistake: both arrays count only the smaller elements of the other. A value that is in both
-// then claims the same place twice, and a later place is never written.
+// Mistake: both arrays count only the smaller elements of the other. A value that is in both arrays
+// is then written twice to the same index, and a later index is never written.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

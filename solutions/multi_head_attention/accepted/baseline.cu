@@ -16,7 +16,7 @@ __device__ float across_block(float mine, Op combine) {
         if (t < half) partial[t] = combine(partial[t], partial[t + half]);
         __syncthreads();
     }
-    return partial[0];  // each Op has an array of its own, so no barrier is needed after this
+    return partial[0];  // each Op has its own array, so no barrier is needed after this
 }
 
 // The block turns the first `count` scores of `row` into weights.

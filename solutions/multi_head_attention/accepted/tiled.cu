@@ -1,5 +1,6 @@
-// Both products are tiled, and read each head where it lies: d_k columns with a pitch of d_model.
-// One head's output is only 16 tiles, so all the heads share a grid.
+// Both products are tiled, so each loaded value is used many times. Each head is read in place, as
+// d_k columns with a pitch of d_model. One head's output is only 16 tiles, so all the heads share
+// one grid to keep the GPU busy.
 #include <cuda_runtime.h>
 #include <float.h>
 
@@ -19,7 +20,7 @@ __device__ float across_block(float mine, Op combine) {
         if (t < half) partial[t] = combine(partial[t], partial[t + half]);
         __syncthreads();
     }
-    return partial[0];  // each Op has an array of its own, so no barrier is needed after this
+    return partial[0];  // each Op has its own array, so no barrier is needed after this
 }
 
 // The block turns the first `count` scores of `row` into weights.
@@ -42,8 +43,8 @@ struct Matrix {
     }
 };
 
-// This block's 64 x 64 tile of C = scale * A B, or with TRANSPOSED of scale * A B^T. Each thread
-// keeps a 4 x 4 patch in registers. Both operands are read along their rows.
+// Computes this block's 64 x 64 tile of C = scale * A B. With TRANSPOSED, it uses B^T instead of B.
+// Each thread keeps a 4 x 4 patch in registers. Both operands are read along their rows.
 template <bool TRANSPOSED>
 __device__ void multiply_tile(Matrix A, Matrix B, Matrix C, float scale) {
     __shared__ __align__(16) float a_tile[DEPTH][TILE + 4], b_tile[DEPTH][TILE + 4];
@@ -86,7 +87,7 @@ Matrix matrix(const float* data, int rows, int cols, int pitch) {
 
 int tiles(int count) { return (count + TILE - 1) / TILE; }
 
-// Each is given as head 0's. Slices lie side by side, and matrices of scores one after another.
+// These take head 0's matrix. Slices are side by side; score matrices follow one another.
 __device__ Matrix my_slice(Matrix m) {
     return {m.data + blockIdx.z * m.cols, m.rows, m.cols, m.pitch};
 }

@@ -1,5 +1,5 @@
-// The mistake: each head is taken to be N * d_k neighbouring floats. That is its layout only after
-// a transpose. Here the heads lie side by side within every row.
+// Mistake: each head is read as N * d_k consecutive floats. That would be its layout only after a
+// transpose. Here the heads are side by side within every row.
 #include <cuda_runtime.h>
 #include <float.h>
 

@@ -1,4 +1,4 @@
-// One float a thread works at any offset, and a warp still reads neighbouring addresses.
+// One float per thread works at any offset, and a warp still reads neighbouring addresses.
 #include <cuda_runtime.h>
 
 __global__ void copy(const float* source, float* target, int N) {

@@ -1,4 +1,5 @@
-// When both sides are misaligned alike, the middle can move 16 bytes at a time.
+// If both sides have the same misalignment, the middle can be moved 16 bytes at a time, which needs
+// a quarter of the instructions.
 #include <cuda_runtime.h>
 
 template <class T>

@@ -1,4 +1,4 @@
-// Mistake: a float4 must lie at a multiple of 16 bytes.
+// Mistake: the address of a float4 must be a multiple of 16.
 #include <cuda_runtime.h>
 
 __global__ void copy(const float* source, float* target, int N) {

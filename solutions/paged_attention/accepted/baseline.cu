@@ -1,5 +1,5 @@
-// A block for each sequence and head walks the tokens in chunks. Thread t finds and scores token t
-// of the chunk, and then sums column t of the values.
+// A block for each sequence and head goes through the tokens in chunks. Thread t finds and scores
+// token t of the chunk, and then sums column t of the values.
 #include <cuda_runtime.h>
 #include <math.h>
 

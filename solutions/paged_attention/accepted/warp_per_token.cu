@@ -1,5 +1,5 @@
-// A warp reads a whole key or value with one load, and has eight such loads under way at once. Each
-// warp keeps a running softmax of its own, so there is no barrier until the end.
+// A warp reads a whole key or value with one coalesced load, and has eight such loads in progress
+// at once. Each warp keeps its own running softmax, so there is no barrier until the end.
 #include <cuda_runtime.h>
 #include <math.h>
 
@@ -49,7 +49,7 @@ __global__ void attend(const float* Q, const float* K, const float* V, const int
     *reinterpret_cast<float4*>(&sums[warp][c]) = sum;
     __syncthreads();
 
-    // Bring the warps' sums to a common maximum. A warp that had no token gets a factor of 0.
+    // Rescale the warps' sums to a common maximum. A warp with no token gets a factor of 0.
     if (threadIdx.x >= d) return;
     for (int w = 0; w < WARPS; ++w) top = fmaxf(top, tops[w]);
     float all = 0.0f, column = 0.0f;

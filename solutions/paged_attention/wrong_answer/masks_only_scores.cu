@@ -1,4 +1,4 @@
-// The mistake: slots past the length get a weight of 0, but their values are still loaded and
+// Mistake: slots past the length get a weight of 0, but their values are still loaded and
 // multiplied by it. They hold NaN, and 0 times NaN is NaN.
 #include <cuda_runtime.h>
 #include <math.h>
@@ -49,7 +49,7 @@ __global__ void attend(const float* Q, const float* K, const float* V, const int
     *reinterpret_cast<float4*>(&sums[warp][c]) = sum;
     __syncthreads();
 
-    // Bring the warps' sums to a common maximum. A warp that had no token gets a factor of 0.
+    // Rescale the warps' sums to a common maximum. A warp with no token gets a factor of 0.
     if (threadIdx.x >= d) return;
     for (int w = 0; w < WARPS; ++w) top = fmaxf(top, tops[w]);
     float all = 0.0f, column = 0.0f;

@@ -1,4 +1,4 @@
-// The data passes through one page-locked buffer, which the card's copy engine reads directly.
+// The data passes through one page-locked buffer, which the GPU's copy engine reads directly.
 #include <cuda_runtime.h>
 
 #include <cstring>

@@ -1,4 +1,4 @@
-// Locking the arrays where they lie spares the staging copies.
+// Locking the arrays themselves avoids the copies to and from a page-locked buffer.
 #include <musa_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

@@ -1,4 +1,4 @@
-// Mistake: only the way in is page-locked.
+// Mistake: only the copy to the device uses page-locked memory.
 #include <cuda_runtime.h>
 
 #include <cstring>

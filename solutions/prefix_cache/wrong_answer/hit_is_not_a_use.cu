@@ -1,4 +1,4 @@
-// Mistake: a hit does not refresh its block, so the oldest goes first however popular it is.
+// Mistake: a hit does not count as a use, so the oldest block is evicted even if it is used often.
 #include <map>
 #include <vector>
 

@@ -4,8 +4,8 @@
 
 constexpr int BLOCK = 256;
 
-// Returns the sum of `mine` over this thread and those before it. After the step with a given
-// reach, each slot holds the sum of the 2 * reach values that end there.
+// Returns the sum of `mine` over this thread and those before it. After each step, a slot holds the
+// sum of the 2 * reach values that end at that slot.
 __device__ float scan_block(float mine) {
     __shared__ float sums[BLOCK];
     int t = threadIdx.x;

@@ -1,6 +1,6 @@
-// The tiles' totals come first, from a pass that only reads. Each output is then written once:
-// three trips over the data where the baseline makes four. A thread scans four elements in
-// registers and a warp scans with shuffles, which leaves one barrier for 1024 elements.
+// A first pass only reads, and computes the tiles' totals. Each output is then written once. That
+// is three passes over the data instead of the baseline's four. A thread scans four elements in
+// registers and a warp scans with shuffles, so 1024 elements need only one barrier.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

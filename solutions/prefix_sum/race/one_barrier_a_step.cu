@@ -1,5 +1,5 @@
-// The mistake: a step updates the array in place, so a thread may read its neighbour's slot before
-// or after the neighbour has added to it. Reading and writing need a barrier between them.
+// Mistake: a step updates the array in place, so a thread may read its neighbour's slot before or
+// after the neighbour has added to it. Reading and writing need a barrier between them.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

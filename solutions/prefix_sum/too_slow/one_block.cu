@@ -1,11 +1,11 @@
-// One block walks along the array and carries the total with it. That needs no second pass, but
-// it keeps one multiprocessor busy and the rest idle.
+// One block moves along the array and carries the total with it. That needs no second pass, but it
+// keeps one multiprocessor busy and the rest idle.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 1024;
 
-// Returns the sum of `mine` over this thread and those before it. After the step with a given
-// reach, each slot holds the sum of the 2 * reach values that end there.
+// Returns the sum of `mine` over this thread and those before it. After each step, a slot holds the
+// sum of the 2 * reach values that end at that slot.
 __device__ float scan_block(float mine) {
     __shared__ float sums[BLOCK];
     int t = threadIdx.x;

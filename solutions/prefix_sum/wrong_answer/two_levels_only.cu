@@ -1,11 +1,11 @@
-// The mistake: the blocks' totals are scanned by one more launch, whose own blocks are never
-// joined. That is right up to 256 * 256 elements and wrong soon after.
+// Mistake: one more launch scans the blocks' totals, but the totals of that launch's own blocks are
+// never added. That is right only up to about 256 * 256 elements.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
 
-// Returns the sum of `mine` over this thread and those before it. After the step with a given
-// reach, each slot holds the sum of the 2 * reach values that end there.
+// Returns the sum of `mine` over this thread and those before it. After each step, a slot holds the
+// sum of the 2 * reach values that end at that slot.
 __device__ float scan_block(float mine) {
     __shared__ float sums[BLOCK];
     int t = threadIdx.x;

@@ -1,4 +1,4 @@
-// One bit in a pass: flag the keys that have it set, scan the flags, and move every key.
+// One bit per pass: flag the keys that have it set, scan the flags, and move every key.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

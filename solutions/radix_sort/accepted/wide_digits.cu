@@ -1,5 +1,5 @@
-// Four passes of 8 bits instead of 32 of one, and only each tile's counts are scanned. A warp walks
-// its tile in order, 32 keys at a time, which keeps the pass stable.
+// This makes four passes of 8 bits instead of 32 passes of one bit, and scans only each tile's
+// counts. A warp goes through its tile in order, 32 keys at a time, which keeps the pass stable.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
 // Each step of this scan is a pass over global memory, so every bit costs 25 such passes. The
-// blocks are small too, and starting them takes longer than their one addition a thread.
+// blocks are also small. Starting them takes longer than their one addition per thread.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 128;

@@ -1,5 +1,5 @@
-// The mistake: atomicAdd hands out the places of a digit in whatever order the threads arrive. Each
-// pass so shuffles the keys that tie, and undoes the passes before it.
+// Mistake: atomicAdd gives out the indices for a digit in the order in which the threads arrive. So
+// each pass mixes up the keys with equal digits, and undoes the earlier passes.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// A chain to a thread: one load, R rounds in a register, one store.
+// One chain per thread: one load, R rounds in a register, and one store.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

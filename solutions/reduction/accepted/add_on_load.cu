@@ -1,5 +1,5 @@
-// Each thread adds two elements as it loads them. The tree and the atomic cost the same for each
-// block as in the baseline, and there are half as many blocks.
+// Each thread adds two elements as it loads them. The tree and the atomic cost the same per block
+// as in the baseline, but there are only half as many blocks.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
 // Each block sums 256 elements as a tree in shared memory, then adds its sum to the output. Atomics
-// on one address run one after another, so one for each block is far cheaper than one an element.
+// on one address run one after another, so one per block is far cheaper than one per element.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

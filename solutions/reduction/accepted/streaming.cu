@@ -1,5 +1,5 @@
-// Each thread sums many elements in a register before any threads talk to each other. That makes
-// the block's reduction and its atomic rare, and the kernel runs at the speed of memory.
+// Each thread sums many elements in a register before the threads combine their sums. So there are
+// few block reductions and few atomics, and the kernel runs at the speed of memory.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -18,7 +18,7 @@ __global__ void sum(const float* __restrict__ input, float* output, int N) {
     int first = blockIdx.x * SPAN;
     float mine = 0.0f;
     if (first + SPAN <= N) {
-        // With no bounds check between them, all the loads are in flight before the first add.
+        // With no bounds check between them, all the loads start before the first addition.
         const float4* quads = reinterpret_cast<const float4*>(input + first);
 #pragma unroll
         for (int q = 0; q < QUADS; ++q) {

@@ -1,5 +1,5 @@
-// Mistake: threads past the end leave their slots unwritten, and the tree adds them all the same.
-// Shared memory does not start at zero.
+// Mistake: threads past the end do not write their slots, but the tree still adds them. Shared
+// memory does not start at zero.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

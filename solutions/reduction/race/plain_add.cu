@@ -1,5 +1,5 @@
-// Mistake: += is a load and then a store, so two blocks can read the same old total and one block's
-// sum is lost. It takes atomicAdd.
+// Mistake: += is a load and then a store. Two blocks can read the same old total, and one block's
+// sum is lost. Use atomicAdd.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

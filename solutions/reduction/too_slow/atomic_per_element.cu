@@ -1,4 +1,4 @@
-// Atomics on one address run one after another, so this is a serial loop in disguise.
+// Atomics on one address run one after another, so this works like a sequential loop.
 #include <cuda_runtime.h>
 
 __global__ void sum(const float* input, float* output, int N) {

@@ -1,5 +1,5 @@
-// Mistake: with N threads, each pair has two owners. They may undo each other's swap, or both store
-// the same value.
+// Mistake: with N threads, two threads swap each pair. One may undo the other's swap, or both may
+// store the same value.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,4 @@
-// One block could synchronise, but the swaps never need to, and it leaves the rest of the card
-// idle.
+// One block could synchronise, but the swaps never need to, and it leaves the rest of the GPU idle.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// One launch a step, so that each step sees the last one's results. Within a step a rank sends one
-// chunk and receives another, so nothing is both read and written.
+// One launch per step, so that each step sees the results of the previous one. Within a step, a
+// rank sends one chunk and receives a different one, so no two threads access the same element.
 #include <cuda_runtime.h>
 
 __global__ void pass_on(float* buffers, int ranks, int N, int step) {

@@ -1,5 +1,5 @@
-// A thread squares 32 elements into a register before it talks to any other, so trees and atomics
-// are 32 times rarer than in the baseline. Both kernels move 16 bytes at a time.
+// Each thread adds up 32 squares in a register before the threads combine their sums. So there are
+// 32 times fewer trees and atomics than in the baseline. Both kernels move 16 bytes at a time.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// Every thread adds its own square to the total, and additions to one address take turns.
+// Every thread adds its own square to the total, and additions to one address run one at a time.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// The mistake: eps is added to the root, not to the mean square under it. Ordinary inputs hardly
-// show that, but small ones come out far too large.
+// Mistake: eps is added to the root, not to the mean square under it. Ordinary inputs hardly show
+// that, but small ones come out far too large.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

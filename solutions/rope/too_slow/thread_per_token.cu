@@ -1,5 +1,5 @@
-// A thread turns a whole row. Its neighbours in the warp are each a row further on, so every access
-// touches 32 cache lines.
+// One thread rotates a whole row. The lanes of a warp are then a row apart, so every access touches
+// 32 cache lines.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

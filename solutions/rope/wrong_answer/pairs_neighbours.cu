@@ -1,5 +1,5 @@
-// The mistake: this pairs columns 0 and 1, 2 and 3, and so on. Some models do use that layout, but
-// here column j is paired with j + D/2. The two agree only when D is 2.
+// Mistake: this pairs columns 0 and 1, 2 and 3, and so on. Some models do use that layout, but here
+// column j is paired with j + D/2. The two agree only when D is 2.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

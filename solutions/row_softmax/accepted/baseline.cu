@@ -1,4 +1,4 @@
-// A block for each row, and a kernel for each step of the formula: five trips over the matrix.
+// One block per row, and one kernel for each step of the formula: five passes over the matrix.
 #include <cuda_runtime.h>
 #include <float.h>
 

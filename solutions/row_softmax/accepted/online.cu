@@ -1,5 +1,6 @@
-// A warp reads its row once for the maximum and the sum together, and once more, from the cache, to
-// write it. Each lane rescales its sum once for every pack that it loads, not for every element.
+// A warp reads its row once to find both the maximum and the sum. It reads the row again, from the
+// cache, to write the output. The baseline makes five passes. Each lane rescales its sum once per
+// pack that it loads, not once per element.
 #include <cuda_runtime.h>
 #include <float.h>
 

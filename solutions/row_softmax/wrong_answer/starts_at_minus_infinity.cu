@@ -1,5 +1,5 @@
-// The mistake: in a row shorter than the warp, idle lanes keep a maximum of -INFINITY. When two of
-// them merge, the rescaling takes expf(-inf + inf), and the NaN spreads to the whole row.
+// Mistake: in a row shorter than the warp, idle lanes keep a maximum of -INFINITY. When two of them
+// merge, the rescaling takes expf(-inf + inf), and the NaN spreads to the whole row.
 #include <cuda_runtime.h>
 #include <math.h>
 

@@ -1,5 +1,5 @@
-// The grid's y is the row, and its x a stretch of 256 columns. The blocks of one row meet in an
-// atomic addition.
+// The grid's y chooses the row, and its x chooses 256 columns. The blocks of one row combine their
+// sums with atomicAdd.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

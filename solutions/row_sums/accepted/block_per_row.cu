@@ -1,5 +1,5 @@
-// A block owns a row, and its threads add up their shares in registers. That leaves one reduction a
-// row, and a plain store.
+// One block takes a whole row, and its threads add up their parts in registers. So a row needs only
+// one reduction, and a plain store instead of atomics.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// One block, with a row to a thread: a single multiprocessor makes every load, and none of them
-// coalesces.
+// One block, with one row per thread. A single multiprocessor makes every load, and none of the
+// loads coalesce.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,4 @@
-// Each byte moves once and every sector is used in full, which leaves little for any other version
-// to gain.
+// Each byte moves once and every sector is used completely, so no other version can be much faster.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// Mistake: the loop steps by a block and not by the grid, so each block runs on through the
-// elements of those after it. A plain copy would hide that, but here they are added twice.
+// Mistake: the loop steps by the size of a block, not of the grid. So each block also processes the
+// elements of the later blocks. A plain copy would hide that, but here they are added twice.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// The same bytes are needed, but with lanes 128 bytes apart a warp asks for 32 sectors where 4
-// would do.
+// The same bytes are needed, but the lanes are 128 bytes apart. So a warp fetches 32 sectors
+// instead of 4.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

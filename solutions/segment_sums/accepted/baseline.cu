@@ -1,4 +1,4 @@
-// A warp a segment: its lanes stride through it together, however long it is.
+// One warp per segment. Its lanes loop over the segment together, however long it is.
 #include <cuda_runtime.h>
 
 __global__ void sum_segments(const float* values, const int* offsets, float* sums, int segments) {

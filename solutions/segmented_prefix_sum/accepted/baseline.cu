@@ -1,11 +1,11 @@
-// Each block sums itself up as one (sum, starts) pair. A scan of those pairs gives the sum that
-// arrives at each block, and the block then scans its elements from there.
+// Each block reduces its elements to one (sum, starts) pair. A scan of those pairs gives the sum
+// that each block starts from. Each block then scans its own elements from that sum.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
 
-// Of some neighbouring elements: whether a segment starts among them, and the sum since the last
-// start, or of them all if there is none.
+// Describes a range of elements: whether a segment starts in it, and the sum since the last start.
+// If no segment starts in it, the sum covers the whole range.
 struct Stretch {
     float sum;
     int starts;
@@ -15,7 +15,7 @@ __device__ Stretch join(Stretch left, Stretch right) {
     return {right.starts ? right.sum : left.sum + right.sum, left.starts | right.starts};
 }
 
-// Joins `mine` over the threads before this one.
+// Combines `mine` over the threads before this one.
 __device__ Stretch join_before(Stretch mine) {
     __shared__ Stretch slots[BLOCK];
     int t = threadIdx.x;
@@ -43,7 +43,7 @@ __global__ void summarize(const float* values, const int* flags, float* sums, in
     }
 }
 
-// A flagged element gives 0. A flagged block still needs what arrives, up to its first flag.
+// A flagged element gives 0. A block with a flag still needs the carry, up to its first flag.
 __global__ void finish(const float* values, const int* flags, const float* arriving, float* output,
                        int N, bool of_elements) {
     int i = blockIdx.x * BLOCK + threadIdx.x;

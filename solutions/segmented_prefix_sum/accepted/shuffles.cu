@@ -1,13 +1,13 @@
-// The baseline's plan, with a cheaper scan inside the block. A thread folds four elements in
-// registers. A warp shuffles only sums, because one vote tells each lane where its segment starts.
-// That leaves one barrier for 1024 elements, where the baseline has 17 for 256.
+// Like the baseline, but with a cheaper scan inside the block. A thread combines four elements in
+// registers. A warp shuffles only the sums, because one vote tells each lane where its segment
+// starts. So 1024 elements need one barrier. The baseline needs 17 barriers for 256 elements.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
 constexpr int TILE = 4 * BLOCK;
 
-// Of some neighbouring elements: whether a segment starts among them, and the sum since the last
-// start, or of them all if there is none.
+// Describes a range of elements: whether a segment starts in it, and the sum since the last start.
+// If no segment starts in it, the sum covers the whole range.
 struct Stretch {
     float sum;
     int starts;
@@ -17,7 +17,7 @@ __device__ Stretch join(Stretch left, Stretch right) {
     return {right.starts ? right.sum : left.sum + right.sum, left.starts | right.starts};
 }
 
-// Loads four elements, and returns them joined.
+// Loads four elements, and returns them combined.
 __device__ Stretch load_four(const float* values, const int* flags, int i, int N,
                              Stretch (&held)[4]) {
     if (i + 4 <= N) {
@@ -32,7 +32,7 @@ __device__ Stretch load_four(const float* values, const int* flags, int i, int N
     return join(join(held[0], held[1]), join(held[2], held[3]));
 }
 
-// Joins `mine` over the threads before this one.
+// Combines `mine` over the threads before this one.
 __device__ Stretch join_before(Stretch mine) {
     __shared__ Stretch warps[BLOCK / 32];
     int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
@@ -61,7 +61,7 @@ __global__ void summarize(const float* values, const int* flags, float* sums, in
     }
 }
 
-// A flagged element gives 0. A flagged tile still needs what arrives, up to its first flag.
+// A flagged element gives 0. A tile with a flag still needs the carry, up to its first flag.
 __global__ void finish(const float* values, const int* flags, const float* arriving, float* output,
                        int N, bool of_elements) {
     int i = blockIdx.x * TILE + 4 * threadIdx.x;

@@ -3,8 +3,8 @@
 
 constexpr int BLOCK = 1024;
 
-// Of some neighbouring elements: whether a segment starts among them, and the sum since the last
-// start, or of them all if there is none.
+// Describes a range of elements: whether a segment starts in it, and the sum since the last start.
+// If no segment starts in it, the sum covers the whole range.
 struct Stretch {
     float sum;
     int starts;
@@ -14,7 +14,7 @@ __device__ Stretch join(Stretch left, Stretch right) {
     return {right.starts ? right.sum : left.sum + right.sum, left.starts | right.starts};
 }
 
-// Joins `mine` over the threads before this one.
+// Combines `mine` over the threads before this one.
 __device__ Stretch join_before(Stretch mine) {
     __shared__ Stretch slots[BLOCK];
     int t = threadIdx.x;

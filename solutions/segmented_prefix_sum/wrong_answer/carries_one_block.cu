@@ -1,11 +1,11 @@
-// The mistake: a block takes its carry from the block before it alone. A segment that covers that
-// whole block began earlier still, and the earlier part is lost.
+// Mistake: a block takes its carry only from the previous block. If a segment covers that whole
+// block, it began even earlier, and its earlier part is lost.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
 
-// Of some neighbouring elements: whether a segment starts among them, and the sum since the last
-// start, or of them all if there is none.
+// Describes a range of elements: whether a segment starts in it, and the sum since the last start.
+// If no segment starts in it, the sum covers the whole range.
 struct Stretch {
     float sum;
     int starts;
@@ -15,7 +15,7 @@ __device__ Stretch join(Stretch left, Stretch right) {
     return {right.starts ? right.sum : left.sum + right.sum, left.starts | right.starts};
 }
 
-// Joins `mine` over the threads before this one.
+// Combines `mine` over the threads before this one.
 __device__ Stretch join_before(Stretch mine) {
     __shared__ Stretch slots[BLOCK];
     int t = threadIdx.x;

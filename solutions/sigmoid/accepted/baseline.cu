@@ -1,4 +1,4 @@
-// Far below zero expf(-x) overflows, and 1 / infinity is the zero that is wanted.
+// Far below zero, expf(-x) overflows. 1 / infinity is then 0, which is the correct answer.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// Mistake: above 88.7 the exponential is infinite, and so both sides of the fraction are.
+// Mistake: above 88.7 the exponential is infinite, so this divides infinity by infinity.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// One load and one store an element: the sigmoid lives only in a register.
+// One load and one store per element. The sigmoid stays in a register.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

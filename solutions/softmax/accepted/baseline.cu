@@ -32,8 +32,8 @@ __global__ void reduce_blocks(const float* values, float* results, int count) {
     if (t == 0) results[blockIdx.x] = partial[0];
 }
 
-// Blocks cannot wait for each other, but launches do: reduce again until one value is left.
-// Returns where in `scratch` that value is.
+// Blocks cannot wait for each other, but a launch waits for the previous one. So reduce again until
+// one value is left. Returns where that value is in `scratch`.
 template <typename Op>
 const float* reduce(const float* values, float* scratch, int count) {
     do {

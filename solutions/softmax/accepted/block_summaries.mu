@@ -1,5 +1,5 @@
-// Softmax in MUSA, with no warp intrinsics, because MUSA cards differ in warp size. Each block
-// reports its own maximum and its sum against that maximum; one more block puts them together.
+// Softmax in MUSA. It uses no warp intrinsics, because MUSA GPUs differ in warp size. Each block
+// reports its own maximum, and its sum relative to that maximum. One more block combines them.
 #include <float.h>
 #include <musa_runtime.h>
 

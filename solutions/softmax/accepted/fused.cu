@@ -1,7 +1,7 @@
-// Two changes from the baseline. Each thread folds many elements into a register before the block's
-// tree, so trees are rare. And the sum's kernel computes the exponentials itself, because working
-// them out twice is cheaper than storing them and reading them back: four trips over the data, not
-// six.
+// There are two changes from the baseline. Each thread combines many elements in a register before
+// the block's tree, so there are far fewer trees. And the kernel for the sum computes the
+// exponentials itself, because computing them twice is cheaper than storing and reloading them.
+// That makes four passes over the data instead of six.
 #include <cuda_runtime.h>
 #include <float.h>
 

@@ -1,6 +1,6 @@
-// Online softmax finds the maximum and the sum in the same trip over the data. A sum taken against
-// one maximum can be moved to a larger one by multiplying it by exp(old - new), so partial results
-// merge in any order. That leaves three trips (read, read, write), all with 16-byte accesses.
+// Online softmax finds the maximum and the sum in the same pass. To change a sum to a larger
+// maximum, multiply it by exp(old - new). So partial results can be merged in any order. That
+// leaves three passes over the data (read, read, write), all with 16-byte accesses.
 #include <cuda_runtime.h>
 #include <float.h>
 
@@ -8,7 +8,7 @@ constexpr int BLOCK = 256;
 constexpr int QUADS = 8;  // float4 loads for each thread while summarising
 constexpr int SPAN = 4 * QUADS * BLOCK;
 
-// Of some elements x: their maximum, and the sum of exp(x - maximum).
+// Describes some elements x: their maximum, and the sum of exp(x - maximum).
 struct Summary {
     float max, sum;
 };
@@ -29,7 +29,7 @@ __device__ Summary across_warp(Summary mine) {
     return mine;
 }
 
-// The result is thread 0's.
+// Only thread 0 gets the result.
 __device__ Summary across_block(Summary mine) {
     __shared__ Summary warps[BLOCK / 32];
     int t = threadIdx.x;

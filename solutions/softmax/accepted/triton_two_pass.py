@@ -1,5 +1,5 @@
-# Two reads of the input. The first leaves a maximum and a sum for each block, and torch merges
-# those few numbers. Programs cannot wait for each other, so dividing takes a second launch.
+# The input is read twice. The first pass stores a maximum and a sum for each block, and torch
+# merges those few numbers. Programs cannot wait for each other, so dividing needs a second launch.
 import torch
 import triton
 import triton.language as tl

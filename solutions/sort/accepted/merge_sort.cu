@@ -1,5 +1,6 @@
-// Tiles are sorted in shared memory. Merging then doubles the sorted runs in one pass over memory,
-// where the network needs up to 15. Each block makes one tile of the merged output.
+// Tiles are sorted in shared memory. Each merge pass then doubles the length of the sorted runs in
+// one pass over memory. The network needs up to 15 passes for that. Each block computes one tile of
+// the merged output.
 #include <cuda_runtime.h>
 #include <math.h>
 
@@ -7,10 +8,10 @@ constexpr int BLOCK = 128;
 constexpr int TILE = 1024;
 constexpr int EACH = TILE / BLOCK;
 
-// The lower place of the nth pair, among pairs that differ in the bit `stride`.
+// The lower index of the nth pair, where a pair's indices differ in the bit `stride`.
 __device__ int lower_of(int n, int stride) { return 2 * n - (n & (stride - 1)); }
 
-// One step of a bitonic network in shared memory: place i meets place i ^ mask.
+// One step of a bitonic network in shared memory: compares element i with element i ^ mask.
 __device__ void step(float* tile, int stride, int mask) {
 #pragma unroll
     for (int pass = 0; pass < TILE / 2 / BLOCK; ++pass) {

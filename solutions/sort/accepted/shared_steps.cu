@@ -1,15 +1,15 @@
-// A step whose stride is shorter than a tile stays within it. All such steps in a row run in shared
-// memory, for the price of one pass over global memory.
+// If a step's stride is shorter than a tile, the step stays within the tile. Consecutive steps of
+// that kind run in shared memory, so together they need only one pass over global memory.
 #include <cuda_runtime.h>
 #include <math.h>
 
 constexpr int BLOCK = 256;
 constexpr int TILE = 2048;
 
-// The lower place of the nth pair, among pairs that differ in the bit `stride`.
+// The lower index of the nth pair, where a pair's indices differ in the bit `stride`.
 __device__ int lower_of(int n, int stride) { return 2 * n - (n & (stride - 1)); }
 
-// One step of a bitonic network in shared memory: place i meets place i ^ mask.
+// One step of a bitonic network in shared memory: compares element i with element i ^ mask.
 __device__ void step(float* tile, int stride, int mask) {
 #pragma unroll
     for (int pass = 0; pass < TILE / 2 / BLOCK; ++pass) {
@@ -47,7 +47,7 @@ __global__ void within_tiles(float* data, int N) {
     for (int at = threadIdx.x; at < count; at += BLOCK) data[first + at] = tile[at];
 }
 
-// The smaller value always goes to the lower place, so a partner past the end can be skipped.
+// The smaller value always goes to the lower index, so a partner past the end can be skipped.
 __global__ void across_tiles(float* data, int N, int stride, int mask) {
     int i = lower_of(blockIdx.x * BLOCK + threadIdx.x, stride), j = i ^ mask;
     if (j >= N) return;

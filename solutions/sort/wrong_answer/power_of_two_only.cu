@@ -1,5 +1,5 @@
-// The mistake: this form of the network sorts every other run downwards, so the missing elements
-// past N would have to move. Skipping their comparisons only works when N is a power of two.
+// Mistake: this form of the network sorts every other run downwards, so the missing elements past N
+// would have to move. Skipping their comparisons only works when N is a power of two.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

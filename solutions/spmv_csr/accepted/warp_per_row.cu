@@ -2,7 +2,7 @@
 // long row keeps all its lanes busy.
 #include <cuda_runtime.h>
 
-constexpr int BLOCK = 64;  // small, since a block keeps its place until its longest row is done
+constexpr int BLOCK = 64;  // small, because a block holds its resources until its last row ends
 constexpr int WARPS = BLOCK / 32;
 
 // Lane 0 gets the total.

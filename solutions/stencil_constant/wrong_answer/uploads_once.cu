@@ -1,4 +1,4 @@
-// Mistake: the weights of the first call are used for ever.
+// Mistake: the weights of the first call are used for all later calls too.
 #include <cuda_runtime.h>
 
 constexpr int kThreads = 256, kMostRadius = 16;

@@ -1,4 +1,4 @@
-// A host function queued behind a copy runs when that copy is done.
+// A host function that is queued after a copy runs when that copy is done.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

@@ -1,4 +1,4 @@
-// Mistake: only full chunks are announced.
+// Mistake: ready is called only for full chunks.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

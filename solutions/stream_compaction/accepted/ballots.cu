@@ -1,6 +1,6 @@
-// A warp owns a tile of 512 elements. It counts them, the counts are scanned, and it reads them
-// again to place them. One vote tells every lane how many lanes below it keep theirs, so only one
-// number for each tile goes through the scan, where the baseline sends 512.
+// A warp takes a tile of 512 elements. It counts the kept ones, the counts are scanned, and it
+// reads the tile again to write them. One vote tells each lane how many lower lanes keep their
+// element. So the scan handles one number per tile, instead of the baseline's 512.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
@@ -45,7 +45,7 @@ void scan(int* counts, int N) {
     cudaFree(totals);
 }
 
-// All the loads come before the first vote, so that they are in flight together.
+// All the loads come before the first vote, so that they are in progress together.
 __device__ void load_tile(const float* A, int tile, int N, float (&held)[ROUNDS]) {
 #pragma unroll
     for (int r = 0; r < ROUNDS; ++r) {

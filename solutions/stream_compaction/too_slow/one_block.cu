@@ -1,5 +1,5 @@
-// One block keeps the order by taking the array a stretch at a time, while every other
-// multiprocessor stands idle.
+// One block keeps the order by processing the array one part at a time, but every other
+// multiprocessor is idle.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 1024;

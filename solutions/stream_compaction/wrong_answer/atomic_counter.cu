@@ -1,5 +1,5 @@
-// The mistake: the counter gives each kept element a place of its own, but in the order in which
-// the threads happen to arrive, not in the order of A.
+// Mistake: the counter gives each kept element a place of its own, but in the order in which the
+// threads happen to arrive, not in the order of A.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,4 +1,4 @@
-// One stream for each engine, with events to hand each chunk on.
+// One stream each for copies in, kernels and copies out. Events pass each chunk to the next stream.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

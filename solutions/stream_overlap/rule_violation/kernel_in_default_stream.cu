@@ -1,4 +1,4 @@
-// Mistake: the launch names no stream, and the default stream puts everything in line.
+// Mistake: the launch names no stream, and the default stream makes everything run in order.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

@@ -1,4 +1,4 @@
-// Mistake: the default stream is not ordered with the caller's.
+// Mistake: the default stream does not wait for the caller's stream, nor the other way round.
 #include <cuda_runtime.h>
 
 struct View {

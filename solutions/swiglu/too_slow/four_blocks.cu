@@ -1,4 +1,4 @@
-// Four blocks cannot keep enough loads in flight to use more than a sliver of the bandwidth.
+// Four blocks cannot keep enough loads in progress, so they use only a small part of the bandwidth.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

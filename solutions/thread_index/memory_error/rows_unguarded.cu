@@ -1,4 +1,4 @@
-// Mistake: the blocks on the bottom edge hang over too.
+// Mistake: the blocks on the bottom edge also extend past the picture, but the row is not checked.
 #include <cuda_runtime.h>
 
 __global__ void sign(int* block_ids, int* thread_ids, int width, int height) {

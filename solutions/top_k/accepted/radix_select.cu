@@ -1,5 +1,5 @@
-// Four histograms find the kth largest value, a byte at a time. One more pass gathers what lies
-// above it. Each pass only reads the input, and no more than k values are ever sorted.
+// Four histograms find the kth largest value, one byte at a time. One more pass collects the values
+// above it. Each pass only reads the input, and at most k values are sorted.
 #include <cuda_runtime.h>
 #include <math.h>
 
@@ -11,12 +11,12 @@ static_assert(BLOCK == DIGITS, "each thread looks after one digit");
 
 struct Search {
     unsigned prefix;  // the bytes of the kth largest key that are known so far
-    int above;        // how many keys are larger than any that starts so
+    int above;        // how many keys are larger than every key with that prefix
     int gathered;
     int counts[DIGITS];
 };
 
-// Unsigned keys in the order of the floats: negative ones run backwards, and come first.
+// Unsigned keys that sort like the floats. Negative floats are reversed, and come first.
 __device__ unsigned key_of(float value) {
     unsigned bits = __float_as_uint(value);
     return bits >> 31 ? ~bits : bits | 1u << 31;
@@ -26,7 +26,7 @@ __device__ float value_of(unsigned key) {
     return __uint_as_float(key >> 31 ? key ^ 1u << 31 : ~key);
 }
 
-// Calls `visit` on this thread's values. All the loads start before any is waited for.
+// Calls `visit` on this thread's values. It starts all the loads before waiting for any.
 template <typename Visit>
 __device__ void for_each_key(const float* input, int N, Visit visit) {
     int first = blockIdx.x * BLOCK * EACH + threadIdx.x;
@@ -72,10 +72,10 @@ __global__ void gather(const float* input, Search* search, float* output, int N)
     });
 }
 
-// The lower place of the nth pair, among pairs that differ in the bit `stride`.
+// The lower index of the nth pair, where a pair's indices differ in the bit `stride`.
 __device__ int lower_of(int n, int stride) { return 2 * n - (n & (stride - 1)); }
 
-// One step of a bitonic network in shared memory: place i meets place i ^ mask.
+// One step of a bitonic network in shared memory: compares element i with element i ^ mask.
 __device__ void step(float* tile, int stride, int mask) {
 #pragma unroll
     for (int pass = 0; pass < TILE / 2 / BLOCK; ++pass) {
@@ -94,7 +94,7 @@ __device__ void sort_tile(float* tile) {
     }
 }
 
-// Copies of the kth value fill the places that the gathered ones leave.
+// Copies of the kth value fill the remaining places.
 __global__ void finish(const Search* search, float* output, int k) {
     __shared__ float tile[TILE];
     for (int at = threadIdx.x; at < TILE; at += BLOCK)

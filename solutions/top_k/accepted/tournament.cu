@@ -1,15 +1,15 @@
-// Only the k largest of a tile can win. Each block sorts a tile in shared memory and passes those
-// on, so the input is read once and each round is far smaller than the last.
+// Only the k largest values of a tile can be in the result. Each block sorts a tile in shared
+// memory and keeps those. So the input is read once, and each round is much smaller than the last.
 #include <cuda_runtime.h>
 #include <math.h>
 
 constexpr int BLOCK = 256;
 constexpr int TILE = 2048;
 
-// The lower place of the nth pair, among pairs that differ in the bit `stride`.
+// The lower index of the nth pair, where a pair's indices differ in the bit `stride`.
 __device__ int lower_of(int n, int stride) { return 2 * n - (n & (stride - 1)); }
 
-// One step of a bitonic network in shared memory: place i meets place i ^ mask.
+// One step of a bitonic network in shared memory: compares element i with element i ^ mask.
 __device__ void step(float* tile, int stride, int mask) {
 #pragma unroll
     for (int pass = 0; pass < TILE / 2 / BLOCK; ++pass) {

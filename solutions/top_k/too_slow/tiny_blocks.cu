@@ -4,8 +4,8 @@
 
 constexpr int BLOCK = 32;
 
-// Element i meets element i ^ mask. The larger value always goes to the lower place, so a partner
-// past the end can be skipped, and N need not be a power of two.
+// Compares element i with element i ^ mask. The larger value always goes to the lower index, so a
+// partner past the end can be skipped, and N does not have to be a power of two.
 __global__ void exchange(float* data, int N, int mask) {
     int i = blockIdx.x * BLOCK + threadIdx.x, j = i ^ mask;
     if (j < i || j >= N) return;
@@ -22,7 +22,7 @@ extern "C" void solve(const float* input, float* output, int N, int k) {
     cudaMemcpy(data, input, N * sizeof(float), cudaMemcpyDeviceToDevice);
     int blocks = (N + BLOCK - 1) / BLOCK;
     for (int run = 1; run < N; run *= 2) {
-        exchange<<<blocks, BLOCK>>>(data, N, 2 * run - 1);  // each run meets the next one, mirrored
+        exchange<<<blocks, BLOCK>>>(data, N, 2 * run - 1);  // compare with the next run, mirrored
         for (int stride = run / 2; stride > 0; stride /= 2)
             exchange<<<blocks, BLOCK>>>(data, N, stride);
     }

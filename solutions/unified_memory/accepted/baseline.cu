@@ -1,4 +1,4 @@
-// One pointer serves both sides. The pages move when they are touched.
+// The host and the device use the same pointer. The pages move when they are accessed.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

@@ -1,5 +1,5 @@
-// Mistake: lo is the minimum allowed, but enforcing it takes fmaxf. This way round, every output is
-// hi.
+// Mistake: lo is the smallest value allowed, but applying it needs fmaxf, not fminf. With the two
+// swapped, every output is hi.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -1,5 +1,5 @@
-// One thread for each element. Neighbouring threads touch neighbouring floats, so a warp's 32
-// accesses merge into four 32-byte sectors and no byte that is fetched goes to waste.
+// One thread for each element. Neighbouring threads access neighbouring floats, so a warp's 32
+// accesses merge into four 32-byte sectors, and every fetched byte is used.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

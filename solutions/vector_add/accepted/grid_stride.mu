@@ -1,5 +1,5 @@
-// A grid-stride loop in MUSA. The grid has a cap, and each thread steps by the size of the whole
-// grid, so neighbouring threads still touch neighbouring floats on every trip.
+// A grid-stride loop in MUSA. The grid's size is limited, and each thread steps by the size of the
+// whole grid. So neighbouring threads still access neighbouring floats in every iteration.
 #include <musa_runtime.h>
 
 constexpr int BLOCK = 256;

@@ -13,5 +13,5 @@ add = module.get_function("add").prepare("PPPi")
 
 
 def solve(A, B, C, N):
-    # A prepared call packs its arguments faster, and the clock runs while Python does.
+    # A prepared call packs its arguments faster. The measured time includes Python's time.
     add.prepared_call(((N + 255) // 256, 1), (256, 1, 1), A.ptr, B.ptr, C.ptr, np.int32(N))

@@ -1,6 +1,6 @@
-// Four elements for each thread, moved as one float4. Memory bandwidth is the only limit here, and
-// reaching it takes enough bytes in flight to cover the latency of DRAM: a 16-byte load puts four
-// times as many in flight as a 4-byte one. The baseline is already close, so the gain is small.
+// Each thread moves four elements as one float4. Memory bandwidth is the only limit here. To reach
+// it, enough bytes must be in transit to hide the latency of DRAM, and a 16-byte load requests four
+// times as many as a 4-byte load. The baseline is already close, so the gain is small.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 128;

@@ -1,4 +1,4 @@
-# Only the store has a mask. The last program reads past the end, which a card does not notice.
+# Only the store has a mask. The last program reads past the end, which a GPU does not notice.
 import torch
 import triton
 import triton.language as tl

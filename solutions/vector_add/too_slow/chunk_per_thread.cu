@@ -1,5 +1,5 @@
-// Each thread takes a run of consecutive elements, as a CPU thread would. On a GPU that puts the
-// lanes of a warp 128 bytes apart, so each access touches 32 sectors where 4 would do.
+// Each thread takes consecutive elements, as a CPU thread would. On a GPU that puts the lanes of a
+// warp 128 bytes apart, so each access touches 32 sectors instead of 4.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;

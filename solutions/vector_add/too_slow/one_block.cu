@@ -1,4 +1,4 @@
-// A block runs on one multiprocessor, so a grid of one block leaves the rest of the card idle.
+// A block runs on one multiprocessor, so a grid of one block leaves the rest of the GPU idle.
 #include <cuda_runtime.h>
 
 __global__ void add(const float* A, const float* B, float* C, int N) {
