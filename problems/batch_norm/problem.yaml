@@ -13,11 +13,12 @@ arrays:
   gamma: {role: in, shape: [C], range: [0.1, 10], pattern: wide}
   beta: {role: in, shape: [C], range: [-10, 10], pattern: uniform}
   output: {role: out, shape: [N, C]}
-# None of these has a mean so far from zero that a one-pass variance cancels.
-patterns: [uniform, shifted, spike_first, spike_last, tiny]
+patterns: [uniform, shifted, spike_first, spike_last, tiny, flat]
 cases:
   - {N: 1025, C: 33, pattern: spike_last}
   - {N: 10_000, C: 3, pattern: spike_last}
+  - {N: 100, C: 32, pattern: flat}
+  - {N: 4096, C: 32, pattern: flat}
 
 example:
   given: {N: 2, C: 3, eps: 1e-5, input: [[1, 8, 5], [3, 2, 5]], gamma: [1, 2, 3], beta: [0, 1, -1]}
@@ -35,6 +36,8 @@ advice:
   spike_last: The last input was far above the rest. Do both sums reach the last row?
   tiny: The variance was far below eps. Is eps added inside the square root?
 
+  flat: Each column was constant and far from zero. Rounding can then make mean(x * x) - mean * mean
+    negative. If you use that formula, clamp it with fmaxf(variance, 0.0f), or use a second pass.
 hints:
   - The sums run down the columns, so the elements of one sum are C apart. There are at most 1024
     columns. One thread per column is too few threads to keep a GPU busy.

@@ -1,3 +1,5 @@
+import numpy as np
+
 from judge.problem.layers import normalized
 
 
@@ -5,9 +7,13 @@ def pattern_shifted(draw):
     return draw.between(1, 3)
 
 
-def prepare(input, N):
-    """Planted extremes could fill so short a column, and a one-pass variance would cancel."""
-    return {"input": input.clip(-3, 3)} if N <= 3 else {}
+def pattern_flat(draw):
+    return draw.between(50, 100)
+
+
+def prepare(input, pattern):
+    """Make each column constant, so that a one-pass variance is only rounding error."""
+    return {"input": np.broadcast_to(input[:1], input.shape)} if pattern == "flat" else {}
 
 
 def reference(input, gamma, beta, eps):

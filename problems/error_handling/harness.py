@@ -1,10 +1,18 @@
 import itertools
 
-LONGEST_FAILED = 300  # longer inputs take the same paths
+SHORT = 300  # up to this length, every call fails in turn
+LONGEST, FIRST_CALLS = 2**20, 16  # a solution may have a separate path for long inputs
+
+
+def calls_to_fail(N):
+    """The index of the call that fails in each attempt. None means that no call fails."""
+    if N <= SHORT:
+        return itertools.count()
+    return [*range(FIRST_CALLS), None] if N == LONGEST else [None]
 
 
 def harness(call, N):
-    for index in itertools.count() if N <= LONGEST_FAILED else [None]:
+    for index in calls_to_fail(N):
         attempt = call.solve_failing(index)
         trace, failed = attempt.trace, attempt.failed
         advice = "Check the status of every call, and return the first one that is an error."

@@ -14,12 +14,13 @@ arrays:
   weight: {role: in, shape: [C], range: [0.1, 10], pattern: wide}
   bias: {role: in, shape: [C], range: [-10, 10], pattern: uniform}
   output: {role: out, shape: [N, C]}
-# None of these has a mean so far from zero that a one-pass variance cancels.
-patterns: [uniform, shifted, spike_first, spike_last, tiny]
+patterns: [uniform, shifted, spike_first, spike_last, tiny, flat]
 cases:
   - {N: 9, C: 512, pattern: shifted}
   - {N: 3, C: 1025, pattern: spike_last}
   - {N: 2, C: 4095, pattern: spike_last}
+  - {N: 32, C: 100, pattern: flat}
+  - {N: 32, C: 4096, pattern: flat}
 
 example:
   given: {N: 2, C: 2, eps: 1e-5, input: [[1, 3], [4, -2]], weight: [2, 0.5], bias: [0, 1]}
@@ -37,6 +38,8 @@ advice:
   spike_last: The last input was far above the rest. Do both sums reach the end of the row?
   tiny: The variance was far below eps. Is eps added inside the square root?
 
+  flat: Each row was constant and far from zero. Rounding can then make mean(x * x) - mean * mean
+    negative. If you use that formula, clamp it with fmaxf(variance, 0.0f), or use a second pass.
 hints:
   - The rows are independent, so give each row a block. A row may be longer or shorter than the
     block.

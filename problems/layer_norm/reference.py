@@ -1,3 +1,5 @@
+import numpy as np
+
 from judge.problem.layers import normalized
 
 
@@ -5,9 +7,13 @@ def pattern_shifted(draw):
     return draw.between(1, 3)
 
 
-def prepare(input, C):
-    """Planted extremes could fill so short a row, and then a one-pass variance is all rounding."""
-    return {"input": input.clip(-3, 3)} if C <= 3 else {}
+def pattern_flat(draw):
+    return draw.between(50, 100)
+
+
+def prepare(input, pattern):
+    """Make each row constant, so that a one-pass variance is only rounding error."""
+    return {"input": np.broadcast_to(input[:, :1], input.shape)} if pattern == "flat" else {}
 
 
 def reference(input, weight, bias, eps):
