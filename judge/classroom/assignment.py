@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from judge.classroom.deadlines import LatePolicy, due, percentage, zone
+from judge.classroom.lateness import LatePolicy, percentage
 from judge.classroom.parts import Outcome, Part, PartKind, divide
+from judge.classroom.times import due, zone
 from judge.files.document import Field
 from judge.files.suffixes import LANGUAGES
 from judge.problem import catalogue
@@ -121,17 +122,18 @@ class Assignment:
         deadline = due(top["deadline"], local) if "deadline" in top else None
         if "late" in top and not deadline:
             top["late"].fail("a late policy needs a `deadline`; add one")
+        tasks = _tasks(top["problems"], top.get("libraries"), top.get("groups"))
         return cls(
             path,
             top["title"].text() if "title" in top else path.stem,
-            _tasks(top["problems"], top.get("libraries"), top.get("groups")),
+            tasks,
             top["device"].choice(DEVICES) if "device" in top else "auto",
             _languages(top["languages"]) if "languages" in top else _USUAL_LANGUAGES,
             local or (deadline.tzinfo if deadline else None),
             deadline,
             LatePolicy.read(top["late"]) if "late" in top else LatePolicy(),
             "missing" in top and top["missing"].choice(["hold", "zero"]) == "zero",
-            _manual(top["manual"]) if "manual" in top else {},
+            _manual(top["manual"], tasks) if "manual" in top else {},
             top["teams"].text() if "teams" in top else None,
         )
 
@@ -144,6 +146,11 @@ class Assignment:
     def total_points(self) -> int:
         """Those, and the points of the manual parts."""
         return self.points + sum(self.manual.values())
+
+    @property
+    def maxima(self) -> dict[str, int]:
+        """The points of each problem and each manual part."""
+        return {**{task.slug: task.points for task in self.tasks}, **self.manual}
 
     def task(self, slug: str) -> Task:
         return next(task for task in self.tasks if task.slug == slug)
@@ -176,13 +183,19 @@ def _tasks(field: Field, libraries: Field | None, groups: Field | None) -> tuple
     return tuple(tasks.values())
 
 
+def problem_folders(assignment: Path) -> list[Path]:
+    """Where an assignment's problems are looked for, in order.
+
+    The current folder is not among them, because it may be a student's.
+    """
+    beside = assignment.absolute().parent
+    roots = (beside, catalogue.named_root(), catalogue.built_in_root())
+    return [beside, *(root / "problems" for root in roots if root)]
+
+
 def _problem(name: str, field: Field) -> Problem:
-    """The current folder is not searched, because it may be a student's."""
-    beside = field.path.absolute().parent
     built_in = catalogue.Catalogue.load(catalogue.built_in_root())
-    folders = [beside / name, beside / "problems" / name]
-    if named := catalogue.named_root():
-        folders.append(named / "problems" / name)
+    folders = [parent / name for parent in problem_folders(field.path)]
     folders.append(built_in.folder(name.removeprefix("problems/")))
     found = [folder for folder in folders if os.path.isfile(folder / "problem.yaml")]
     if not found:
@@ -197,8 +210,11 @@ def _whole(field: Field) -> int:
     return points
 
 
-def _manual(field: Field) -> dict[str, int]:
-    return {name: _whole(points) for name, points in field.entries().items()}
+def _manual(field: Field, tasks: Iterable[Task]) -> dict[str, int]:
+    parts = field.entries()
+    for slug in parts.keys() & {task.slug for task in tasks}:
+        parts[slug].fail(f"a problem has this name; use another, such as {slug}_style")
+    return {name: _whole(points) for name, points in parts.items()}
 
 
 def _groups(field: Field | None, points: int) -> dict[str, int]:

@@ -1,21 +1,29 @@
 """`judge grade`: from an assignment and a class's submissions to an output folder."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.exports import publishing
+from judge.classroom.exports import folder
+from judge.classroom.exports.folder import Earlier
 from judge.classroom.exports.gradebook import Gradebook
-from judge.classroom.exports.summary import Summary
-from judge.classroom.intake.roster import Student, read_roster
-from judge.classroom.intake.submissions import take_in
+from judge.classroom.exports.summary import Run, Summary
+from judge.classroom.intake.class_list import read_class
+from judge.classroom.intake.matching import Directory
+from judge.classroom.intake.owners import Work, share_out
+from judge.classroom.intake.roster import Student
+from judge.classroom.intake.submissions import read_submissions
 from judge.classroom.pool import Pool, require_sandbox, slots
-from judge.classroom.scoring.entries import Candidate, enrol
+from judge.classroom.scoring.adjustments import read_adjustments
+from judge.classroom.scoring.entries import Candidate, Registrar
+from judge.classroom.scoring.late_days import Bank
+from judge.classroom.settling import Settlement
 from judge.classroom.slurm import Cluster, SlurmOptions
 from judge.classroom.store import ResultStore
 from judge.errors import UsageError
+from judge.files.document import nearest
 from judge.runner.targets import choose_target
 
 Progress = Callable[[int, int], None]  # how many jobs are done, of how many
@@ -26,6 +34,9 @@ class Options:
     roster: Path | None = None
     gradebook: Path | None = None  # it serves as the roster too, unless there is one
     column: str | None = None
+    students: Sequence[str] = ()  # if any are named, the others keep their grades
+    allow_lower: bool = False
+    zip_encoding: str | None = None
     device: str | None = None  # in place of the assignment's
     jobs: int | None = None
     regrade: bool = False
@@ -40,47 +51,37 @@ def grade_class(
     out: Path,
     options: Options,
     progress: Progress = lambda done, total: None,
-) -> Summary:
+) -> Run:
     """Every input is read and checked before the first submission is judged."""
-    store = ResultStore(out / "ledger")
-    _check_out(out, store, submissions, options)
-    listing = options.roster or options.gradebook
-    local = assignment.timezone if assignment.deadline else None
-    roster = read_roster(listing, local) if listing else None
-    export = options.gradebook
+    folder.check_is_free(out, submissions, (options.roster, options.gradebook))
+    store, export = ResultStore(out / folder.STORE), options.gradebook
+    class_list = read_class(assignment, options.roster, export)
     gradebook = Gradebook.load(export, assignment, options.column) if export else None
+    bank = Bank.load(assignment)
     judges = _judges(assignment, store, options)
-    summary = Summary(assignment)
+    run = Run(Summary(assignment))
+    scratch = store.folder / "unpacked"
     with store.held():
-        candidates = _candidates(summary, submissions, roster, store, judges.device)
-        jobs = {entry.job: None for c in candidates for entry in c.entries if entry.job}
-        pending = [job for job in jobs if options.regrade or not store.is_decided(job)]
-        for job in pending:
-            store.forget(job)
-        summary.reused = len(jobs) - len(pending)
-
-        def finished() -> None:
-            summary.judged += 1
-            progress(summary.judged, len(pending))
-
-        if pending:
-            progress(0, len(pending))
-            judges.run(pending, finished)
-        publishing.publish(summary, candidates, store, gradebook, out, options.similarity)
-    return summary
-
-
-def _check_out(out: Path, store: ResultStore, submissions: Path, options: Options) -> None:
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"--out {out} is a file; name a folder.")
-    if out.resolve() == submissions.resolve():
-        raise UsageError("--out must not be the folder of submissions; name another.")
-    own = [(out / name).resolve() for name in publishing.NAMES]
-    if not store.folder.is_dir() and (taken := [path for path in own if path.exists()]):
-        raise UsageError(f"{taken[0]} would be overwritten; choose another --out.")
-    for given in (options.roster, options.gradebook):
-        if given and given.resolve() in own:
-            raise UsageError(f"{given} would be overwritten; copy it out of {out} first.")
+        shutil.rmtree(scratch, ignore_errors=True)  # a killed run leaves it behind
+        try:
+            intake = read_submissions(submissions, scratch, out, options.zip_encoding)
+            run.notices += intake.notices
+            class_work = share_out(class_list, intake.submissions)
+            earlier = Earlier.read(out, assignment, class_work)
+            students = list(dict.fromkeys([*(w.student for w in class_work), *earlier.by_student]))
+            adjustments = read_adjustments(assignment, students)
+            settlement = Settlement(run, students, earlier, adjustments, gradebook, bank)
+            unmatched = not all(work.on_roster for work in class_work)
+            registrar = Registrar(assignment, store, judges.device, scratch / "commit", unmatched)
+            candidates = [
+                registrar.candidate(work, settlement.adjustment(work.student))
+                for work in _selected(class_work, options.students)
+            ]
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        _judge(candidates, judges, options.regrade, run, progress)
+        settlement.publish(candidates, store, out, options.allow_lower, options.similarity)
+    return run
 
 
 def _judges(assignment: Assignment, store: ResultStore, options: Options) -> Pool | Cluster:
@@ -94,19 +95,40 @@ def _judges(assignment: Assignment, store: ResultStore, options: Options) -> Poo
     return Pool(assignment, store, device, slots(assignment, device, options.jobs))
 
 
-def _candidates(
-    summary: Summary,
-    submissions: Path,
-    roster: list[Student] | None,
-    store: ResultStore,
-    device: str,
-) -> list[Candidate]:
-    scratch = store.folder / "unpacked"
-    shutil.rmtree(scratch, ignore_errors=True)  # a killed run leaves it behind
-    try:
-        intake = take_in(submissions, scratch, ignore=store.folder.parent)
-        if intake.unclaimed:
-            summary.notices.append(f"Files of no student: {', '.join(intake.unclaimed)}.")
-        return enrol(summary.assignment, intake.submissions, roster, store, device)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+def _selected(class_work: Sequence[Work], names: Sequence[str]) -> Sequence[Work]:
+    """Naming a team, or one of its members, selects the whole team."""
+    students = [work.student for work in class_work]
+    directory = Directory(students)
+    chosen: set[Student] = set()
+    for name in names:
+        student = directory.find(name)
+        team = (student.team if student else name).casefold()
+        members = {s for s in students if s == student or (team and s.team.casefold() == team)}
+        if not members:
+            near = nearest(name, [student.id for student in students])
+            fix = f"did you mean {near}?" if near else "use a name from grades.csv."
+            raise UsageError(f"--student {name} is not one student or team of this class; {fix}")
+        chosen |= members
+    return [work for work in class_work if work.student in chosen] if names else class_work
+
+
+def _judge(
+    candidates: Sequence[Candidate],
+    judges: Pool | Cluster,
+    regrade: bool,
+    run: Run,
+    progress: Progress,
+) -> None:
+    jobs = dict.fromkeys(v.job for candidate in candidates for v in candidate.versions if v.job)
+    pending = [job for job in jobs if regrade or not judges.store.is_decided(job)]
+    for job in pending:
+        judges.store.forget(job)
+    run.reused = len(jobs) - len(pending)
+
+    def finished() -> None:
+        run.judged += 1
+        progress(run.judged, len(pending))
+
+    if pending:
+        progress(0, len(pending))
+        judges.run(pending, finished)

@@ -1,7 +1,7 @@
 """What batch grading keeps between runs: the seed, each judged source, and its result.
 
-A result is filed under a digest of everything that could change it. So a rerun judges only what
-is new, and work that is done twice lands in the same file.
+A result is stored under a digest of everything that could change it. So a second run judges only
+what is new, and a file that is judged twice has one result.
 """
 
 import contextlib
@@ -12,9 +12,13 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from judge.classroom.assignment import Task
 from judge.classroom.marking import new_seed
+from judge.classroom.stored_json import read_json, write_json
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
 from judge.files.cache import content_key
@@ -36,10 +40,16 @@ class Job:
     config_digest: str
 
 
-def config_digest(task: Task, device: str) -> str:
-    """A digest of what a task's verdicts rest on. Points and deadlines are no part of it.
+@dataclass(frozen=True)
+class _SeedFile:
+    format: int
+    seed: Annotated[int, msgspec.Meta(ge=0)]
 
-    Nor is the compiler: a cluster's nodes may load one that the grading machine has never seen.
+
+def config_digest(task: Task, device: str) -> str:
+    """A digest of what a task's verdicts depend on. Points and deadlines are not part of it.
+
+    The compiler is not either: a cluster's nodes may have another one than the grading machine.
     """
     parts = [code_digest(), device, task.slug, task.problem.digest, ",".join(task.libraries)]
     parts += map(importlib.metadata.version, ("hypothesis", "numpy"))  # they draw the cases
@@ -58,39 +68,27 @@ class ResultStore:
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
-        """Create the ledger if need be, and keep other graders out of it."""
+        """Create the store if it does not exist, and lock it against other runs."""
         with contextlib.ExitStack() as stack:
             with unwritable_is_an_error(self.folder):
                 self.folder.parent.mkdir(parents=True, exist_ok=True)
                 self.folder.mkdir(mode=0o700, exist_ok=True)
                 try:
-                    stack.enter_context(locked(self.folder / "lock", wait=False))
+                    with contextlib.suppress(NoLocksError):  # as on some clusters
+                        stack.enter_context(locked(self.folder / "lock", wait=False))
                 except LockBusyError:
-                    raise UsageError(
-                        f"Another judge is grading into {self.folder.parent}."
-                    ) from None
-                except NoLocksError:
-                    pass  # some cluster file systems have no locks
+                    out = self.folder.parent
+                    raise UsageError(f"Another judge is grading into {out}.") from None
             if not (self.folder / "seed.json").exists():
-                record = {"format": FORMAT, "seed": new_seed()}
-                write_atomically(self.folder / "seed.json", json.dumps(record))
+                write_json(self.folder / "seed.json", _SeedFile(FORMAT, new_seed()))
             yield
 
     @functools.cached_property
     def seed(self) -> int:
-        path = self.folder / "seed.json"
-        try:
-            record = json.loads(read_text(path))
-            if record["format"] > FORMAT:
-                raise UsageError(f"{path} comes from a newer judge; upgrade this one.")
-            if type(seed := record["seed"]) is not int or seed < 0:
-                raise ValueError
-        except (ValueError, KeyError, TypeError):
-            raise UsageError(f"{path} is damaged; delete it to grade all afresh.") from None
-        return seed
+        return read_json(self.folder / "seed.json", _SeedFile, FORMAT, "grade again").seed
 
     def enter(self, task: Task, config: str, source: Source, folder: Path, file: str) -> Job:
-        """Keep a copy of the source, so that what is judged is what the key stands for."""
+        """Keep a copy of the source, so that later edits cannot change what is judged."""
         texts = {
             os.path.relpath(source.origins[name], folder): text
             for name, text in source.texts.items()
@@ -108,6 +106,14 @@ class ResultStore:
     def source(self, job: Job) -> Source:
         return Source.load(self.sources(job) / job.file, within=self.sources(job))
 
+    def texts(self, job: Job) -> dict[str, str]:
+        """By their names in the submission, with the main file first."""
+        source = self.source(job)
+        names = sorted(source.texts, key=lambda name: name != source.main)
+        return {
+            os.path.relpath(source.origins[n], self.sources(job)): source.texts[n] for n in names
+        }
+
     def store(self, job: Job, result: Result) -> None:
         write_atomically(self._result_path(job), result.to_json())
 
@@ -117,16 +123,16 @@ class ResultStore:
     def result(self, job: Job) -> Result | None:
         try:
             return Result.from_dict(json.loads(self._result_path(job).read_bytes()))
-        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        except (FileNotFoundError, ValueError, AttributeError):
             return None
 
     def is_settled(self, job: Job) -> bool:
-        """The judge's own failures may pass, so they are tried again."""
+        """A failure of the judge may be temporary, so such a file is tried again."""
         result = self.result(job)
         return result is not None and result.verdict is not Verdict.JUDGE_ERROR
 
     def is_decided(self, job: Job) -> bool:
-        """What was unsupported may not be on a later run, with another GPU or compiler."""
+        """An unsupported file may work on a later run, with another GPU or compiler."""
         result = self.result(job)
         return result is not None and result.verdict.decided
 

@@ -11,19 +11,19 @@ from judge.errors import JudgeError
 DRAFTS = ".*.draft"
 
 
-def write_atomically(path: Path, content: str | Iterable[str]) -> None:
-    """A file that already has this text is left alone."""
+def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
+    """A file that already has this content is left alone."""
     with unwritable_is_an_error(path):
-        if isinstance(content, str):
+        if isinstance(content, str | bytes):
             with contextlib.suppress(OSError):
                 if path.read_bytes() == _encoded(content):
                     return
-            content = [content]
+        pieces = [content] if isinstance(content, str | bytes) else content
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{secrets.token_hex(8)}.draft")
         try:
             with draft.open("wb") as file:
-                file.writelines(map(_encoded, content))
+                file.writelines(map(_encoded, pieces))
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
@@ -42,5 +42,7 @@ def unwritable_is_an_error(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _encoded(text: str) -> bytes:
+def _encoded(text: str | bytes) -> bytes:
+    if isinstance(text, bytes):
+        return text
     return text.encode(errors="backslashreplace")  # a file's name need not be valid UTF-8

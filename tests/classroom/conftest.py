@@ -1,4 +1,5 @@
 import csv
+import os
 import re
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from click.testing import CliRunner
 
 from judge.classroom import pool
 from judge.cli import judge
-from judge.result import Device, Finding, Result, Speed, Verdict
+from judge.result import Device, Finding, Group, GroupName, GroupStatus, Result, Speed, Verdict
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,7 +21,7 @@ class Course:
 
     def __init__(self, folder):
         self.folder, self.out = folder, folder / "out"
-        self.write("hw.yaml", "title: Homework 1\nproblems: {vector_add: 10}\n")
+        self.assignment = self.write("hw.yaml", "title: Homework 1\nproblems: {vector_add: 10}\n")
 
     def write(self, name, text):
         path = self.folder / name
@@ -39,15 +40,31 @@ class Course:
                 archive.writestr(entry, text)
         return path
 
+    def git(self, student, *command, date="2027-01-01 00:00:00"):
+        """Run git in a student's clone. The date is in UTC."""
+        settings = ["user.name=A", "user.email=a@example.edu", "commit.gpgsign=0"]
+        subprocess.run(
+            ["git", *(word for setting in settings for word in ("-c", setting)), *command],
+            cwd=self.folder / "class" / student,
+            env={**os.environ, "GIT_COMMITTER_DATE": f"{date} +0000"},
+            check=True,
+            capture_output=True,
+        )
+
+    def commit(self, student, name, text, date):
+        self.write(f"class/{student}/{name}", text)
+        for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", name]):
+            self.git(student, *command, date=date)
+
     def arguments(self, *options, submissions="class"):
-        paths = [self.folder / "hw.yaml", self.folder / submissions, "--out", self.out]
+        paths = [self.assignment, self.folder / submissions, "--out", self.out]
         usual = ["--device", "sim", "--allow-unconfined", "--no-similarity"]
         return ["grade", *map(str, [*paths, *usual, *options])]
 
     def grade(self, *options, status=0, **named):
-        """Returns what the command printed."""
+        """Returns what the command printed. With `status=None`, verdicts may be undecided."""
         run = CliRunner().invoke(judge, self.arguments(*options, **named), catch_exceptions=False)
-        assert run.exit_code == status, run.output
+        assert run.exit_code in ((0, 3) if status is None else (status,)), run.output
         return run.output
 
     def start(self, *options, **popen):
@@ -79,9 +96,9 @@ def module_course(tmp_path_factory):
 
 @pytest.fixture
 def judged(monkeypatch):
-    """For tests of the bookkeeping: a file's first word is its verdict, and its second its tier.
+    """A fake judge: a file's first word is its verdict, and its second is its tier.
 
-    The list grows by the text of each file that is judged.
+    The test groups that the file names pass. Returns the list of the texts that were judged.
     """
     texts = []
 
@@ -93,9 +110,17 @@ def judged(monkeypatch):
             marks = {tier.name: tier.ratio for tier in task.problem.speed.tiers}
             tier = tier if verdict is Verdict.ACCEPTED else None
             speed = Speed(marks.get(tier, 9.0), tier, True, 1.0, 1.0, marks, {}, 1, False)
-        findings = () if verdict is Verdict.ACCEPTED else (Finding(word, "error", texts[-1]),)
+        findings = (
+            ()
+            if verdict is Verdict.ACCEPTED
+            else (Finding(word, "error", texts[-1], None, file, 1),)
+        )
         device = Device("sim", "the simulator")
-        return Result(task.slug, verdict, 10, seed, file, device, findings=findings, speed=speed)
+        passed = {True: GroupStatus.PASSED, False: GroupStatus.FAILED}
+        groups = tuple(Group(name, passed[name in texts[-1].split()]) for name in GroupName)
+        return Result(
+            task.slug, verdict, 10, seed, file, device, 0, findings, None, speed, groups=groups
+        )
 
     monkeypatch.setattr(pool, "judge_file", judge_file)
     return texts

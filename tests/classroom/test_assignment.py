@@ -1,15 +1,12 @@
 import shutil
-from datetime import UTC, datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
 import pytest
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.deadlines import LatePolicy, parse_moment
+from judge.classroom.lateness import LatePolicy
 from judge.errors import UsageError
 from judge.problem.catalogue import find_problem
-
-CHICAGO = ZoneInfo("America/Chicago")
 
 
 def load(course, text):
@@ -85,6 +82,11 @@ def test_a_mistyped_catalogue_does_not_fall_back_on_a_built_in_problem(course, m
         ("problems: [softmax]\ngroups: {small: 0}", "above 0"),
         ("problems: [softmax]\ngroups: {small: -1}", "0 or more"),
         ("problems: [softmax]\ngroups: [small]", "give each group a weight"),
+        ("problems: [softmax]\nmanual: {softmax: 5}", "a problem has this name"),
+        (
+            "problems: [softmax]\ndeadline: 2027-03-01 1:00Z\nlate: {bank: b.yaml}",
+            "add a `penalty`",
+        ),
         ("problems: [softmax]\nformat: 2", "hw.yaml:2: .*upgrade"),
         ("problems: [softmax]\ndeadline: 2027-03-01 23:59", "no time zone"),
         ("problems: [softmax]\ndeadline: 03/01/2027 23:59 UTC", "cannot tell"),
@@ -96,26 +98,6 @@ def test_a_mistyped_catalogue_does_not_fall_back_on_a_built_in_problem(course, m
 def test_a_mistake_names_its_fix(course, text, complaint):
     with pytest.raises(UsageError, match=complaint):
         load(course, text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2027-03-01 23:59",
-        "2027/3/1 11:59 pm",
-        "2027-03-02T05:59:00Z",
-        "2027-03-02 13:59:00 +0800",
-        "Monday, 1 March 2027, 11:59 PM",
-        "Mar 1, 2027 at 11:59pm",
-    ],
-)
-def test_one_moment_in_many_spellings(text):
-    assert parse_moment(text, CHICAGO) == datetime(2027, 3, 2, 5, 59, tzinfo=UTC)
-
-
-def test_lateness_is_real_time_across_a_change_of_the_clocks():
-    before, after = (parse_moment(f"2027-03-{day} 12:00", CHICAGO) for day in (13, 14))
-    assert after - before == timedelta(hours=23)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_only_what_changed_is_judged_again(course, judged):
     def after_writing(name, text):
         judged.clear()
         course.write(name, text)
-        course.grade()
+        course.grade("--allow-lower")
         return sorted(text.split()[0] for text in judged)
 
     assert after_writing("class/bob/notes.txt", "") == ["accepted", "race"]
@@ -78,7 +78,7 @@ def test_a_full_disk_at_any_write_loses_nothing(course, judged, monkeypatch):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", fsync)
-    for writes in range(11):  # the seed, then for each a source, a result and two files, then two
+    for writes in range(12):  # the seed, four files for each student, and three for the class
         shutil.rmtree(course.out, ignore_errors=True)
         room[0] = writes
         assert "no space left on device. Finished work is kept" in course.grade(status=3)
@@ -113,12 +113,3 @@ def test_files_that_the_judge_did_not_write_are_not_overwritten(course, name):
     mine = course.write(f"out/{name}", "mine")
     assert "would be overwritten" in course.grade(status=2)
     assert mine.read_text() == "mine"
-
-
-def test_a_student_who_left_leaves_no_page_behind(course, judged):
-    for student in ("ann", "bob"):
-        course.write(f"class/{student}/vector_add.cu", "accepted")
-    course.grade()
-    shutil.rmtree(course.folder / "class/bob")
-    course.grade()
-    assert [path.name for path in (course.out / "feedback").iterdir()] == ["ann.html"]

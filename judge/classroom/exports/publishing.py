@@ -1,158 +1,190 @@
-"""The files of an output folder. They are made afresh from the ledger on every run."""
+"""Writing the output folder: first each student's files, then those of the whole class."""
 
-import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from judge.classroom.assignment import Assignment
-from judge.classroom.deadlines import describe
-from judge.classroom.exports import pages, similarity
+from judge.classroom.exports import folder, grades_table, pages, returns, similarity
+from judge.classroom.exports.feedback import Feedback
+from judge.classroom.exports.folder import Stored
 from judge.classroom.exports.gradebook import Gradebook
-from judge.classroom.exports.summary import Summary
+from judge.classroom.exports.summary import Change, Person, Run, Summary
+from judge.classroom.intake.roster import Student
 from judge.classroom.intake.tables import csv_text
-from judge.classroom.scoring.entries import Candidate
-from judge.classroom.scoring.grades import Grade, grade
-from judge.classroom.store import ResultStore
+from judge.classroom.scoring.entries import TimeSource
+from judge.classroom.scoring.grades import Grade
+from judge.classroom.scoring.protection import Decision
+from judge.classroom.scoring.records import Concern, Record, Standing
+from judge.classroom.scoring.values import GradeValue
+from judge.classroom.store import Job, ResultStore
+from judge.classroom.stored_json import write_json
 from judge.files.atomic import DRAFTS, unwritable_is_an_error, write_atomically
-from judge.files.cache import content_key
-
-FORMAT = 1
-GRADES, GRADEBOOK, REPORT = "grades.csv", "gradebook.csv", "report.html"
-FEEDBACK, RESULTS = "feedback", "results"
-NAMES = (GRADES, GRADEBOOK, REPORT, FEEDBACK, RESULTS)
 
 
-def publish(
-    summary: Summary,
-    candidates: Sequence[Candidate],
-    store: ResultStore,
-    gradebook: Gradebook | None,
-    out: Path,
-    compare: bool,
-) -> None:
-    """Write every file, and fill `summary` in on the way."""
-    assignment = summary.assignment
-    with unwritable_is_an_error(out):
-        (out / RESULTS).mkdir(mode=0o700, exist_ok=True)  # a result holds the seed
-    rows, stems = [_header(assignment)], _file_stems(c.student.id for c in candidates)
-    for candidate, stem in zip(candidates, stems, strict=True):
-        own = grade(assignment, candidate, store)
-        record = json.dumps(_record(assignment, own), indent=1, allow_nan=False)
-        write_atomically(out / RESULTS / f"{stem}.json", record)
-        write_atomically(out / FEEDBACK / f"{stem}.html", pages.feedback(assignment, own))
-        rows.append(_row(assignment, own))
-        summary.add(own, f"{FEEDBACK}/{stem}.html", _lateness(own))
-    write_atomically(out / GRADES, csv_text(rows))
-    if gradebook:
-        text, unplaced = gradebook.filled({s.student: s.total for s in summary.standings})
-        write_atomically(out / GRADEBOOK, text)
-        if unplaced:
-            names = ", ".join(student.id for student in unplaced)
-            summary.notices.append(f"{GRADEBOOK} has no single row for {names}.")
-    summary.notices += _caveats(summary)
-    resemblances = []
-    if compare and not similarity.is_available():
-        summary.notices.append(similarity.ABSENT)
-    elif compare:
-        for index, task in enumerate(assignment.tasks):
-            answers = [(c.student.id, job) for c in candidates if (job := c.entries[index].job)]
-            resemblances.append(similarity.compare(task, answers, store))
-    write_atomically(out / REPORT, pages.class_report(summary, resemblances))
-    _remove_stale(out, set(stems), gradebook is not None)
+@dataclass
+class Publisher:
+    out: Path
+    store: ResultStore
+    run: Run
+    gradebook: Gradebook | None
+    sections: Mapping[str, Sequence[str]]  # the sections that each cell of the roster names
+    _rows: list[list[str]] = field(default_factory=list)
+    _cells: dict[Student, GradeValue] = field(default_factory=dict)
+    _summaries: dict[str, Summary] = field(default_factory=dict)
+    _answers: dict[str, dict[str, tuple[str, Job]]] = field(default_factory=dict)
+    _returns: dict[Path, bool] = field(default_factory=dict)  # true if it is from this run
+    _not_returned: list[str] = field(default_factory=list)
+
+    def add(
+        self,
+        student: Student,
+        stem: str,
+        decision: Decision,
+        grade: Grade | None,
+        remarks: Sequence[Concern],
+    ) -> None:
+        """Write one student's files. `grade` is this run's, even if it is held."""
+        record = decision.record
+        page, held = (f"{name}/{stem}.html" for name in (folder.FEEDBACK, folder.HELD))
+        if grade and decision.is_new:
+            self._write_feedback(replace(grade, withheld=bool(record.pending)), page, stem)
+        if grade and record.pending and decision.refused is not None:
+            feedback = Feedback.for_student(grade, self.store)
+            write_atomically(self.out / held, pages.feedback_page(feedback))
+        elif not record.pending:
+            self._remove(self.out / held)
+        with unwritable_is_an_error(self.out):
+            (self.out / folder.RESULTS).mkdir(mode=0o700, exist_ok=True)  # results have the seed
+        write_json(self.out / folder.RESULTS / f"{stem}.json", record)
+
+        if decision.cell:
+            self._cells[student] = decision.cell
+        if self._returns_path(stem).exists():
+            self._returns[self._returns_path(stem)] = decision.is_new
+        linked = next((name for name in (held, page) if (self.out / name).exists()), None)
+        self._add_to_tables(Person(record.student, record.name, linked), student, record, remarks)
+
+    def discard(self, stored: Stored) -> None:
+        """Remove the files of a record that now has another name."""
+        stem = stored.path.stem
+        html = (self.out / name / f"{stem}.html" for name in (folder.FEEDBACK, folder.HELD))
+        self._remove(*html, self._returns_path(stem), stored.path)
+
+    def write_changes(self, changes: Iterable[Change]) -> None:
+        self.run.changes = list(changes)
+        rows = grades_table.change_rows(self.run.changes)
+        write_atomically(self.out / folder.CHANGES, csv_text(rows))
+
+    def finish(self, compare: bool) -> None:
+        header = grades_table.header(self.run.summary.assignment)
+        write_atomically(self.out / folder.GRADES, csv_text([header, *self._rows]))
+        if self.gradebook:
+            write_atomically(self.out / folder.GRADEBOOK, self.gradebook.filled(self._cells))
+        elif (self.out / folder.GRADEBOOK).exists():
+            self._remove(self.out / folder.GRADEBOOK)
+            self.run.notices.append(
+                f"The old {folder.GRADEBOOK} was removed. Pass --gradebook to write it again."
+            )
+        self._write_zips()
+        self.run.notices += _caveats(self.run.summary)
+        self._write_reports(self._resemblances() if compare else [])
+        self._remove(*self.out.glob(DRAFTS), *self.out.glob(f"*/{DRAFTS}"))
+
+    def _write_feedback(self, grade: Grade, page: str, stem: str) -> None:
+        feedback = Feedback.for_student(grade, self.store)
+        write_atomically(self.out / page, pages.feedback_page(feedback))
+        online = [own for own, _ in grade.candidate.work.submissions if own.platform]
+        files: dict[str, bytes] = {}
+        if online and grade.total is not None:
+            shared = Feedback.for_team(grade, self.store) if grade.student.team else feedback
+            for submission in online:
+                files |= returns.returned_files(submission, shared)
+            self._not_returned += [grade.student.id] * (not files)
+        if files:
+            write_atomically(self._returns_path(stem), returns.zipped(files.items()))
+        else:
+            self._remove(self._returns_path(stem))
+
+    def _add_to_tables(
+        self, person: Person, student: Student, record: Record, remarks: Sequence[Concern]
+    ) -> None:
+        whole = self.run.summary
+        concerns = [*record.all_concerns, *remarks]
+        self._rows.append(grades_table.row(whole.assignment, record, concerns))
+        whole.add(person, record, concerns)
+        for name in self.sections.get(student.section or record.section, ()):
+            section = self._summaries.setdefault(name, Summary(whole.assignment, name))
+            section.add(person, record, concerns)
+        for slug, problem in record.problems.items():
+            if problem.result and problem.source_key:
+                job = Job(problem.source_key, slug, problem.result["file"], "")
+                author = f"team {record.team}" if record.team else f"student {person.id}"
+                self._answers.setdefault(slug, {}).setdefault(author, (person.id, job))
+
+    def _write_zips(self) -> None:
+        """Canvas adds a comment for each upload, so a regrade gets a zip of its own."""
+        fresh = [path for path, is_new in self._returns.items() if is_new]
+        regraded = fresh if len(fresh) < len(self._returns) else []
+        for name, zips in ((folder.FEEDBACK_ZIP, self._returns), (folder.REGRADED_ZIP, regraded)):
+            if zips:
+                write_atomically(self.out / name, returns.joined(zips))
+            else:
+                self._remove(self.out / name)
+        if self._not_returned:
+            self.run.notices.append(
+                f"{folder.FEEDBACK_ZIP} cannot hold feedback for {', '.join(self._not_returned)}. "
+                f"Send them their pages from {folder.FEEDBACK}/."
+            )
+
+    def _resemblances(self) -> list[similarity.Resemblance]:
+        if not similarity.is_available():
+            self.run.notices.append(similarity.ABSENT)
+            return []
+        return [
+            similarity.compare(task, list(self._answers.get(task.slug, {}).values()), self.store)
+            for task in self.run.summary.assignment.tasks
+        ]
+
+    def _write_reports(self, resemblances: Sequence[similarity.Resemblance]) -> None:
+        names = sorted(self._summaries) if len(self._summaries) > 1 else []
+        stems = zip(names, folder.file_stems(names), strict=True)
+        paths = {name: f"{folder.SECTIONS}/{stem}.html" for name, stem in stems}
+        reports = {folder.REPORT: self.run.summary}
+        reports |= {path: self._summaries[name] for name, path in paths.items()}
+        for path, summary in reports.items():
+            page = pages.class_report(self.run, summary, resemblances, paths)
+            write_atomically(self.out / path, page)
+        written = {self.out / path for path in reports}
+        self._remove(*set(self.out.glob(f"{folder.SECTIONS}/*.html")) - written)
+
+    def _returns_path(self, stem: str) -> Path:
+        return self.store.folder / "returns" / f"{stem}.zip"
+
+    def _remove(self, *paths: Path) -> None:
+        with unwritable_is_an_error(self.out):
+            for path in paths:
+                path.unlink(missing_ok=True)
 
 
-def _file_stems(ids: Iterable[str]) -> list[str]:
-    """Names that are safe, and distinct even where a file system ignores case."""
-    stems: dict[str, str] = {}
-    for student in ids:
-        stem = re.sub(r"[^\w@.-]+", "_", student).lstrip(".-")[:60] or "student"
-        while stem.casefold() in stems:
-            stem = f"{stem[:60]}-{content_key([student, stem])[:6]}"
-        stems[stem.casefold()] = stem
-    return list(stems.values())
-
-
-def _remove_stale(out: Path, stems: set[str], has_gradebook: bool) -> None:
-    """What an earlier run wrote and this one did not could be taken for current."""
-    written = [*out.glob(f"{FEEDBACK}/*.html"), *out.glob(f"{RESULTS}/*.json")]
-    stale = [path for path in written if path.stem not in stems]
-    stale += [draft for folder in (".", FEEDBACK, RESULTS) for draft in (out / folder).glob(DRAFTS)]
-    with unwritable_is_an_error(out):
-        for path in stale if has_gradebook else [*stale, out / GRADEBOOK]:
-            path.unlink(missing_ok=True)
+def split_sections(cells: Iterable[str]) -> dict[str, list[str]]:
+    """Canvas writes `Lab 1 and Lab 2` for a student in two. Such a student is shown in both."""
+    known = set(cells) - {""}
+    parts = {cell: re.split(r",? and |, ", cell) for cell in known}
+    return {cell: names if known & set(names) else [cell] for cell, names in parts.items()}
 
 
 def _caveats(summary: Summary) -> list[str]:
     caveats = []
     dated = summary.assignment.deadline is not None
-    if dated and (count := summary.time_sources["unknown"]):
+    if count := summary.count(Standing.KEPT):
+        caveats.append(f"Students who handed in nothing, and keep the gradebook's grade: {count}.")
+    if dated and (count := summary.time_sources[TimeSource.UNKNOWN]):
         caveats.append(f"Submissions with no time, taken as on time: {count}.")
-    if dated and (count := summary.time_sources["commit"]):
+    if dated and (count := summary.time_sources[TimeSource.COMMIT]):
         caveats.append(f"Submissions timed by commit dates, which a student can set: {count}.")
-    if summary.unconfined:
-        caveats.append(f"Files judged without full confinement: {summary.unconfined}.")
+    if summary.without_sandbox:
+        caveats.append(f"Files judged without the full sandbox: {summary.without_sandbox}.")
     if len(summary.devices) > 1:
         caveats.append(f"Results come from several devices: {', '.join(sorted(summary.devices))}.")
     return caveats
-
-
-def _lateness(own: Grade) -> str:
-    if own.late:
-        return describe(own.late)
-    return "marked late" if own.timing.marked_late else ""
-
-
-def _header(assignment: Assignment) -> list[str]:
-    tasks = [f"{task.slug}{end}" for task in assignment.tasks for end in ("", "_verdict", "_tier")]
-    timing = ["submitted", "time_source", "late"]
-    return ["student", "name", "total", "out_of", "status", *tasks, *timing, "attention"]
-
-
-def _row(assignment: Assignment, own: Grade) -> list[str]:
-    overridden = own.overridden or any(line.overridden for line in own.lines)
-    status = "held" if own.total is None else "overridden" if overridden else "graded"
-    row = [
-        own.student.id,
-        own.student.name,
-        pages.points(own.total),
-        str(assignment.points),
-        status,
-    ]
-    for line in own.lines:
-        speed = line.result and line.result.speed
-        row += [pages.points(line.points), line.status, (speed and speed.tier) or ""]
-    concerns = [line.concern for line in own.lines if line.concern]
-    concerns += [] if own.candidate.on_roster else ["Not on the roster."]
-    at = own.timing.at and own.timing.at.astimezone(assignment.timezone)
-    timing = [at.isoformat() if at else "", own.timing.source, _lateness(own)]
-    return [*row, *timing, " ".join(dict.fromkeys(concerns))]
-
-
-def _record(assignment: Assignment, own: Grade) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "assignment": assignment.title,
-        "student": own.student.id,
-        "name": own.student.name,
-        "total": own.total,
-        "out_of": assignment.points,
-        "overridden": own.overridden,
-        "deadline": own.deadline and own.deadline.isoformat(),
-        "problems": {
-            line.entry.task.slug: {
-                "status": line.status,
-                "points": line.points,
-                "out_of": line.entry.task.points,
-                "earned": line.earned,
-                "penalty": line.penalty,
-                "overridden": line.overridden,
-                "submitted": line.entry.timing.at and line.entry.timing.at.isoformat(),
-                "time_source": line.entry.timing.source,
-                "attention": line.concern or None,
-                "result": line.result and line.result.to_dict(),
-            }
-            for line in own.lines
-        },
-    }

@@ -6,7 +6,7 @@ copydetect reduces code to fingerprints that survive renaming, comments and layo
 import heapq
 import importlib.util
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +47,11 @@ class Resemblance:
     count: int  # how many there were before the list was cut
     too_short: int  # answers that were not compared
 
+    def among(self, students: Collection[str]) -> "Resemblance":
+        """Only the listed matches that involve one of these students."""
+        matches = [m for m in self.matches if m.student in students or m.other in students]
+        return Resemblance(self.slug, matches, len(matches), 0)
+
 
 def is_available() -> bool:
     return importlib.util.find_spec("copydetect") is not None
@@ -59,7 +64,8 @@ def compare(task: Task, answers: Sequence[tuple[str, Job]], store: ResultStore) 
     def own_prints(source: Source) -> Prints:
         return np.setdiff1d(_prints(source), given)
 
-    every = {student: own_prints(store.source(job)) for student, job in answers}
+    stored = ((student, job) for student, job in answers if store.sources(job).exists())
+    every = {student: own_prints(store.source(job)) for student, job in stored}
     students = {name: prints for name, prints in every.items() if prints.size >= LEAST_PRINTS}
     models = {
         f"{path.parent.name}/{path.name}": prints
@@ -93,7 +99,7 @@ def compare(task: Task, answers: Sequence[tuple[str, Job]], store: ResultStore) 
 
 
 class _Index:
-    """Who has each fingerprint, so that a search costs no more than its hits."""
+    """Who has each fingerprint. The time of a search depends only on the number of matches."""
 
     def __init__(self, students: dict[str, Prints]) -> None:
         self._names = list(students)

@@ -1,39 +1,39 @@
-"""The class at a glance. It takes grades one at a time, and keeps little of each."""
+"""The figures of a class or a section. It takes one record at a time, and keeps little of each."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from judge.classroom.assignment import Assignment
-from judge.classroom.intake.roster import Student
-from judge.classroom.scoring.grades import Grade, Line
+from judge.classroom.scoring.entries import TimeSource
+from judge.classroom.scoring.records import Concern, Record, Standing
+from judge.result import Result, Severity
 
 BINS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    student: Student
-    page: str
-    total: float | None
-    cells: tuple[tuple[str, float | None], ...]  # for each task, its status and points
-    late: str
+class Person:
+    id: str
+    name: str
+    page: str | None  # the feedback page, from the output folder
 
 
 @dataclass(frozen=True, slots=True)
-class Concern:
-    student: str
-    page: str
-    slugs: str
-    status: str
-    message: str
-    held: bool  # whether it keeps the student's total back
+class StudentRow:
+    person: Person
+    team: str
+    standing: Standing
+    total: float | None
+    cells: tuple[tuple[str, float | None] | None, ...]  # for each task, its status and points
+    late: str
+    late_days: int | None
+    late_days_left: int | None
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Pace:
+@dataclass(frozen=True, slots=True)
+class Ranked:
     ratio: float
-    student: str
-    page: str
+    person: Person
     tier: str
     modelled: bool
 
@@ -42,67 +42,82 @@ class Pace:
 class CommonFailure:
     example: str
     advice: str | None
-    page: str
+    person: Person
     count: int = 0
 
 
 @dataclass
 class Summary:
     assignment: Assignment
-    standings: list[Standing] = field(default_factory=list)
-    concerns: list[Concern] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    # by slug, verdict and the kind of finding
+    section: str = ""  # empty for the whole class
+    rows: list[StudentRow] = field(default_factory=list)
+    concerns: list[tuple[Person, Concern]] = field(default_factory=list)
+    # By slug, verdict and the kind of finding.
     failures: dict[tuple[str, str, str], CommonFailure] = field(default_factory=dict)
-    paces: dict[str, list[Pace]] = field(default_factory=lambda: defaultdict(list))
-    time_sources: Counter[str] = field(default_factory=Counter)
+    rankings: dict[str, list[Ranked]] = field(default_factory=lambda: defaultdict(list))
+    time_sources: Counter[TimeSource] = field(default_factory=Counter)
     devices: set[str] = field(default_factory=set)
-    unconfined: int = 0
-    undecided: int = 0
-    judged: int = 0  # in this run; the rest came from the ledger
-    reused: int = 0
+    without_sandbox: int = 0
 
-    def add(self, grade: Grade, page: str, late: str) -> None:
-        student = grade.student
-        cells = tuple((line.status, line.points) for line in grade.lines)
-        self.standings.append(Standing(student, page, grade.total, cells, late))
-        if any(line.entry.job for line in grade.lines):
-            self.time_sources[grade.timing.source] += 1
-        if not grade.candidate.on_roster:
-            message = "This submission matches no single student on the roster."
-            self.concerns.append(Concern(student.id, page, "", "not on roster", message, False))
-        alike: dict[tuple[str, str, bool], list[str]] = defaultdict(list)
-        for line in grade.lines:
-            self._add_result(student, page, line)
-            if line.concern:
-                status = "late" if line.earned else line.status
-                alike[status, line.concern, line.points is None].append(line.entry.task.slug)
-        for (status, message, held), slugs in alike.items():
-            which = "all problems" if len(slugs) == len(grade.lines) > 1 else ", ".join(slugs)
-            self.concerns.append(Concern(student.id, page, which, status, message, held))
+    def add(self, person: Person, record: Record, concerns: list[Concern]) -> None:
+        problems = [record.problems.get(task.slug) for task in self.assignment.tasks]
+        cells = tuple((p.status, p.points) if p and not p.excused else None for p in problems)
+        late = (record.late, record.late_days, record.late_days_left)
+        self.rows.append(
+            StudentRow(person, record.team, record.standing, record.total, cells, *late)
+        )
+        self.concerns += [(person, concern) for concern in concerns]
+        results = [Result.from_dict(p.result) for p in problems if p and p.result]
+        if results and record.time_source:
+            self.time_sources[TimeSource(record.time_source)] += 1
+        for result in results:
+            if result.verdict.decided:
+                self._add_result(person, result)
 
-    def _add_result(self, student: Student, page: str, line: Line) -> None:
-        if (result := line.result) is None:
-            return
-        if not result.verdict.decided:
-            self.undecided += bool(line.concern)
-            return
-        self.unconfined += result.isolation is not None and not result.isolation.complete
+    def _add_result(self, person: Person, result: Result) -> None:
+        self.without_sandbox += result.isolation is not None and not result.isolation.complete
         self.devices.add(result.device.name)
         if speed := result.speed:
-            pace = Pace(speed.ratio, student.id, page, speed.tier or "too slow", speed.modelled)
-            self.paces[result.problem].append(pace)
-        if error := next((f for f in result.findings if f.severity == "error"), None):
-            example = CommonFailure(error.message[:300], error.advice, page)
-            self.failures.setdefault((result.problem, line.status, error.kind), example).count += 1
+            ranked = Ranked(speed.ratio, person, speed.tier or "too slow", speed.modelled)
+            self.rankings[result.problem].append(ranked)
+        if error := next((f for f in result.findings if f.severity == Severity.ERROR), None):
+            example = CommonFailure(error.message[:300], error.advice, person)
+            key = (result.problem, result.verdict, error.kind)
+            self.failures.setdefault(key, example).count += 1
+
+    def count(self, standing: Standing) -> int:
+        return sum(row.standing is standing for row in self.rows)
 
     @property
     def totals(self) -> list[float]:
-        return [standing.total for standing in self.standings if standing.total is not None]
+        """An excused student has none."""
+        return [row.total for row in self.rows if row.total is not None]
 
     @property
     def distribution(self) -> list[int]:
-        """How many totals fall in each tenth of the points. The last includes full marks."""
-        most = self.assignment.points or 1
-        counts = Counter(min(BINS - 1, int(BINS * total / most)) for total in self.totals)
+        """How many totals are in each tenth of the points. The last includes full marks."""
+        most = self.assignment.total_points or 1
+        counts = Counter(max(0, min(BINS - 1, int(BINS * total / most))) for total in self.totals)
         return [counts[index] for index in range(BINS)]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    student: str
+    name: str
+    table: str  # grades.csv or gradebook.csv
+    before: str
+    after: str
+    held: bool = False  # if so, the table still has `before`
+
+
+@dataclass
+class Run:
+    """What one run of `judge grade` did."""
+
+    summary: Summary
+    notices: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    judged: int = 0
+    reused: int = 0  # results that were in the store
+    undecided: int = 0

@@ -1,4 +1,4 @@
-"""Unpacking zips that nobody has vouched for."""
+"""Unpacking zips that cannot be trusted."""
 
 import lzma
 import os
@@ -21,8 +21,12 @@ _UTF8_FLAG = 0x800
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
-def unpack(archive: Path, into: Path, limit: int) -> None:
-    """Sources and zips keep their contents. Other files become empty, and links are left out."""
+def unpack(archive: Path, into: Path, limit: int, encoding: str | None = None) -> list[str]:
+    """Sources and zips keep their contents. Other files become empty, and links are skipped.
+
+    `encoding` is that of the file names, for a zip that does not state one. Without it the
+    encoding is guessed, and the names that depend on the guess are returned.
+    """
     try:
         with zipfile.ZipFile(archive) as opened:
             entries = opened.infolist()
@@ -31,22 +35,42 @@ def unpack(archive: Path, into: Path, limit: int) -> None:
                 raise UsageError(f"{archive.name} expands past the limit of {limit >> 20:,} MiB.")
             if len(entries) > MOST_ENTRIES:
                 raise UsageError(f"{archive.name} holds more than {MOST_ENTRIES:,} files.")
-            names = [_name(archive, entry) for entry in entries]
+            decoded = _decoded_names(archive, entries, encoding)
+            names = [_checked(archive, decoded.get(entry, entry.filename)) for entry in entries]
             for entry, name in zip(entries, names, strict=True):
-                folder = entry.filename.endswith(("/", "\\"))
+                folder = decoded.get(entry, entry.filename).endswith(("/", "\\"))
                 if not folder and not stat.S_ISLNK(entry.external_attr >> 16):
                     _extract(opened, entry, into, name)
     except _DAMAGED as error:
         raise UsageError(f"{archive.name} is damaged, locked, or not a zip ({error}).") from None
     except OSError as error:
         raise UsageError(f"Cannot read {archive.name}: {error.strerror or error}.") from None
+    return [] if encoding else list(decoded.values())
 
 
-def _name(archive: Path, entry: zipfile.ZipInfo) -> PurePosixPath:
-    text = entry.filename
-    if not entry.flag_bits & _UTF8_FLAG:
-        stored = text.encode("cp437")
-        text = decode(stored, unicode=not ambiguous_name(stored))
+def _decoded_names(
+    archive: Path, entries: list[zipfile.ZipInfo], encoding: str | None
+) -> dict[zipfile.ZipInfo, str]:
+    """The names are decoded together, because one name is too short to show its encoding."""
+    unstated = [
+        entry
+        for entry in entries
+        if not (entry.flag_bits & _UTF8_FLAG or entry.filename.isascii())
+        and entry.filename == entry.orig_filename  # otherwise the zip has a second, Unicode name
+    ]
+    # zipfile has read these bytes as code page 437.
+    data = "\n".join(entry.filename.replace("\n", " ") for entry in unstated).encode("cp437")
+    try:
+        text = data.decode(encoding) if encoding else decode(data, unicode=not ambiguous_name(data))
+        return dict(zip(unstated, text.split("\n"), strict=bool(unstated)))
+    except ValueError:
+        raise UsageError(
+            f"The file names in {archive.name} are not in {encoding or 'a known encoding'}. Pass "
+            "their encoding with --zip-encoding, or zip the files again."
+        ) from None
+
+
+def _checked(archive: Path, text: str) -> PurePosixPath:
     name = PurePosixPath(text.replace("\\", "/"))
     if name.is_absolute() or ".." in name.parts or text[1:3] in (":/", ":\\"):
         raise UsageError(f"{archive.name} is refused: its entry {text!r} leads out of its folder.")

@@ -1,16 +1,21 @@
-"""Telling whose a submission is. A name that fits two students fits neither."""
+"""Finding the owner of each submission. A name that fits two students matches neither."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from judge.classroom.intake.roster import Student
-from judge.classroom.intake.submissions import Submission
+from judge.classroom.intake.submissions import Platform, Submission
 from judge.classroom.intake.tables import tidy
+
+T = TypeVar("T")
 
 
 class Directory:
+    """Looks students up by identifier or by name."""
+
     def __init__(self, students: Iterable[Student]) -> None:
         self._by_key: dict[str, set[Student]] = defaultdict(set)
         self._by_name: dict[str, set[Student]] = defaultdict(set)
@@ -32,27 +37,29 @@ class Directory:
         return self.with_key(word) or self.with_name(word)
 
     def same_as(self, other: Student) -> Student | None:
-        """The student whom a row of another list stands for."""
+        """The student who has the same identifiers as a row of another list."""
         if (twin := self.with_key(other.id)) and twin.keys == other.keys:
             return twin
         mailboxes = {key for key in other.keys if key.startswith("mailbox:")}
         sharing = {found for key in other.keys - mailboxes if (found := self.with_key(key))}
-        # A mailbox may be a username, but two addresses that differ are two people's.
+        # A mailbox may be a username, but two different addresses belong to two people.
         usernames = (self._by_key.get(key.removeprefix("mailbox:"), ()) for key in mailboxes)
         return _only(sharing or {student for named in usernames for student in named})
 
 
-def owners(roster: Sequence[Student], submissions: Sequence[Submission]) -> list[Student | None]:
-    """By an LMS's own id, or else by any identifier, and last by name."""
+def owning_students(
+    roster: Sequence[Student], submissions: Sequence[Submission]
+) -> list[Student | None]:
+    """By Canvas's or Moodle's own id, or else by any identifier, and last by name."""
     directory = Directory(roster)
     prefix = _shared_prefix(directory, submissions)
-    # Where the roster has the LMS's ids, a namesake with another id is someone else.
+    # If the roster has those ids, a student with the same name and another id is someone else.
     numbered = any(s.platform_id and directory.with_key(s.platform_id) for s in submissions)
 
     def owner(submission: Submission) -> Student | None:
         if (key := submission.platform_id) and numbered:
             student = directory.with_key(key)
-            return student if student and not _is_a_teams(submission, student) else None
+            return student if student and not _belongs_to_a_team(submission, student) else None
         if key:
             return directory.with_name(submission.name)
         label = submission.label
@@ -61,16 +68,30 @@ def owners(roster: Sequence[Student], submissions: Sequence[Submission]) -> list
     return [owner(submission) for submission in submissions]
 
 
-def stand_in(submission: Submission) -> Student:
-    """For a submission that no roster accounts for."""
-    key = submission.platform_id
-    keys = {submission.label.casefold(), *((key, key.partition(":")[2]) if key else ())}
-    return Student(submission.label, submission.name, frozenset(keys))
+def owning_teams(roster: Sequence[Student], submissions: Sequence[Submission]) -> list[str | None]:
+    """The team that each submission is named after: `Team A_3` or `hw1-team-a`."""
+    directory = Directory(roster)
+    teams: dict[str, set[str]] = defaultdict(set)
+    for student in roster:
+        teams[_letters(student.team)].add(student.team)
+    teams.pop("", None)
+
+    def team(submission: Submission) -> str | None:
+        name = submission.name
+        if submission.platform is Platform.CANVAS:  # it gives the id of one member
+            return None
+        if submission.platform is None and directory.find(name):
+            return None
+        dashes = [] if submission.platform else re.finditer("[-_]", name)
+        endings = (_letters(name[start:]) for start in (0, *(dash.end() for dash in dashes)))
+        return _only(next((teams[end] for end in endings if end in teams), set()))
+
+    return [team(submission) for submission in submissions]
 
 
-def _is_a_teams(submission: Submission, numbered: Student) -> bool:
-    """Moodle numbers teams apart from participants, so a team's number may be a stranger's too."""
-    if not (submission.platform_id or "").startswith("moodle:") or numbered.name == numbered.id:
+def _belongs_to_a_team(submission: Submission, numbered: Student) -> bool:
+    """Moodle numbers teams and participants separately, so they may have the same number."""
+    if submission.platform is not Platform.MOODLE or numbered.name == numbered.id:
         return False
     words = filter(None, map(_letters, numbered.name.replace(",", " ").split()))
     labelled = {_letters(word) for word in (submission.name, *submission.name.split())}
@@ -78,7 +99,7 @@ def _is_a_teams(submission: Submission, numbered: Student) -> bool:
 
 
 def _shared_prefix(directory: Directory, submissions: Sequence[Submission]) -> str:
-    """Clones are named like `hw1-ann`. Taking one prefix for all keeps `hw1-mary-ann` from Ann."""
+    """Clones are named like `hw1-ann`. With one prefix for all, `hw1-mary-ann` is not Ann's."""
     prefixes = Counter(
         submission.label[: dash.end()]
         for submission in submissions
@@ -103,5 +124,5 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
-def _only(students: set[Student]) -> Student | None:
-    return next(iter(students)) if len(students) == 1 else None
+def _only(options: set[T]) -> T | None:
+    return next(iter(options)) if len(options) == 1 else None

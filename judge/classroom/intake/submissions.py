@@ -1,17 +1,18 @@
-"""What a class handed in, sorted by student: plain folders, clones, or an LMS's download."""
+"""What a class handed in, sorted by submission: folders, clones, or Canvas's or Moodle's zip."""
 
+import enum
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from judge.classroom.intake.archives import CLASS_BYTES, STUDENT_BYTES, unpack
-from judge.classroom.intake.locating import is_source, list_files
+from judge.classroom.intake.locating import is_code, is_source, list_files
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error
-from judge.files.suffixes import HEADER_SUFFIXES
+from judge.files.text import SIZE_LIMIT
 
 _MOODLE = re.compile(
     r"(?P<name>[^_]+)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?"
@@ -21,66 +22,86 @@ _CANVAS = (
     re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>\d+)_\d+_(?P<file>.+)"),
     re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<file>(?:text|link)\.html)"),
 )
+_NOT_WORK = (".csv", ".yaml", ".md", ".db", ".ini")
 
 
-@dataclass(frozen=True)
+class Platform(enum.StrEnum):
+    CANVAS = enum.auto()
+    MOODLE = enum.auto()
+
+
+@dataclass(frozen=True, eq=False)
 class Submission:
     label: str  # unique in the class
     name: str
     folder: Path
-    platform_id: str | None = None  # such as canvas:1234
-    marked_late: bool | None = None  # Canvas says whether, but not when
-    trouble: str = ""  # why its files cannot be read
+    platform: Platform | None = None
+    number: str | None = None  # the platform's id of the student or the team
+    marked_late: bool = False  # Canvas says whether work is late, but not when it came
+    error: str = ""  # why its files cannot be read
+    # The name in the platform's download of each of the student's files.
+    download_names: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def platform_id(self) -> str | None:
+        """Such as canvas:1234."""
+        return self.number and f"{self.platform}:{self.number.casefold()}"
 
 
 @dataclass(frozen=True)
 class Intake:
     submissions: tuple[Submission, ...]
-    unclaimed: tuple[str, ...]  # files that belong to no student
+    notices: tuple[str, ...]
 
 
-def take_in(path: Path, scratch: Path, ignore: Path | None = None) -> Intake:
-    """Whatever needs unpacking or regrouping goes to `scratch`. `path` is never written to."""
+def read_submissions(
+    path: Path, scratch: Path, ignore: Path | None = None, zip_encoding: str | None = None
+) -> Intake:
+    """Files that must be unpacked or regrouped go to `scratch`. `path` is never written to."""
     if not path.exists():
         raise UsageError(f"There is no folder or zip {path}.")
-    top = path
+    top, notices = path, []
     if not path.is_dir():
         top = scratch / "download"
-        unpack(path, top, CLASS_BYTES)
+        if guessed := unpack(path, top, CLASS_BYTES, zip_encoding):
+            notices.append(
+                f"{path.name} does not state the encoding of its file names. One was read as "
+                f"'{guessed[0]}'. If that is wrong, pass the encoding, such as --zip-encoding gbk."
+            )
         top = _unwrapped(top)
     entries = [e for e in _entries(top) if ignore is None or e.resolve() != ignore.resolve()]
     found: dict[str, Submission] = {}
     unclaimed = []
     for entry in entries:
+        folder = scratch / str(len(found))
         if claim := _from_platform(entry):
-            student, file = claim
-            known = found.setdefault(
-                student.label, replace(student, folder=scratch / str(len(found)))
+            part, file = claim
+            known = found.get(part.label) or replace(part, folder=folder)
+            found[part.label] = replace(
+                known,
+                marked_late=known.marked_late or part.marked_late,
+                error=_copy(entry, known.folder / file) or known.error,
+                download_names={**known.download_names, file: entry.name},
             )
-            trouble = _copy(entry, known.folder / file) or known.trouble
-            late = known.marked_late or student.marked_late
-            found[known.label] = replace(known, marked_late=late, trouble=trouble)
         elif entry.is_symlink() and entry.is_dir():
-            trouble = f"{entry.name} is a link, and links are not followed."
-            found[entry.name] = Submission(entry.name, entry.name, scratch, trouble=trouble)
+            found[entry.name] = Submission(entry.name, entry.name, scratch, error=_is_link(entry))
         elif entry.is_dir():
             found[entry.name] = Submission(entry.name, entry.name, entry)
         elif entry.suffix.lower() == ".zip" and not (top / entry.stem).is_dir():
-            folder = scratch / str(len(found))
-            trouble = _copy(entry, folder / entry.name)
-            found[entry.name] = Submission(entry.stem, entry.stem, folder, trouble=trouble)
-        elif entry.suffix.lower() not in (".csv", ".yaml", ".md", ".db", ".ini"):
+            error = _copy(entry, folder / entry.name)
+            found[entry.name] = Submission(entry.stem, entry.stem, folder, error=error)
+        elif entry.suffix.lower() not in _NOT_WORK:
             unclaimed.append(entry.name)
     if not found:
         raise UsageError(
             f"{path} holds no submissions. It should hold a folder for each student, or be the "
             "zip that Canvas or Moodle gives you."
         )
-    for submission in found.values():
-        if submission.marked_late is not None:
-            _restore_header_names(submission.folder)
-    opened = (_unzipped(s, scratch / f"unzipped-{i}") for i, s in enumerate(found.values()))
-    return Intake(tuple(opened), tuple(unclaimed))
+    if unclaimed:
+        notices.append(f"Files that belong to no student: {', '.join(unclaimed)}.")
+    named = map(_with_original_names, found.values())
+    opened = (_unzipped(s, scratch / f"unzipped-{i}") for i, s in enumerate(named))
+    return Intake(tuple(opened), tuple(notices))
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -92,25 +113,25 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _unwrapped(top: Path) -> Path:
-    """Zipping a folder of submissions puts them one level down."""
+    """In a zip of a folder of submissions, they are one level down."""
     entries = _entries(top)
-    lone = len(entries) == 1 and entries[0].is_dir() and not _from_platform(entries[0])
-    below = _entries(entries[0]) if lone else []
+    single = len(entries) == 1 and entries[0].is_dir() and not _from_platform(entries[0])
+    below = _entries(entries[0]) if single else []
     loose = any(is_source(entry) and not _from_platform(entry) for entry in below)
-    return entries[0] if lone and not loose else top
+    return entries[0] if single and not loose else top
 
 
 def _from_platform(entry: Path) -> tuple[Submission, str] | None:
-    """Whose the entry is, and what they called it."""
+    """The submission that the entry is part of, and the student's own name for the file."""
     if found := _MOODLE.fullmatch(entry.name):
         label = "_".join(filter(None, (found["name"], found["id"])))
-        key = found["id"] and f"moodle:{found['id']}"
-        return Submission(label, found["name"], entry, key), _file_name(found["file"], entry)
+        part = Submission(label, found["name"], entry, Platform.MOODLE, found["id"])
+        return part, _file_name(found["file"], entry)
     for form in () if entry.is_dir() else _CANVAS:
         if found := form.fullmatch(entry.name):
-            label, key = f"{found['name']}_{found['id']}", f"canvas:{found['id'].casefold()}"
-            student = Submission(label, found["name"], entry, key, bool(found["late"]))
-            return student, _file_name(found["file"], entry)
+            label, late = f"{found['name']}_{found['id']}", bool(found["late"])
+            part = Submission(label, found["name"], entry, Platform.CANVAS, found["id"], late)
+            return part, _file_name(found["file"], entry)
     return None
 
 
@@ -120,10 +141,14 @@ def _file_name(given: str | None, entry: Path) -> str:
     return "" if entry.is_dir() else entry.name
 
 
+def _is_link(entry: Path) -> str:
+    return f"{entry.name} is a link, and links are not followed."
+
+
 def _copy(entry: Path, to: Path) -> str:
-    """Returns what went wrong with reading, if anything did."""
+    """Returns why the entry cannot be read, or an empty string."""
     if entry.is_symlink():
-        return f"{entry.name} is a link, and links are not followed."
+        return _is_link(entry)
     for original, copy in _files(entry, to):
         if not os.access(original, os.R_OK):
             return f"Cannot read {original.name}."
@@ -140,18 +165,31 @@ def _files(entry: Path, to: Path) -> Iterator[tuple[Path, Path]]:
     return (pair for pair in pairs if pair[0].is_file() and not pair[0].is_symlink())
 
 
-def _restore_header_names(folder: Path) -> None:
+def _with_original_names(submission: Submission) -> Submission:
     """Canvas calls a second upload of tile.h tile-1.h, but the source still includes tile.h."""
-    headers = [file for file in _entries(folder) if file.suffix.lower() in HEADER_SUFFIXES]
-    names = [re.sub(r"(?<=.)-\d+$", "", header.stem) + header.suffix for header in headers]
-    for header, name in zip(headers, names, strict=True):
-        if name != header.name and names.count(name) == 1:
-            _copy(header, folder / name)
+    if submission.platform is not Platform.CANVAS:
+        return submission
+    files = [file for file in _entries(submission.folder) if is_code(file)]
+    originals = [re.sub(r"(?<=.)-\d+$", "", file.stem) + file.suffix for file in files]
+    includes = {
+        os.fsdecode(name)
+        for file in files
+        if file.stat().st_size <= SIZE_LIMIT
+        for name in re.findall(rb'include\s*"(?:\./)?([^"]+)"', file.read_bytes())
+    }
+    names = dict(submission.download_names)
+    for file, original in zip(files, originals, strict=True):
+        wanted = file.name not in includes and (original in includes or not is_source(file))
+        if wanted and originals.count(original) == 1 and file.name in names:
+            with unwritable_is_an_error(file):
+                file.rename(file.with_name(original))
+            names[original] = names.pop(file.name)
+    return replace(submission, download_names=names)
 
 
 def _unzipped(submission: Submission, into: Path) -> Submission:
-    """A student who handed in a zip, and no source beside it, is graded on what it holds."""
-    files = [] if submission.trouble else list(list_files(submission.folder))
+    """If a student handed in a zip and no source beside it, the zip's contents are graded."""
+    files = [] if submission.error else list(list_files(submission.folder))
     zips = [submission.folder / file for file in files if file.suffix.lower() == ".zip"]
     if len(zips) != 1 or zips[0].is_symlink() or not zips[0].is_file():
         return submission
@@ -160,5 +198,5 @@ def _unzipped(submission: Submission, into: Path) -> Submission:
     try:
         unpack(zips[0], into, STUDENT_BYTES)
     except UsageError as error:
-        return replace(submission, trouble=str(error))
+        return replace(submission, error=str(error))
     return replace(submission, folder=into)

@@ -1,4 +1,4 @@
-"""CSV as spreadsheets save it, and as spreadsheets can safely open it."""
+"""Reading CSV as spreadsheets save it, and writing CSV that they can open safely."""
 
 import csv
 import io
@@ -32,17 +32,17 @@ class Table:
 
     @classmethod
     def read(cls, path: Path, known: Collection[str]) -> "Table":
-        """The header is the row with the most `known` names, or else the first of the fullest."""
+        """The header is the row with the most `known` names, or else the most filled cells."""
         text = _text(path)
 
-        def promise(row: Row) -> tuple[int, int]:
+        def fitness(row: Row) -> tuple[int, int]:
             return sum(heading(c) in known for c in row.cells), sum(map(bool, map(tidy, row.cells)))
 
         readings = []
         for delimiter in ",;\t|":
             rows = _rows(path, text, delimiter)
-            if header := max(rows[:_HEADER_WITHIN], key=promise, default=None):
-                readings.append((promise(header), delimiter, header, rows))
+            if header := max(rows[:_HEADER_WITHIN], key=fitness, default=None):
+                readings.append((fitness(header), delimiter, header, rows))
         if not readings:
             raise UsageError(f"{path} is empty.")
         _, delimiter, header, rows = max(readings, key=lambda reading: reading[0])
@@ -58,7 +58,7 @@ class Table:
             if any(map(tidy, row.cells[len(header.cells) :])):
                 raise UsageError(
                     f"{path}:{row.line}: this row has more cells than the header; put quotes "
-                    f"round a value that holds {delimiter!r}."
+                    f"around a value that holds {delimiter!r}."
                 )
         return cls(path, delimiter, header.cells, body)
 
@@ -80,12 +80,12 @@ def heading(cell: str) -> str:
 def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
     """No cell can be taken for a formula. Excel needs the byte-order mark to read UTF-8."""
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(map(_inert, row) for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(map(_as_text, row) for row in rows)
     plain = text.getvalue()
     return plain if plain.isascii() else f"\ufeff{plain}"
 
 
-def _inert(cell: str) -> str:
+def _as_text(cell: str) -> str:
     cell = printable(cell)
     risky = cell.lstrip().startswith(tuple("=+-@")) and not _NUMBER.fullmatch(cell.strip())
     return f"'{cell}" if risky else cell

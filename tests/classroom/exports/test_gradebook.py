@@ -34,8 +34,8 @@ def test_canvas_gets_its_own_file_back_with_one_column_filled(course):
     }
     course.zip("class.zip", files)
     export = course.write("export.csv", CANVAS)
-    said = course.grade("--gradebook", export, submissions="class.zip", status=3)
-    assert "no single row for raybob_105" in said
+    said = course.grade("--gradebook", export, "--allow-lower", submissions="class.zip", status=3)
+    assert "raybob_105: gradebook. The export has no single row" in said
     expected = (
         CANVAS.replace("alee,A,", "alee,A,10.00").replace("3.00", "0.00").replace("    P", "P")
     )
@@ -95,3 +95,52 @@ def test_one_students_number_may_be_anothers_canvas_id(course):
     course.zip("class.zip", {"a_101_1_vector_add.cu": "accepted", "b_102_2_vector_add.cu": "race"})
     course.grade("--gradebook", course.write("export.csv", text), submissions="class.zip")
     assert [row["Homework 1"] for row in course.table("gradebook.csv")] == ["10.00", "0.00"]
+
+
+WORKSHEET = """\
+Identifier,Full name,Email address,Status,Grade,Last modified (submission)
+Participant 7,Ann Lee,ann@example.edu,Submitted for grading - 5 days late,,"{late}"
+Participant 8,Bob Ray,bob@example.edu,"Submitted for grading - Graded - {extension}",,"{late}"
+""".format(
+    late="Saturday, 6 March 2027, 10:00 PM",
+    extension="Extension granted until: Friday, 5 March 2027, 11:59 PM",
+)
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        None,
+        "username,email\nalee,ann@example.edu\nbray,bob@example.edu",
+        'username,name\nalee,"Lee, Ann"\nbray,"Ray, Bob"',
+        "username,name\nsomeone,Someone Else",
+    ],
+)
+def test_moodles_times_and_extensions_count_with_any_roster(course, roster):
+    late = "timezone: UTC\ndeadline: 2027-03-01\nlate: {penalty: 10%, per: day}"
+    course.write("hw.yaml", f"{late}\nproblems: [vector_add]")
+    for label in ("Ann Lee_7", "Bob Ray_8"):
+        course.write(f"class/{label}_assignsubmission_file/vector_add.cu", "accepted")
+    options = ["--roster", course.write("roster.csv", roster)] if roster else []
+    course.grade("--gradebook", course.write("export.csv", WORKSHEET), *options)
+    assert [row["Grade"] for row in course.table("gradebook.csv")] == ["5.00", "9.00"]
+
+
+def test_a_student_whom_the_gradebook_excuses_is_not_in_the_mean(course):
+    course.write("hw.yaml", "title: Homework 1\nmissing: zero\nproblems: [vector_add]")
+    course.write("class/ann/vector_add.cu", "accepted")
+    export = course.write("export.csv", "Student,ID,Login,Homework 1\nAnn,1,ann,\nCy,2,cy,EX\n")
+    assert "1 of 2 students have a grade, 1 excused" in course.grade("--gradebook", export)
+    assert course.column("status") == {"ann": "graded", "cy": "excused"}
+    assert "<b>10</b>mean" in (course.out / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"), [("Student,ID,Homework 1", "EX"), ("Full name,ID number,Homework 1", "")]
+)
+def test_an_excusal_is_written_only_for_canvas(course, header, cell):
+    course.write("class/Ann/vector_add.cu", "race")
+    course.write("hw.adjustments.yaml", "students: {Ann: {excused: yes}}")
+    said = course.grade("--gradebook", course.write("export.csv", f"{header}\nAnn,1,\n"))
+    assert course.table("gradebook.csv")[0]["Homework 1"] == cell
+    assert ("Exclude the grade by hand" in said) == (not cell)

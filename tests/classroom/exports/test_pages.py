@@ -62,7 +62,7 @@ def test_the_report_has_the_distribution_the_failures_and_the_ranking(course):
     page = Page(course.out / "report.html")
     bars = re.findall(r"(\d+) \d+%\+", page.section("Scores", "Verdicts"))
     assert "".join(bars) == "2000010002"
-    assert re.search("2 softmax race .* 1 softmax too slow", page.section("Commonest", "Speed"))
+    assert re.search("2 softmax race .* 1 softmax too slow", page.section("Most common", "Speed"))
     assert re.search("1 b online .* 2 a pass .* 3 c too slow", page.section("ranking", "Students"))
 
 
@@ -100,3 +100,21 @@ def test_grading_works_without_the_similarity_library_and_says_so(course, monkey
     course.write("class/ann/vector_add.cu", "accepted")
     assert ".[similarity]" in course.grade("--similarity")
     assert ".[similarity]" in Page(course.out / "report.html").text
+
+
+def test_the_report_can_be_shown_for_one_section(course):
+    rows = ["ann,Lab 1", "bob,Lab 1 and Lab 2", "cy,Lab 2", "di,Lab 2", "ed,Systems and Networks"]
+    roster = course.write("roster.csv", "\n".join(["username,section", *rows]))
+    for student in ("ann", "bob", "cy", "di", "ed"):
+        course.write(f"class/{student}/vector_add.cu", "race" if student == "cy" else "accepted")
+    course.grade("--roster", roster)
+    links = re.findall(r'href="(sections/[^"]+)"', (course.out / "report.html").read_text())
+    assert links == [f"sections/{n}.html" for n in ("Lab_1", "Lab_2", "Systems_and_Networks")]
+    page = Page(course.out / links[1])
+    assert re.search(r"3\s*students.*6\.7\s*mean", page.text, re.S)
+    assert re.findall(r"\b(ann|bob|cy|di|ed)\b", page.section("Students", "$")) == [
+        "bob",
+        "cy",
+        "di",
+    ]
+    assert 'href="../feedback/cy.html"' in (course.out / links[1]).read_text()

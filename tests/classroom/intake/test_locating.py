@@ -57,9 +57,19 @@ def test_a_lone_problem_needs_no_folder(course):
     assert softmax_in(course, {"solution.cu": "mine"}, "[softmax]").file == "solution.cu"
 
 
-def test_another_problems_answer_is_not_taken_for_the_lone_ones(course):
-    assert softmax_in(course, {"relu/solution.cu": "old"}, "[softmax]").status == "misnamed"
-    assert softmax_in(course, {"hw2/solution.cu": "new"}, "[softmax]").file == "hw2/solution.cu"
+def test_another_problems_answer_is_not_taken_for_the_only_problem(course):
+    course.write("problems/row_max/problem.yaml", "")
+    earlier = {"relu/solution.cu": "old", "row_max/solution.cu": "old", "own/solution.cu": "old"}
+    assert softmax_in(course, earlier | {"own/problem.yaml": ""}, "[softmax]").status == "misnamed"
+    found = softmax_in(course, {"week2/solution.cu": "new"}, "[softmax]")
+    assert (found.file, found.uncertain) == ("week2/solution.cu", True)
+    found = softmax_in(course, {"hw/src/solution.cu": "new"}, "[softmax]")
+    assert (found.file, found.uncertain) == ("hw/src/solution.cu", False)
+
+
+def test_an_untouched_starter_is_not_replaced_by_an_earlier_answer(course):
+    files = {"softmax/solution.cu": STARTER, "week1/solution.cu": "old"}
+    assert softmax_in(course, files, "[softmax]").source is None
 
 
 def test_links_are_not_followed_out_of_the_submission(course):

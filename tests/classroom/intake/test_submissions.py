@@ -20,7 +20,7 @@ def test_a_canvas_zip_is_sorted_by_student(course):
         "stray.cu": "accepted",
     }
     course.zip("submissions.zip", entries)
-    assert "Files of no student: stray.cu" in course.grade(submissions="submissions.zip")
+    assert "belong to no student: stray.cu" in course.grade(submissions="submissions.zip")
     assert course.column("vector_add_verdict") == {
         "doejo_104": "missing",
         "leeann_101": "accepted",
@@ -97,3 +97,32 @@ def test_an_output_folder_among_the_submissions_is_no_student(course):
     course.grade()
     course.grade()
     assert course.column("total") == {"ann": "10"}
+
+
+def zip_with_names_in(course, encoding, names):
+    """zipfile writes other names than ASCII only as UTF-8, so the bytes are put in afterwards."""
+    stored = {f"{n}".ljust(len(name.encode(encoding)), "~"): name for n, name in enumerate(names)}
+    path = course.zip("class.zip", {f"{key}/vector_add.cu": "accepted" for key in stored})
+    data = path.read_bytes()
+    for key, name in stored.items():
+        data = data.replace(f"{key}/".encode(), f"{name}/".encode(encoding))
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("names", [["李玥"], ["谢伟"], ["李玥", "谢伟"], ["王芳", "谢伟", "Ann"]])
+def test_chinese_names_are_read_from_a_zip_that_states_no_encoding(course, encoding, names):
+    zip_with_names_in(course, encoding, names)
+    assert "--zip-encoding" in course.grade(submissions="class.zip")
+    assert set(course.column("total")) == set(names)
+
+
+def test_the_encoding_of_a_zips_names_can_be_given(course):
+    zip_with_names_in(course, "cp866", ["Иванов"])
+    assert "not in utf-8" in course.grade("--zip-encoding=utf-8", submissions="class.zip", status=2)
+    assert "not an encoding" in course.grade("--zip-encoding=rus", status=2)
+    assert (
+        "encoding"
+        not in course.grade("--zip-encoding=cp866", submissions="class.zip").partition("Wrote")[0]
+    )
+    assert course.column("total") == {"Иванов": "10"}

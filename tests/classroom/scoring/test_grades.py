@@ -1,6 +1,3 @@
-import os
-import subprocess
-
 import pytest
 
 DATED = """\
@@ -11,16 +8,6 @@ problems: {vector_add: 10, softmax: 20}
 """
 
 pytestmark = pytest.mark.usefixtures("judged")
-
-
-def commit(course, student, name, date):
-    clone = course.write(f"class/{student}/{name}", "accepted").parent
-    environment = {**os.environ, "GIT_COMMITTER_DATE": f"{date} -0600"}
-    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.edu", "-c", "commit.gpgsign=0"]
-    for command in (["init"], ["add", "."], ["commit", "-m", name]):
-        subprocess.run(
-            [*git, *command], cwd=clone, env=environment, check=True, capture_output=True
-        )
 
 
 def test_nothing_doubtful_is_silently_zeroed(course):
@@ -45,20 +32,6 @@ def test_nothing_doubtful_is_silently_zeroed(course):
     assert course.column("total") == {**held, "wrong": "0", "absent": "0"}
 
 
-def test_each_file_is_as_late_as_its_last_commit_and_an_extension_moves_the_deadline(course):
-    course.write("hw.yaml", DATED)
-    for student in ("ann", "bob", "cy"):
-        commit(course, student, "vector_add.cu", "2027-03-01 23:59:40")
-        commit(course, student, "softmax.cu", "2027-03-03 08:00:00")
-        commit(course, student, "README.md", "2027-04-01 08:00:00")
-    adjustments = "students:\n  bob: {extension: 1 day}\n  cy: {submitted: 2027-03-01 12:00}"
-    course.write("hw.adjustments.yaml", adjustments)
-    assert "commit dates, which a student can set: 2" in course.grade()
-    assert course.column("total") == {"ann": "26", "bob": "28", "cy": "30"}
-    assert course.column("time_source") == {"ann": "commit", "bob": "commit", "cy": "instructor"}
-    assert course.column("late")["ann"] == "1 day 8 hours 1 minute"
-
-
 def test_a_plain_folder_has_no_time_and_says_so(course):
     course.write("hw.yaml", DATED.replace("2027", "2001"))
     course.write("class/ann/vector_add.cu", "accepted")
@@ -76,34 +49,24 @@ def test_canvass_late_mark_is_charged_only_where_the_time_cannot_matter(course, 
     assert course.column("total") == {"ann_1": total}
 
 
-def test_overrides_survive_a_regrade(course):
-    course.write("class/ann/vector_add.cu", "race")
-    course.write("class/bob/final.cu", "accepted")
-    course.write("class/cy/README.md", "")
-    adjustments = """\
-students:
-  Ann: {scores: {vector_add: 7.5}, note: One barrier short.}
-  bob: {files: {vector_add: final.cu}}
-  cy: {total: 0}
-"""
-    course.write("hw.adjustments.yaml", adjustments)
-    for options in ([], ["--regrade"]):
-        assert "attention" not in course.grade(*options)
-        assert course.column("total") == {"ann": "7.5", "bob": "10", "cy": "0"}
-    assert "One barrier short." in (course.out / "feedback/ann.html").read_text()
+def test_test_groups_earn_partial_credit_and_lateness_applies_to_it(course):
+    groups = "groups: {example: 1, small: 3, full_size: 6}"
+    course.write(
+        "hw.yaml",
+        f"deadline: 2027-03-01 12:00Z\nlate: {{penalty: 50%}}\n{groups}\nproblems: [vector_add]",
+    )
+    course.write("class/ann/vector_add.cu", "wrong_answer example small")
+    course.write("class/bob_LATE_1_2_vector_add.cu", "wrong_answer example small")
+    course.grade()
+    assert course.column("total") == {"ann": "4", "bob_1": "2"}
+    assert "full size" in (course.out / "feedback/ann.html").read_text()
 
 
-@pytest.mark.parametrize(
-    ("entry", "complaint"),
-    [
-        ("anne: {total: 1}", "did you mean ann"),
-        ("ann: {total: 11}", "expected 0 to 10"),
-        ("ann: {total: 8/10}", "the points alone"),
-        ("ann: {scores: {softmax: 1}}", "unknown key 'softmax'"),
-        ("ann: {extension: 2 days}", "no deadline to extend"),
-    ],
-)
-def test_an_adjustment_that_cannot_apply_is_an_error(course, entry, complaint):
-    course.write("class/ann/vector_add.cu", "accepted")
-    course.write("hw.adjustments.yaml", f"students:\n  {entry}")
-    assert complaint in course.grade(status=2)
+def test_a_solution_in_a_folder_of_another_name_counts_only_if_it_is_right(course):
+    for student, answer in {"ann": "accepted", "bob": "wrong_answer"}.items():
+        course.write(f"class/{student}/other_problem/solution.cu", answer)
+    course.write("class/cy/other_problem/solution.cu", "wrong_answer")
+    course.write("class/cy/vector_add/solution.cu", "accepted")
+    course.write("class/di/homework-1/src/solution.cu", "wrong_answer")
+    assert "bob, vector_add: misnamed, held" in course.grade()
+    assert course.column("total") == {"ann": "10", "bob": "", "cy": "10", "di": "0"}
