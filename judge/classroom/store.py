@@ -22,7 +22,7 @@ from judge.classroom.stored_json import read_json, write_json
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
 from judge.files.cache import content_key
-from judge.files.locks import LockBusyError, NoLocksError, locked
+from judge.files.locks import LockBusyError, NoLocksError, lock
 from judge.files.text import read_text
 from judge.grading.revision import code_digest
 from judge.problem.catalogue import baseline
@@ -73,12 +73,12 @@ class ResultStore:
             with unwritable_is_an_error(self.folder):
                 self.folder.parent.mkdir(parents=True, exist_ok=True)
                 self.folder.mkdir(mode=0o700, exist_ok=True)
-                try:
-                    with contextlib.suppress(NoLocksError):  # as on some clusters
-                        stack.enter_context(locked(self.folder / "lock", wait=False))
-                except LockBusyError:
-                    out = self.folder.parent
-                    raise UsageError(f"Another judge is grading into {out}.") from None
+                file = stack.enter_context((self.folder / "lock").open("w"))
+            try:
+                with contextlib.suppress(NoLocksError):  # as on some clusters
+                    lock(file.fileno(), wait=False)
+            except LockBusyError:
+                raise UsageError(f"Another judge is grading into {self.folder.parent}.") from None
             if not (self.folder / "seed.json").exists():
                 write_json(self.folder / "seed.json", _SeedFile(FORMAT, new_seed()))
             yield
