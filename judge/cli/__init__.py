@@ -27,6 +27,7 @@ from judge.cli import (
 )
 from judge.errors import JudgeError, UsageError
 
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SECTIONS = {
     "Learning": (
         *(course.init, watch.watch, course.list_problems, course.next_up),
@@ -74,28 +75,28 @@ for _commands in _SECTIONS.values():
         judge.add_command(_command)
 
 
-def _unwind(number: int, frame: FrameType | None) -> None:
-    """End by an exception, so that workers and temporary files are cleaned up on the way."""
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+def _exit_on_signal(number: int, frame: FrameType | None) -> None:
+    """Exit by raising an exception, so that workers and temporary files are cleaned up."""
+    for ending in _ENDING_SIGNALS:
         signal.signal(ending, signal.SIG_IGN)
     raise SystemExit(128 + number)
 
 
 def main() -> None:
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for ending in _ENDING_SIGNALS:
         if signal.getsignal(ending) is not signal.SIG_IGN:
-            signal.signal(ending, _unwind)
+            signal.signal(ending, _exit_on_signal)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.setswitchinterval(2e-4)  # a thread that holds a GPU must not queue behind the rest
+    sys.setswitchinterval(2e-4)  # a thread that holds a GPU must not wait long for the GIL
     status = 0
     try:
         judge(prog_name="judge")
     except SystemExit as leaving:
         status = leaving.code if isinstance(leaving.code, int) else 0
     except Exception as error:
-        # Python's own status for a crash is 1, which would read as "not accepted".
+        # Python's own status for a crash is 1, which would mean "not accepted".
         if os.environ.get("JUDGE_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
         click.echo(f"judge: internal error: {error!r} (JUDGE_DEBUG=1 shows where).", err=True)
@@ -104,4 +105,4 @@ def main() -> None:
         sys.stdout.flush()
         sys.stderr.flush()
     finally:
-        os._exit(status)  # answers that nobody needs any more may still be being computed
+        os._exit(status)  # do not wait for threads that compute answers we no longer need

@@ -13,12 +13,12 @@ from judge.errors import UsageError
 @click.option(
     "--catalogue",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Add it to the catalogue in this folder, which is made if there is none.",
+    help="Add it to the catalogue in this folder, which is created if needed.",
 )
 def new(slug: str, catalogue: Path | None) -> None:
-    """Start a problem of your own, which passes judge verify as it is.
+    """Create a problem of your own, from a template that already passes judge verify.
 
-    Inside a catalogue it joins that catalogue. Anywhere else it is one folder.
+    Inside a catalogue, it is added to that catalogue. Anywhere else, it is a single folder.
     """
     from judge.authoring.scaffold import new_problem
     from judge.problem.catalogue import STATE_FOLDER, surrounding_root
@@ -37,16 +37,18 @@ def new(slug: str, catalogue: Path | None) -> None:
 @click.command()
 @click.argument("problem")
 def seal(problem: str) -> None:
-    """After editing a problem's starter.cu: rewrite its starter.mu and its checksums."""
+    """Update a problem's starter.mu and checksums after you edit its starter.cu."""
     from judge.authoring.seal import seal_starters
     from judge.problem.catalogue import STATE_FOLDER, find_problem
 
     found = find_problem(problem)
     folder = found.folder.resolve()
     if (folder.parent.parent / STATE_FOLDER).is_dir():
-        raise UsageError(f"{folder} lies in a learner's workspace, whose starters may hold work.")
+        raise UsageError(
+            f"{folder} is in a learner's workspace, where starters may hold their work."
+        )
     if not folder.is_relative_to(Path.cwd()) and folder != Path(problem).resolve():
-        raise UsageError(f"{problem} lies in {folder}; to change that copy, name it by its path.")
+        raise UsageError(f"{problem} is in {folder}; to change that copy, give its path.")
     try:
         seal_starters(found)
     except OSError as error:

@@ -1,11 +1,11 @@
-"""judge init, list, show, start, hint, next and history: finding one's way through the problems."""
+"""The learner's commands: judge init, list, show, start, hint, next and history."""
 
 import json
 import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,7 +13,9 @@ from judge.cli import options
 from judge.cli.naming import named_problem, nearby
 
 if TYPE_CHECKING:
+    from judge.learning.course import Progress
     from judge.learning.history import History
+    from judge.problem.catalogue import Entry, Track
     from judge.problem.model import Problem
 
 _track = click.option("--track", help="Only this track.")
@@ -29,7 +31,7 @@ def open_history(problem: "Problem | None" = None) -> "History":
 
 
 def mention_workspace() -> None:
-    """For a learner who may have left theirs, and would wonder where their work has gone."""
+    """A learner who runs a command outside their workspace may think that their work is lost."""
     from judge.learning.workspace import NO_WORKSPACE, is_installed
     from judge.problem.catalogue import catalogues
 
@@ -40,7 +42,7 @@ def mention_workspace() -> None:
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 def init(folder: Path) -> None:
-    """Make a workspace of all the problems in FOLDER, or bring one up to date."""
+    """Make a workspace of all the problems in FOLDER, or update an existing one."""
     from judge.learning.workspace import create_workspace
     from judge.problem.catalogue import Catalogue, built_in_root, named_root
 
@@ -56,33 +58,32 @@ def init(folder: Path) -> None:
 @options.as_json
 def list_problems(track: str | None, as_json: bool) -> None:
     """Show the tracks, with each problem's difficulty, your progress and your best tier."""
-    from judge.learning.course import Standing, standings, tracks
+    from judge.learning.course import Progress, progress_by_problem, tracks
     from judge.problem.catalogue import catalogues
 
-    catalogue, standing = catalogues()[0], standings(open_history().attempts())
+    catalogue, progress = catalogues()[0], progress_by_problem(open_history().attempts())
     listed = []
     for found in tracks(catalogue, track):
-        rows = [(catalogue.entries[slug], standing.get(slug, Standing())) for slug in found.slugs]
+        rows = [(catalogue.entries[slug], progress.get(slug, Progress())) for slug in found.slugs]
         problems = [asdict(entry) | asdict(state) for entry, state in rows]
         listed.append({"name": found.name, "title": found.title, "problems": problems})
         if not as_json:
-            _print_track(listed[-1])
+            _print_track(found, rows)
     if as_json:
         click.echo(json.dumps({"schema": 1, "tracks": listed}))
     else:
         mention_workspace()
 
 
-def _print_track(track: dict[str, Any]) -> None:
-    problems = track["problems"]
-    solved = f"{sum(problem['solved'] for problem in problems)} of {len(problems)} solved"
-    click.echo(f"{options.styled(track['title'], bold=True)} ({track['name']}): {solved}")
-    for problem in problems:
-        attempts, tier = problem["attempts"], problem["tier"]
+def _print_track(track: "Track", rows: "list[tuple[Entry, Progress]]") -> None:
+    solved = f"{sum(progress.solved for _, progress in rows)} of {len(rows)} solved"
+    click.echo(f"{options.styled(track.title, bold=True)} ({track.name}): {solved}")
+    for entry, progress in rows:
+        attempts, tier = progress.attempts, progress.tier
         state = f"{attempts} attempt{'s' * (attempts != 1)}" if attempts else ""
-        if problem["solved"]:
+        if progress.solved:
             state = options.styled(f"solved, tier {tier}" if tier else "solved", fg="green")
-        click.echo(f"  {problem['slug']:<26}{problem['difficulty']:<8}{state}".rstrip())
+        click.echo(f"  {entry.slug:<26}{entry.difficulty:<8}{state}".rstrip())
     click.echo()
 
 
@@ -106,9 +107,9 @@ def start(problem: str | None, lang: str) -> None:
 
     found = named_problem(problem)
     path, made = start_solution(found, lang)
-    click.echo(f"Made {nearby(path)}." if made else f"{nearby(path)} exists, and is left as it is.")
+    click.echo(f"Made {nearby(path)}." if made else f"{nearby(path)} exists, and was not changed.")
     words = [problem or "."] + ([] if default_file(found) == path else [nearby(path)])
-    click.echo(f"Edit it, and judge every save with: judge watch {shlex.join(words)}")
+    click.echo(f"Edit it. To judge it each time you save: judge watch {shlex.join(words)}")
 
 
 @click.command()
@@ -136,15 +137,15 @@ def next_up(track: str | None) -> None:
     if slug := following(track):
         click.echo(f"Next: {slug}\n\n  judge show {slug}\n  judge start {slug}")
     else:
-        click.echo("All solved. judge list shows where a higher tier is still to be had.")
+        click.echo("All solved. judge list shows your tiers, if you want to improve them.")
     mention_workspace()
 
 
 def following(track: str | None = None) -> str | None:
-    from judge.learning.course import next_problem, standings
+    from judge.learning.course import next_problem, progress_by_problem
     from judge.problem.catalogue import catalogues
 
-    return next_problem(catalogues()[0], standings(open_history().attempts()), track)
+    return next_problem(catalogues()[0], progress_by_problem(open_history().attempts()), track)
 
 
 @click.command()
@@ -152,13 +153,13 @@ def following(track: str | None = None) -> str | None:
 @options.as_json
 def history(problem: str | None, as_json: bool) -> None:
     """Show your attempts, and how their speed improved."""
+    from judge.learning.history_table import attempt_lines
     from judge.problem.catalogue import find_problem
-    from judge.report.attempts import attempt_lines
 
     found = find_problem(problem) if problem else None
-    attempts = [asdict(a) for a in open_history(found).attempts(found.slug if found else None)]
+    attempts = open_history(found).attempts(found.slug if found else None)
     if as_json:
-        click.echo(json.dumps({"schema": 1, "attempts": attempts}))
+        click.echo(json.dumps({"schema": 1, "attempts": list(map(asdict, attempts))}))
     else:
         click.echo("\n".join(attempt_lines(attempts)) or "No attempts yet.")
         mention_workspace()

@@ -17,9 +17,9 @@ _SUFFIXES = {".cu": ".mu", ".cuh": ".muh"}
 @click.option("-o", "--output", metavar="FILE", help="Where to write; - is standard output.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 def port(file: Path, to: str | None, output: str | None, force: bool) -> None:
-    """Convert a file between CUDA and MUSA, and list what needs a person.
+    """Convert a file between CUDA and MUSA, and list what you must change by hand.
 
-    kernel.cu becomes kernel.mu beside it, and the other way round.
+    kernel.cu becomes kernel.mu in the same folder, and the other way round.
     """
     from judge.files.text import read_text
     from judge.report.wording import printable

@@ -1,4 +1,4 @@
-"""The problem and the file that a command line means, from wherever it was typed."""
+"""Finding the problem and the file that a command refers to, from any working folder."""
 
 import dataclasses
 import os
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def nearby(path: Path) -> str:
-    """A path as short as it can be typed from here."""
+    """The relative or the given form of `path`, whichever is shorter."""
     return min(os.path.relpath(path), str(path), key=len)
 
 
@@ -21,7 +21,7 @@ def is_problem_folder(folder: str) -> bool:
 
 
 def named_problem(name: str | None) -> "Problem":
-    """With no name, the problem whose folder this is."""
+    """With no name, the problem in the current folder."""
     from judge.problem.catalogue import find_problem
 
     if name is None and not is_problem_folder("."):
@@ -31,7 +31,7 @@ def named_problem(name: str | None) -> "Problem":
 
 
 def problem_and_file(name: str | None, file: str | None) -> tuple["Problem", str | None]:
-    """A file that lies in a problem's folder names the problem too."""
+    """If the file is in a problem's folder, the problem's name can be left out."""
     if name and file is None and os.path.isfile(name):
         folder = os.path.dirname(name) or "."
         if is_problem_folder(folder):

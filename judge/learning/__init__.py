@@ -1,1 +1,1 @@
-"""The learner's loop: a workspace, progress through its tracks, hints and earlier attempts."""
+"""Support for learners: the workspace, progress through the tracks, hints and past attempts."""

@@ -1,4 +1,4 @@
-"""Where a learner stands in a catalogue, and what to do next."""
+"""A learner's progress through a catalogue, and which problem to do next."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,29 +10,29 @@ from judge.problem.catalogue import Catalogue, Track
 
 
 @dataclass(frozen=True)
-class Standing:
+class Progress:
     attempts: int = 0
     solved: bool = False
-    tier: str | None = None  # of the quickest accepted attempt
+    tier: str | None = None  # of the fastest accepted attempt
     ratio: float | None = None
 
 
-def standings(attempts: Iterable[Attempt]) -> dict[str, Standing]:
-    """A problem is solved once `judge submit` has accepted it."""
-    found: dict[str, Standing] = {}
+def progress_by_problem(attempts: Iterable[Attempt]) -> dict[str, Progress]:
+    """Only problems with at least one attempt are included."""
+    found: dict[str, Progress] = {}
     for attempt in attempts:
-        before = found.get(attempt.problem, Standing())
-        solved = attempt.verdict == "accepted" and attempt.command == "submit"
+        before = found.get(attempt.problem, Progress())
+        solved = attempt.solves
         better = solved and attempt.ratio is not None and attempt.ratio < (before.ratio or 1e300)
         best = attempt if better else before
-        found[attempt.problem] = Standing(
+        found[attempt.problem] = Progress(
             before.attempts + 1, before.solved or solved, best.tier, best.ratio
         )
     return found
 
 
 def tracks(catalogue: Catalogue, name: str | None = None) -> list[Track]:
-    """The catalogue's tracks, then whatever none of them lists; or only the one named."""
+    """Every track, then one for the problems that are in no track. `name` selects just one."""
     listed = {slug for track in catalogue.tracks for slug in track.slugs}
     rest = tuple(slug for slug in catalogue.entries if slug not in listed)
     found = [*catalogue.tracks, *([Track("other", "Other problems", rest)] if rest else [])]
@@ -43,14 +43,15 @@ def tracks(catalogue: Catalogue, name: str | None = None) -> list[Track]:
 
 
 def next_problem(
-    catalogue: Catalogue, standing: dict[str, Standing], track: str | None = None
+    catalogue: Catalogue, progress: dict[str, Progress], track: str | None = None
 ) -> str | None:
     """The first unsolved problem in order, or the first of its unsolved prerequisites."""
 
-    def first_open(slugs: Iterable[str], passed: frozenset[str]) -> str | None:
+    def first_unsolved(slugs: Iterable[str], visited: frozenset[str]) -> str | None:
         for slug in slugs:
-            if slug not in passed and not standing.get(slug, Standing()).solved:
-                return first_open(catalogue.entries[slug].requires, passed | {slug}) or slug
+            if slug not in visited and not progress.get(slug, Progress()).solved:
+                return first_unsolved(catalogue.entries[slug].requires, visited | {slug}) or slug
         return None
 
-    return first_open((slug for t in tracks(catalogue, track) for slug in t.slugs), frozenset())
+    in_order = (slug for each in tracks(catalogue, track) for slug in each.slugs)
+    return first_unsolved(in_order, frozenset())

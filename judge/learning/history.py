@@ -1,16 +1,16 @@
-"""A learner's attempts, in SQLite. Trouble with the store is reported, and never stops judging."""
+"""A learner's attempts, in SQLite. A database error is reported, but never stops the judging."""
 
 import contextlib
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from judge.errors import UsageError
-from judge.result import Counterexample, Result
+from judge.result import Counterexample, Result, Verdict
 
 SCHEMA = 1
 _TABLES = (
@@ -21,7 +21,7 @@ _TABLES = (
     "CREATE INDEX attempts_by_problem ON attempts (problem, id)",
     "CREATE TABLE hints (problem TEXT PRIMARY KEY, shown INTEGER NOT NULL)",
 )
-_REMEMBERED = 5
+_RETRIED_FAILURES = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,12 @@ class Attempt:
     tier: str | None
     ratio: float | None
     device: str
+    modelled: bool  # whether the ratio comes from the cost model, and not from timing
+
+    @property
+    def solves(self) -> bool:
+        """A problem counts as solved only when `judge submit` has accepted it."""
+        return self.verdict == Verdict.ACCEPTED and self.command == "submit"
 
 
 class _NewerSchemaError(sqlite3.Error):
@@ -41,7 +47,7 @@ class _NewerSchemaError(sqlite3.Error):
 
 
 class History:
-    """`warn` hears once that the store cannot be used. From then on it reads as empty."""
+    """If the database cannot be used, `warn` is called once, and the history appears empty."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.path = folder / "history.sqlite3"
@@ -56,8 +62,10 @@ class History:
     def attempts(self, problem: str | None = None) -> list[Attempt]:
         """Oldest first."""
         columns = "id, problem, time, command, verdict, tier, ratio, device"
-        query = f"SELECT {columns} FROM attempts WHERE ? IN (problem, '') ORDER BY id"
-        return [Attempt(*row) for row in self._read(query, problem or "")]
+        modelled = "CASE WHEN json_valid(result) THEN json_extract(result, '$.speed.modelled') END"
+        query = f"SELECT {columns}, {modelled} FROM attempts WHERE ? IN (problem, '') ORDER BY id"
+        rows = self._read(query, problem or "")
+        return [replace(Attempt(*row), modelled=bool(row[-1])) for row in rows]  # SQL has no bool
 
     def failures(self, problem: str) -> Iterator[tuple[int, Result]]:
         """The attempts that hold a failing case, with their numbers, newest first."""
@@ -69,15 +77,15 @@ class History:
                         yield number, result
 
     def failing_cases(self, problem: str, digest: str) -> list[Counterexample]:
-        """The latest few, from this version of the problem."""
+        """The most recent failing cases that come from this version of the problem."""
         found: list[Counterexample] = []
-        for _, (_, result) in zip(range(_REMEMBERED), self.failures(problem), strict=False):
+        for _, (_, result) in zip(range(_RETRIED_FAILURES), self.failures(problem), strict=False):
             if result.counterexample and result.problem_hash == digest:
                 found.append(result.counterexample)
         return found
 
     def next_hint(self, problem: str) -> int:
-        """Count one more hint as shown, and return how many that makes."""
+        """Count one more hint as shown, and return how many have been shown."""
         self._write(
             "INSERT INTO hints VALUES (?, 1) ON CONFLICT (problem) DO UPDATE SET shown = shown + 1",
             problem,
@@ -92,7 +100,7 @@ class History:
             with self._connection("ro") as store:
                 return store.execute(query, values).fetchall() if _version(store) else []
         except (sqlite3.Error, OSError) as error:
-            self._complain(error)
+            self._warn_once(error)
             return []
 
     def _write(self, statement: str, *values: object) -> None:
@@ -107,20 +115,20 @@ class History:
                 store.execute(statement, values)
                 store.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
-            self._complain(error)
+            self._warn_once(error)
 
     def _connection(self, mode: str) -> contextlib.closing[sqlite3.Connection]:
         address = f"{self.path.absolute().as_uri()}?mode={mode}"
         return contextlib.closing(sqlite3.connect(address, 5, isolation_level=None, uri=True))
 
-    def _complain(self, error: Exception) -> None:
+    def _warn_once(self, error: Exception) -> None:
         if not self._warned:
             self._warned = True
-            self._warn(f"The history in {self.path} cannot be used ({error}); it is left as it is.")
+            self._warn(f"The history in {self.path} cannot be used ({error}); it was not changed.")
 
 
 def _version(store: sqlite3.Connection) -> int:
     version: int = store.execute("PRAGMA user_version").fetchone()[0]
     if version > SCHEMA:
-        raise _NewerSchemaError("a newer judge wrote it")
+        raise _NewerSchemaError("a newer version of judge wrote it")
     return version

@@ -1,4 +1,4 @@
-"""Reading NAME=VALUES as people type and paste it."""
+"""Parsing NAME=VALUES in the forms that people type and paste."""
 
 import re
 import unicodedata
@@ -25,29 +25,29 @@ def parse_settings(problem: Problem, words: Sequence[str]) -> dict[str, list[lis
     given = {}
     for name, values in zip(pairs[::2], pairs[1::2], strict=True):
         if name not in names:
-            raise UsageError(f"{problem.slug} takes no {name}; {suggestion(name, names)}")
+            raise UsageError(f"{problem.slug} has no argument {name}; {suggestion(name, names)}")
         if name in given:
             raise UsageError(f"{name} is given twice.")
         _check_commas(name, values.strip(), has_rows=name in matrices)
         rows = (re.findall(r"[^\s,]+", row) for row in _ROW_END.split(values))
         given[name] = [[_number(name, word) for word in row] for row in rows if row]
         if not given[name]:
-            raise UsageError(f"{name} is given no value.")
+            raise UsageError(f"{name} has no value.")
     return given
 
 
 def _check_commas(name: str, text: str, *, has_rows: bool) -> None:
-    """A comma parts two values. Refuse one that may have been meant otherwise."""
+    """A comma separates values. Refuse one that could be a decimal or thousands separator."""
     if re.search(r"(^|,)\s*,", text):
         raise UsageError(f"{name} has a comma with no value before it.")
     grouped = re.search(r"-?\d+[,\s]0\d+", text)
     decimal = re.search(r"-?\d+,\d+", text)
     spaced = "." not in text and re.search(r"\d\s+[-+\d]", text)
-    parted_otherwise = not has_rows and (spaced or ";" in text.rstrip(";"))
-    if doubtful := grouped or (parted_otherwise and decimal):
+    other_separator = not has_rows and (spaced or ";" in text.rstrip(";"))
+    if ambiguous := grouped or (other_separator and decimal):
         raise UsageError(
-            f"Is '{doubtful[0]}' in {name} one number or two? Write numbers like 1000 and 1.5, "
-            "with a comma between each two."
+            f"Is '{ambiguous[0]}' in {name} one number or two? Write numbers like 1000 and 1.5, "
+            "and separate them with commas."
         )
 
 

@@ -1,4 +1,4 @@
-"""Writing a case out as a program of its own, for cuda-gdb or compute-sanitizer."""
+"""Writing a case as a standalone program, for cuda-gdb or compute-sanitizer."""
 
 import os
 import shlex
@@ -11,7 +11,7 @@ from judge.problem.model import Array
 from judge.toolchain.build import HEADERS
 from judge.toolchain.source import Source
 
-_OPENING = """\
+_PROGRAM_START = """\
 // {slug} with {sizes}.
 //   {command} && compute-sanitizer ./replay
 #include <cstdio>
@@ -30,7 +30,7 @@ void check(cudaError_t status, const char* step) {{
     std::exit(1);
 }}
 
-// The next `bytes` of the data file, on the device.
+// Copies the next `bytes` of the data file to the device.
 void* upload(FILE* data, size_t bytes) {{
     std::vector<char> host(bytes);
     if (std::fread(host.data(), 1, bytes, data) != bytes) check(cudaErrorInvalidValue, "reading");
@@ -60,15 +60,15 @@ int main() {{
 def write_standalone(
     case: Case, source: Source, program: Path, include: Sequence[str] = ()
 ) -> tuple[Path, list[str]]:
-    """Write `program`, and beside it its inputs. Returns that file, and the command that builds."""
+    """Write `program` and a file with its inputs. Returns that file and the build command."""
     solution = source.path
     if solution.suffix != ".cu" or program.suffix != ".cu":
         raise UsageError("A standalone program is a .cu file, and needs a .cu solution.")
     if case.problem.is_watched:
-        raise UsageError(f"{case.problem.slug} is about host code, and has no standalone form.")
+        raise UsageError(f"{case.problem.slug} is about host code, so --write cannot be used.")
     for file in source.origins.values():
         if b"\0" in file.read_bytes():
-            raise UsageError(f"nvcc on its own cannot read {file}; save it as UTF-8 first.")
+            raise UsageError(f"Without the judge, nvcc cannot read {file}; save it as UTF-8 first.")
     if any("solve.h" in text for text in source.texts.values()):
         include = [*include, str(HEADERS)]
     folders = (f"-I{folder}" for folder in include)
@@ -77,7 +77,7 @@ def write_standalone(
     for path in (program, data):
         if path.exists():
             raise UsageError(f"{path} already exists; choose another name.")
-    text = _OPENING.format(
+    text = _PROGRAM_START.format(
         slug=case.problem.slug,
         sizes=case.spec.describe(),
         command=shlex.join(command),
@@ -114,7 +114,9 @@ def _body(case: Case) -> list[str]:
         lines.append(
             f'replay::show("{array.name}", {array.name}_device, {array.count(case.sizes)});'
         )
-        truth = case.expected[array.name].value
-        shown = " ".join(f"{value:.7g}" for value in truth[:64]) + (" ..." * (truth.size > 64))
+        expected = case.expected[array.name].value
+        shown = " ".join(f"{value:.7g}" for value in expected[:64]) + (
+            " ..." * (expected.size > 64)
+        )
         lines.append(f'std::puts("expected = {shown}");')
     return lines

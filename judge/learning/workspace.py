@@ -15,15 +15,15 @@ from judge.problem.starters import PYTHON_LANGUAGES, python_starter
 
 SUFFIXES = {"cuda": ".cu", "musa": ".mu", "pycuda": ".py", "triton": ".py"}
 NO_WORKSPACE = (
-    "This folder is in no workspace. Go to yours, or make one: "
+    "This folder is not in a workspace. Go to your workspace, or make one: "
     "judge init gpu-course && cd gpu-course"
 )
 
 
 def create_workspace(root: Path, catalogue: Catalogue) -> int:
-    """Copy the problems, and no solution, to `root`. Returns how many are new there.
+    """Copy the problems to `root`, without their solutions. Returns how many are new there.
 
-    In an existing workspace it brings the problems up to date, and leaves the learner's work.
+    In an existing workspace it updates the problems, and keeps the learner's work.
     """
     try:
         if not (root / STATE_FOLDER).is_dir() and any(
@@ -33,8 +33,8 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
         outer = next(filter(_is_workspace, root.resolve().parents), None)
         if outer and not _is_workspace(root):
             raise UsageError(
-                f"{root} would lie inside the workspace {outer}. "
-                f"To bring that up to date: judge init {shlex.quote(str(outer))}"
+                f"{root} would be inside the workspace {outer}. "
+                f"To update that workspace: judge init {shlex.quote(str(outer))}"
             )
         (root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
         (root / STATE_FOLDER / ".gitignore").write_text("*\n")
@@ -58,7 +58,7 @@ def _copy_problem(original: Path, folder: Path) -> None:
 
     try:
         existing = load_problem(folder)
-    except UsageError:  # it is new, or damaged, which the copy mends
+    except UsageError:  # it is new or damaged; copying repairs it
         existing = None
     kept = {"calibration.yaml"} if (folder / "calibration.yaml").exists() else set()
     for starter in folder.glob("starter.*"):
@@ -74,13 +74,13 @@ def _copy_problem(original: Path, folder: Path) -> None:
 
 
 def is_installed(folder: Path) -> bool:
-    """Whether it belongs to the catalogue inside the package, which is no place to work in."""
+    """Whether `folder` is inside the installed package, where learners must not work."""
     root = built_in_root()
     return root.name == "catalogue" and folder.resolve().is_relative_to(root)
 
 
 def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
-    """The learner's file for this problem, and whether it was made just now."""
+    """The learner's file for this problem, and whether it was created by this call."""
     if is_installed(problem.folder):
         raise UsageError(NO_WORKSPACE)
     path = problem.folder / f"solution{SUFFIXES[language]}"

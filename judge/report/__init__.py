@@ -1,1 +1,1 @@
-"""One Result, many renderings."""
+"""Results and profiles, rendered for terminals and as HTML."""

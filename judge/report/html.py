@@ -1,4 +1,4 @@
-"""What every HTML page is rendered with."""
+"""The template environment for all HTML pages."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from judge.report.wording import printable
 
 
 def page_templates(folder: Path) -> jinja2.Environment:
-    """Whatever a template prints stays text: markup is escaped, and control characters replaced."""
+    """Templates escape markup and replace control characters in every value that they print."""
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),
         autoescape=True,

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Literal
 
 from judge.profiling.profile import Throughput, WorstAccess
 
@@ -12,12 +13,12 @@ LEFT, RIGHT, TOP, BOTTOM = 64, 500, 16, 276  # the roofline's plot, within its 5
 
 @dataclass(frozen=True)
 class Cell:
-    state: str  # used, wasted or untouched
+    state: Literal["used", "wasted", "untouched"]
     lanes: tuple[int, ...] = ()
 
 
 def access_rows(access: WorstAccess) -> list[tuple[str, list[Cell]]]:
-    """Labelled rows of 32 words: cache lines of global memory, or turns at shared memory."""
+    """Labelled rows of 32 words: cache lines of global memory, or passes over shared memory."""
     lanes: dict[int, list[int]] = defaultdict(list)  # by word
     for lane, offset in enumerate(access.sample.offsets):
         if offset is not None:
@@ -25,7 +26,7 @@ def access_rows(access: WorstAccess) -> list[tuple[str, list[Cell]]]:
             for word in range(offset // WORD_BYTES, last + 1):
                 lanes[word].append(lane)
     used = {word: Cell("used", tuple(lanes[word])) for word in sorted(lanes)}
-    return _cache_lines(used) if access.operation.startswith("global") else _turns(used)
+    return _cache_lines(used) if access.operation.startswith("global") else _bank_passes(used)
 
 
 def _cache_lines(used: dict[int, Cell]) -> list[tuple[str, list[Cell]]]:
@@ -41,14 +42,14 @@ def _cache_lines(used: dict[int, Cell]) -> list[tuple[str, list[Cell]]]:
     ]
 
 
-def _turns(used: dict[int, Cell]) -> list[tuple[str, list[Cell]]]:
+def _bank_passes(used: dict[int, Cell]) -> list[tuple[str, list[Cell]]]:
     banks = [[used[word] for word in used if word % ROW_WORDS == bank] for bank in range(ROW_WORDS)]
     return [
         (
-            f"turn {turn + 1}",
-            [bank[turn] if turn < len(bank) else Cell("untouched") for bank in banks],
+            f"pass {index + 1}",
+            [bank[index] if index < len(bank) else Cell("untouched") for bank in banks],
         )
-        for turn in range(max(map(len, banks)))
+        for index in range(max(map(len, banks)))
     ]
 
 
@@ -58,11 +59,11 @@ class Roofline:
     point: tuple[float, float]
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
-    intensity: float  # operations for each byte
+    intensity: float  # operations per byte
 
 
 def roofline(throughput: Throughput) -> Roofline | None:
-    """None for a kernel that does no arithmetic or moves no data, which has no place on one."""
+    """None for a kernel that does no arithmetic or moves no data, because it cannot be plotted."""
     if not (throughput.gflops > 0 and throughput.gb_per_second > 0):
         return None
     bandwidth, peak = throughput.ceilings.gb_per_second, throughput.ceilings.gflops

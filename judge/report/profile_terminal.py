@@ -1,4 +1,4 @@
-"""A profile for a person at a terminal."""
+"""A profile, rendered for a terminal."""
 
 import shlex
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
     if profile.verdict:
         yield BLANK
         command = shlex.join(["judge", "test", profile.problem, profile.file])
-        yield 2, Text(printable(f"For the whole story: {command}"), no_wrap=True)
+        yield 2, Text(printable(f"For the full report: {command}"), no_wrap=True)
         return
     if profile.throughput:
         yield BLANK
@@ -41,7 +41,7 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
         yield 7, Text(cause.advice, "dim")
     yield BLANK
     if not profile.kernels:
-        yield 2, Text("It launched no kernel.")
+        yield 2, Text("The solution launched no kernel.")
         return
     yield 2, Text(f"Counted on the simulator at {words.sizes_words(profile.sizes)}:")
     yield from _kernels(profile)
@@ -61,7 +61,7 @@ def _kernels(profile: Profile) -> Iterator[Line]:
         text = "  ".join(map(str.ljust, row, widths))
         yield 2, Text(text, "dim" if row is rows[0] else "", no_wrap=True)
     if hidden := len(profile.kernels) - len(shown):
-        yield 2, Text(f"and {hidden} cheaper, which --json and --html list", "dim")
+        yield 2, Text(f"and {hidden} more that take less time; --json and --html list them", "dim")
 
 
 def _source(profile: Profile) -> Iterator[Line]:

@@ -13,13 +13,13 @@ KERNEL_HEADINGS = (
     "Spills",
     "Shared",
     "Occupancy",
-    "Bound by",
+    "Limited by",
 )
 LINE_HEADINGS = ("Time", "Coalescing", "Banks", "Lanes")
 LEGEND = (
-    "Time is the share of the modelled time. Coalescing is the sectors that would do over those "
-    "touched. Banks is how many times longer conflicts make a shared access. Lanes is how much of "
-    "a warp is active."
+    "Time is the line's share of the modelled time. Coalescing is the number of sectors needed, "
+    "divided by the number touched. Banks is how many times slower a shared-memory access is "
+    "because of bank conflicts. Lanes is the share of a warp's lanes that are active."
 )
 
 
@@ -38,7 +38,7 @@ def throughput_lines(throughput: Throughput) -> list[str]:
         f"{label} time at {sizes_words(throughput.sizes)}: {duration(throughput.microseconds)}.",
         f"{rate(throughput.gb_per_second, ceilings.gb_per_second, 'GB/s')} and "
         f"{rate(throughput.gflops, ceilings.gflops, 'GFLOP/s')}, "
-        f"against {label.lower()} ceilings.",
+        f"compared with the GPU's {label.lower()} peak rates.",
     ]
 
 
@@ -58,7 +58,7 @@ def kernel_cells(kernel: KernelProfile) -> list[str]:
 
 
 def line_cells(line: LineProfile) -> list[tuple[str, bool]]:
-    """Each figure, and whether it is poor."""
+    """Each figure, and whether to highlight it as poor."""
     coalescing, conflicts = line.coalescing, line.bank_conflicts
     return [
         (f"{line.share:.0%}" if line.share >= 0.005 else "", False),

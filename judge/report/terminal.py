@@ -1,4 +1,4 @@
-"""A result for a person at a terminal: what happened, where, and what to try."""
+"""A result, rendered for a terminal: what happened, where, and what to try."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,12 +9,12 @@ from rich.text import Text
 
 from judge.report import wording
 from judge.report.wording import printable
-from judge.result import Counterexample, Finding, Mismatch, Result, Verdict
+from judge.result import Counterexample, Finding, Kind, Mismatch, Result, Verdict
 
 _STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
 _DRAWN_ROWS, _DRAWN_COLUMNS = 40, 70
 _PRINTED_LINES = 12
-_LESSER_RACES = ("warp_hazard", "same_value_write")
+_RACE_WARNINGS = (Kind.WARP_HAZARD, Kind.SAME_VALUE_WRITE)
 
 Line = tuple[int, Text]  # how far it is indented, and what it says
 BLANK: Line = (0, Text())
@@ -64,7 +64,7 @@ def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
 
 
 def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -> Iterator[Line]:
-    """On one line, unless a terminal would cut it in two."""
+    """One line, or two if the terminal is too narrow."""
     colour = "green" if verdict is Verdict.ACCEPTED else "yellow"
     colour = "red" if verdict and verdict.exit_status == 1 else colour
     named, placed = (title, f"bold {colour}" if verdict else "bold"), (printable(context), "dim")
@@ -90,7 +90,7 @@ def plain_text(result: Result, again: str | None = None) -> str:
 
 
 def _body(result: Result, again: str | None) -> Iterator[Line]:
-    starter = [finding for finding in result.findings if finding.kind == "untouched_starter"]
+    starter = [finding for finding in result.findings if finding.kind == Kind.UNTOUCHED_STARTER]
     if starter:
         yield from finding_lines(starter[0], bold=True)
         return
@@ -113,13 +113,13 @@ def _body(result: Result, again: str | None) -> Iterator[Line]:
 
 
 def distinct(findings: Sequence[Finding]) -> list[Finding]:
-    """Without a race's echoes within a warp, whose advice would not mend the race."""
+    """Drop the warnings that repeat a race on the same lines. Their advice would not fix it."""
 
     def lines(finding: Finding) -> set[object]:
         return {(finding.file, finding.line), (finding.other_file, finding.other_line)}
 
-    races = [lines(finding) for finding in findings if finding.kind == "race"]
-    return [f for f in findings if f.kind not in _LESSER_RACES or lines(f) not in races]
+    races = [lines(finding) for finding in findings if finding.kind == Kind.RACE]
+    return [f for f in findings if f.kind not in _RACE_WARNINGS or lines(f) not in races]
 
 
 def finding_lines(finding: Finding, *, bold: bool = False) -> Iterator[Line]:
@@ -171,7 +171,7 @@ def _picture(mismatch: Mismatch) -> Iterator[Line]:
 
 def _printed(printed: str) -> Iterator[Line]:
     lines = printed.splitlines()
-    yield 2, Text("It printed:")
+    yield 2, Text("Your code printed:")
     for line in lines[:_PRINTED_LINES]:
         yield 4, Text(f"| {printable(line[:200])}", "dim", no_wrap=True)
     if len(lines) > _PRINTED_LINES:

@@ -19,7 +19,7 @@ _CHECKS = {
 
 
 def printable(text: str) -> str:
-    """Text from a submission, with nothing left in it that a terminal would obey."""
+    """Escape the control characters in a submission's text, so that a terminal only shows it."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -38,7 +38,7 @@ def listing(values: Sequence[Number], most: int = 8) -> str:
 
 
 def nested_listing(values: Sequence[Number], shape: Sequence[int]) -> str:
-    """A matrix that is small enough to list whole is listed by rows."""
+    """A matrix that is small enough to show completely is listed by rows."""
     if len(shape) != 2 or len(values) > 8:
         return listing(values)
     rows = (listing(values[at : at + shape[1]]) for at in range(0, len(values), shape[1]))
@@ -69,7 +69,7 @@ def mismatch_line(mismatch: Mismatch) -> str:
 def checks_line(result: Result) -> str:
     checked = ", ".join(_CHECKS.get(check, check) for check in result.checks)
     error = result.worst_error
-    close = f" The largest error was {error:.2g} of the tolerance." if error else ""
+    close = f" The largest error was {error:.2g} times the tolerance." if error else ""
     return f"{result.cases} cases passed, checked for {checked}.{close}"
 
 
@@ -89,12 +89,11 @@ def tier_line(speed: Speed) -> str:
         return f"Tiers: {', '.join(f'{n} {r:g}' for n, r in speed.thresholds.items())}."
     if not following:
         return f"Tier: {speed.tier}{', the highest' if len(names) > 1 else ''}."
-    return (
-        f"Tier: {speed.tier}. The next, {following[0]}, needs {speed.thresholds[following[0]]:g}."
-    )
+    needed = speed.thresholds[following[0]]
+    return f"Tier: {speed.tier}. The next, {following[0]}, needs a ratio of {needed:g}."
 
 
 def duration(microseconds: float) -> str:
-    rounded = float(f"{microseconds:.3g}")  # first, since 999.7 us is 1 ms
+    rounded = float(f"{microseconds:.3g}")  # round first, because 999.7 us becomes 1 ms
     power = min(2, int(math.log10(max(rounded, 1)) // 3))
     return f"{rounded / 1000**power:g} {('us', 'ms', 's')[power]}"

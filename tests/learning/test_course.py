@@ -1,3 +1,4 @@
+import contextlib
 import json
 import sqlite3
 import subprocess
@@ -7,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from judge import Result, UsageError, Verdict
-from judge.learning.course import Standing, next_problem, standings
+from judge.learning.course import Progress, next_problem, progress_by_problem
 from judge.learning.history import History
+from judge.learning.history_table import attempt_lines
 from judge.learning.standalone import write_standalone
 from judge.learning.values import typed_case
 from judge.learning.workspace import create_workspace
 from judge.problem.catalogue import Catalogue, Entry, Track, find_problem
-from judge.report.attempts import attempt_lines
 from judge.result import Device, Speed
 from judge.toolchain.nvcc import find_toolkit
 from judge.toolchain.source import Source
@@ -21,8 +22,8 @@ from judge.toolchain.source import Source
 ROOT = Path(__file__).parents[2]
 
 
-def accepted(ratio, tier="pass", on="the simulator"):
-    speed = Speed(ratio, tier, True, ratio, 1, {"pass": 2}, {"N": 1}, 1, False)
+def accepted(ratio, tier="pass", on="the simulator", modelled=True):
+    speed = Speed(ratio, tier, modelled, ratio, 1, {"pass": 2}, {"N": 1}, 1, False)
     device = Device("sim", on)
     return Result("softmax", Verdict.ACCEPTED, 20, 1, "solution.cu", device, speed=speed)
 
@@ -31,17 +32,27 @@ def test_history_keeps_the_best_tier_and_shows_the_gain(tmp_path):
     history = History(tmp_path, pytest.fail)
     for result in (accepted(1), accepted(0.25, "online"), accepted(0.9)):
         history.record(result, "submit")
-    assert standings(history.attempts())["softmax"] == Standing(3, True, "online", 0.25)
-    lines = list(attempt_lines(vars(attempt) for attempt in history.attempts("softmax")))
+    assert progress_by_problem(history.attempts())["softmax"] == Progress(3, True, "online", 0.25)
+    lines = list(attempt_lines(history.attempts("softmax")))
     assert ["4.0 times as fast" in line for line in lines] == [False, True, False]
 
 
-def test_history_calls_a_ratio_modelled_whichever_gpu_was_imitated(tmp_path):
+def test_history_calls_a_ratio_modelled_if_the_result_does(tmp_path):
     history = History(tmp_path, pytest.fail)
-    for device in ("the simulator", "the simulator as an MTT S80", "NVIDIA H200"):
-        history.record(accepted(1, on=device), "submit")
-    lines = attempt_lines(vars(attempt) for attempt in history.attempts())
+    history.record(accepted(1, on="the simulator as an MTT S80"), "submit")
+    history.record(accepted(1, on="NVIDIA H200"), "submit")
+    history.record(accepted(0.5, on="NVIDIA H200", modelled=False), "submit")
+    lines = list(attempt_lines(history.attempts()))
     assert ["modelled ratio" in line for line in lines] == [True, True, False]
+    assert "times as fast" not in lines[2]  # a timed ratio is not compared with a modelled one
+
+
+def test_history_lists_an_attempt_whose_stored_result_is_damaged(tmp_path):
+    history = History(tmp_path, pytest.fail)
+    history.record(accepted(1), "submit")
+    with contextlib.closing(sqlite3.connect(history.path, isolation_level=None)) as database:
+        database.execute("UPDATE attempts SET result = '{'")
+    assert [attempt.solves for attempt in history.attempts()] == [True]
 
 
 def test_concurrent_runs_lose_no_attempt(tmp_path):
@@ -74,7 +85,7 @@ def test_prerequisites_come_first_even_from_another_track():
     needs = {"a": ("c",), "b": (), "c": ("a",)}
     entries = {slug: Entry(slug, "easy", 1, (), requires) for slug, requires in needs.items()}
     catalogue = Catalogue(Path(), entries, (Track("one", "One", ("a", "b")),))
-    solved = Standing(1, True)
+    solved = Progress(1, True)
     assert next_problem(catalogue, {}) == "c"
     assert next_problem(catalogue, {"c": solved, "a": solved}) == "b"
     assert next_problem(catalogue, dict.fromkeys(needs, solved)) is None
@@ -100,7 +111,7 @@ def test_updating_a_workspace_keeps_the_learners_work(tmp_path):
 
 @pytest.mark.parametrize("name", ["problem.yaml", "reference.py"])
 @pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_text("{")])
-def test_updating_a_workspace_mends_a_damaged_problem(tmp_path, name, damage):
+def test_updating_a_workspace_repairs_a_damaged_problem(tmp_path, name, damage):
     catalogue = Catalogue(ROOT, {"relu": Catalogue.load(ROOT).entries["relu"]}, ())
     create_workspace(tmp_path, catalogue)
     folder = tmp_path / "problems/relu"
@@ -171,7 +182,7 @@ def test_typed_mistakes_are_named(settings, said):
         ("count_equal", "K=1e11", "between"),
     ],
 )
-def test_typed_values_keep_the_problems_promises(slug, setting, said):
+def test_typed_values_must_meet_the_problems_limits(slug, setting, said):
     with pytest.raises(UsageError, match=said):
         typed_case(find_problem(slug), [setting])
 
@@ -203,7 +214,7 @@ def test_a_workspace_comes_before_the_catalogue_it_was_made_from(tmp_path, monke
     assert find_problem("softmax").folder.is_relative_to(tmp_path)
 
 
-def test_a_first_hour(command, tmp_path):
+def test_a_new_learner_from_init_to_accepted(command, tmp_path):
     space = tmp_path / "my course \u8bfe"
 
     def judge(*arguments):
@@ -218,7 +229,7 @@ def test_a_first_hour(command, tmp_path):
     solution = space / "problems/vector_add/solution.cu"
     answers = ROOT / "solutions/vector_add"
     solution.write_text((answers / "wrong_answer/ignores_block_index.cu").read_text())
-    assert "left as it is" in judge("start", "vector_add").stdout
+    assert "was not changed" in judge("start", "vector_add").stdout
 
     example = judge("run", "vector_add", "A=1,2", "B=10,20")
     assert (example.returncode, "11  22" in example.stdout) == (0, True)
