@@ -19,6 +19,7 @@ FLAGS = [
     "-fno-trapping-math",
     "-fopenmp-simd",
     "-ftree-vectorize",
+    "-fpeel-loops",
     "-fno-semantic-interposition",
     "-pthread",
 ]

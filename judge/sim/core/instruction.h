@@ -48,19 +48,35 @@ enum class Flow : uint8_t {
 enum class Step : uint8_t {
     plain,       // Nothing: the same lanes go on to the next one.
     branch,      // It follows the branch itself.
-    control,     // The handler moves the lanes elsewhere, or makes them wait.
     collective,  // Wait for the lanes in the member mask, which is the last operand.
     whole_warp,  // Wait for every lane that has not exited.
+    control,     // The handler moves the lanes elsewhere, or makes them wait.
+    // Two kinds of `control` for which the scheduler has a shortcut:
+    barrier,  // A barrier for the whole block, with a constant number and no result.
+    ret,
 };
 
 // Facts that the front end found; see Trait in ptx/code.py.
-enum class Trait : uint8_t { library = 1, synchronizes = 2, may_wait = 4, spins = 8, answers = 16 };
+enum class Trait : uint8_t {
+    library = 1,
+    synchronizes = 2,
+    may_wait = 4,
+    spins = 8,
+    result_used = 16,
+    invariant = 32,
+};
 
 // Runs the instruction for `warp.lanes`, which is never empty.
 using Handler = void (*)(Warp& warp, const Instruction& instruction);
 
 struct Instruction {
     Handler run = nullptr;
+    // Replaces `run` in a fast run, which checks only bounds and has no observer. It tests the
+    // guard itself, and has exactly the effect of `run`. Null unless the step is plain.
+    Handler fast = nullptr;
+    // A fast run computes the invariant instructions once for each launch and then skips them.
+    // This is the first instruction, from this one on, that it does not skip.
+    const Instruction* unskipped = nullptr;
     const Operand* operands = nullptr;  // Results, then sources. A guard comes just before them.
     uint8_t result_count = 0;
     uint8_t operand_count = 0;

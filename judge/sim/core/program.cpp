@@ -46,6 +46,12 @@ void require(bool condition) {
     if (!condition) throw std::runtime_error("the program image is damaged or of another version");
 }
 
+// An unsupported instruction stays in its place, because it is an error only if a thread gets
+// there.
+bool is_skipped(const Instruction& instruction) {
+    return instruction.has(Trait::invariant) && is_supported(instruction);
+}
+
 class Loader {
   public:
     Loader(Program& program, std::span<const std::byte> image, Machine& machine)
@@ -200,6 +206,13 @@ class Loader {
             instruction.site = static_cast<uint32_t>(machine_.sites.size());
             machine_.sites.push_back(&instruction);
             decode(instruction);
+            if (is_skipped(instruction)) function.invariants.push_back(&instruction);
+        }
+        const Instruction* unskipped = nullptr;
+        for (auto each = function.code.rbegin(); each != function.code.rend(); ++each) {
+            if (!is_skipped(*each)) unskipped = &*each;
+            require(unskipped != nullptr);
+            each->unskipped = unskipped;
         }
     }
 

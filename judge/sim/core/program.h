@@ -31,6 +31,7 @@ struct Function {
     std::vector<UnsetRegister> unset;  // Those that may be read before they are written.
     std::vector<Instruction> code;     // Empty for an external function, such as vprintf.
     std::vector<Operand> operands;
+    std::vector<const Instruction*> invariants;  // The instructions that a fast run skips.
 
     // For a kernel, with all that it calls:
     std::vector<uint32_t> shared_variables;

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from judge.sim.ptx.code import Routine
 from judge.sim.ptx.idioms import mark_idioms
 from judge.sim.ptx.image import write_image
+from judge.sim.ptx.invariants import mark_invariants
 from judge.sim.ptx.layout import basic_blocks, flatten
 from judge.sim.ptx.parser import parse
 from judge.sim.ptx.places import Cursor, learner_files
-from judge.sim.ptx.registers import assign_rows
+from judge.sim.ptx.registers import assign_rows, unset_registers
 from judge.sim.ptx.syntax import Function, PtxError
 from judge.sim.ptx.translate import Symbols, Translator
 
@@ -39,7 +40,10 @@ def _routine(function: Function, symbols: Symbols, cursor: Cursor) -> Routine:
     routine.parameters, routine.returns = translator.parameters, translator.returns
     if function.body is not None:
         blocks = basic_blocks(translator.translate())
-        routine.rows, routine.unset = assign_rows(blocks)
+        routine.unset = unset_registers(blocks)
+        if function.is_kernel:
+            mark_invariants(blocks, routine.unset, translator.kernel_parameters.size)
+        routine.rows = assign_rows(blocks)
         routine.code = flatten(blocks)
         mark_idioms(routine.code)
     routine.local_bytes, routine.call_bytes = translator.locals.size, translator.calls.size

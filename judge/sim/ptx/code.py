@@ -24,7 +24,8 @@ class Trait(enum.IntFlag):
     SYNCHRONIZES = 2  # A load that polls a flag or seeds an atomic, and so counts as atomic.
     MAY_WAIT = 4  # A back edge of a loop that reads what other threads may be changing.
     SPINS = 8  # A back edge of a loop that does nothing but wait for them.
-    ANSWERS = 16  # An atomic whose result is used.
+    RESULT_USED = 16  # An atomic whose result is used.
+    INVARIANT = 32  # It gives a thread the same result in every block; see invariants.py.
 
 
 NO_TRAITS = Trait(0)

@@ -31,7 +31,7 @@ def mark_idioms(code: list[Instruction]) -> None:
         used = {register for instruction in code for register in instruction.reads()}
         for instruction in code:
             if instruction.base == "atom" and used.intersection(instruction.writes()):
-                instruction.traits |= Trait.ANSWERS
+                instruction.traits |= Trait.RESULT_USED
         _mark_waiting_loops(code, used)
         _mark_first_guesses(code)
 

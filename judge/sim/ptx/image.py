@@ -74,7 +74,7 @@ def _routine(routine: Routine, registers: int, reach: list[Instruction]) -> byte
         [
             _text(routine.name),
             _words(routine.is_kernel, any(map(hears_other_blocks, reach)), routine.max_threads),
-            _words(any(Trait.ANSWERS in each.traits for each in reach)),
+            _words(any(Trait.RESULT_USED in each.traits for each in reach)),
             _words(registers, routine.rows, routine.local_bytes, routine.call_bytes),
             _list(_words(*each) for each in routine.parameters),
             _list(_words(*each) for each in routine.returns),

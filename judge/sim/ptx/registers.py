@@ -4,23 +4,29 @@ Most of nvcc's registers live within one basic block. Those share rows, which ke
 thread block's registers in the processor's cache.
 """
 
-from judge.sim.ptx.code import Register
+from judge.sim.ptx.code import Register, Trait
 from judge.sim.ptx.layout import Block
 
 # Rows 0 and 1 stand for defined and undefined immediates in the core's definedness checks.
 RESERVED_ROWS = 2
 
 
-def assign_rows(blocks: list[Block]) -> tuple[int, list[Register]]:
-    """Returns the number of rows, and the registers that may be read before they are written."""
+def unset_registers(blocks: list[Block]) -> list[Register]:
+    """The registers that may be read before they are written."""
     needed, written = zip(*map(_needed_and_written, blocks), strict=True)
-    lasting = {register: None for registers in needed for register in registers}
-    # A register has one row for good, so one that several blocks write cannot borrow from a pool.
-    homes: dict[Register, Block] = {}
-    for block in blocks:
-        for register in (each for instruction in block.code for each in instruction.writes()):
-            if homes.setdefault(register, block) is not block:
-                lasting[register] = None
+    candidates = dict.fromkeys(register for registers in needed for register in registers)
+    bit = {register: 1 << index for index, register in enumerate(candidates)}
+    at_entry = _live_at_entry(
+        blocks,
+        [sum(bit[register] for register in registers) for registers in needed],
+        [sum(bit.get(register, 0) for register in registers) for registers in written],
+    )
+    return [register for register in candidates if at_entry & bit[register]]
+
+
+def assign_rows(blocks: list[Block]) -> int:
+    """Returns the number of rows."""
+    lasting = _lasting_registers(blocks)
     rows = RESERVED_ROWS
     for register in lasting:
         register.row, rows = rows, rows + _rows_of(register)
@@ -46,14 +52,26 @@ def assign_rows(blocks: list[Block]) -> tuple[int, list[Register]]:
             for register in dict.fromkeys((*instruction.reads(), *instruction.writes())):
                 if last_use.get(register) is instruction:
                     pools.setdefault(register.bits, []).append(register.row)
+    return rows
 
-    bit = {register: 1 << index for index, register in enumerate(lasting)}
-    at_entry = _live_at_entry(
-        blocks,
-        [sum(bit[register] for register in registers) for registers in needed],
-        [sum(bit.get(register, 0) for register in registers) for registers in written],
-    )
-    return rows, [register for register in lasting if at_entry & bit[register]]
+
+def _lasting_registers(blocks: list[Block]) -> dict[Register, None]:
+    """The registers that cannot share their rows with others."""
+    lasting = {register: None for block in blocks for register in _needed_and_written(block)[0]}
+    homes: dict[Register, Block] = {}
+    invariant: set[Register] = set()
+    for block in blocks:
+        for instruction in block.code:
+            # A register never changes its row, so it cannot take a shared row in two blocks.
+            for register in instruction.writes():
+                if homes.setdefault(register, block) is not block:
+                    lasting[register] = None
+            # An invariant result is computed only once, and must stay for those who read it later.
+            if Trait.INVARIANT in instruction.traits:
+                invariant.update(instruction.writes())
+            else:
+                lasting.update((each, None) for each in instruction.reads() if each in invariant)
+    return lasting
 
 
 def _rows_of(register: Register) -> int:

@@ -8,11 +8,18 @@ from tests.sim.harness import InOut
 N = 1 << 16
 HABITS = [
     "independent",
+    "adds_floats",
+    "exchanges",
+    "many_atomics",
     "reads_earlier_blocks",
     "overwrites_others",
+    "reads_the_sum",
+    "late_read_of_the_sum",
     "late_atomics",
     "late_print",
     "late_overrun",
+    "late_overrun_after_atomics",
+    "late_wait",
 ]
 
 
@@ -22,19 +29,20 @@ def program(build_cuda):
 
 
 def run(program, habit, **options):
-    data = InOut(np.arange(N, dtype=np.uint32))
-    return program.call("run", data, N, HABITS.index(habit), checks="bounds", **options)
+    data, sums = InOut(np.arange(N, dtype=np.uint32)), InOut(np.zeros(8, np.float32))
+    return program.call("run", data, sums, N, HABITS.index(habit), checks="bounds", **options)
 
 
 def assert_same(one, many):
     assert (many.report, many.stdout) == (one.report, one.stdout)
-    np.testing.assert_array_equal(many.outputs[0], one.outputs[0])
+    for expected, found in zip(one.outputs, many.outputs, strict=True):
+        np.testing.assert_array_equal(found, expected)
 
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_host_threads_change_nothing_even_for_a_racy_kernel(program, habit):
     one = run(program, habit, threads=1)
-    assert one.kinds == (["out_of_bounds"] if habit == "late_overrun" else [])
+    assert one.kinds == (["out_of_bounds"] if "overrun" in habit else [])
     assert_same(one, run(program, habit, threads=4))
 
 

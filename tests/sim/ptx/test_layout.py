@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from judge.sim.ptx.code import NOWHERE, Instruction, Register, in_register
 from judge.sim.ptx.layout import basic_blocks, flatten
-from judge.sim.ptx.registers import assign_rows
+from judge.sim.ptx.registers import assign_rows, unset_registers
 from judge.sim.ptx.syntax import Label
 
 LABELS, REGISTERS, STEPS = 6, 8, 60
@@ -59,8 +59,8 @@ def test_any_flow_graph_runs_the_same_after_layout_and_row_assignment(program):
     expected = trace(items, lambda each: each, lambda jump: items.index(jump.label), unwritten)
 
     blocks = basic_blocks(items)
-    _, unset = assign_rows(blocks)
-    rows = {each.row: 1 for each in unset}
+    assign_rows(blocks)
+    rows = {each.row: 1 for each in unset_registers(blocks)}
     assert trace(flatten(blocks), lambda each: each.row, lambda jump: jump.target, rows) == expected
 
 

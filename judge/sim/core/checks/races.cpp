@@ -156,7 +156,7 @@ class Checker {
 
     // Whoever draws the last ticket from a counter has seen every other draw, and may reset it.
     bool drew_ticket(const Touch& touch, unsigned lane) const {
-        return warp_.grid.machine.sites[touch.site()]->has(Trait::answers) &&
+        return warp_.grid.machine.sites[touch.site()]->has(Trait::result_used) &&
                synchronized_with(warp_, lane, touch.warp, touch.lane(), touch.time);
     }
 

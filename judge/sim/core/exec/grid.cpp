@@ -7,6 +7,7 @@
 
 #include "checks/describe.h"
 #include "exec/parallel.h"
+#include "memory/footprint.h"
 #include "program.h"
 
 namespace sim {
@@ -14,10 +15,8 @@ namespace {
 
 constexpr uint64_t kWorkspaceBytes = 16;
 
-// In warp instructions: how long to watch a launch, and how much must remain to repay threads.
-constexpr uint64_t kTrialWork = 10'000, kLeastSharedWork = 50'000;
-// Copying memory aside costs about one instruction for this many bytes.
-constexpr uint64_t kSnapshotBytesPerInstruction = 64;
+// How many warp instructions run on one host thread, to estimate the work of a block.
+constexpr uint64_t kTrialWork = 10'000;
 
 // Those of an H100, which holds more blocks at once than the GPUs that learners have.
 constexpr size_t kMultiprocessors = 132, kBlocksPerMultiprocessor = 32,
@@ -86,23 +85,22 @@ Grid::~Grid() {
 }
 
 void Grid::run() {
-    const uint64_t blocks = launch.grid.volume();
-    const unsigned threads = machine.options.threads;
-    uint64_t done = 0;
-    if (threads > 1 && !checked && !observer && most_resident_ == 1) {
-        for (; done < blocks && counts.warp_instructions < kTrialWork; ++done)
-            run_blocks(done, done + 1);
-        const double remaining = 1.0 * counts.warp_instructions / done * (blocks - done);
-        const uint64_t overhead =
-            kLeastSharedWork + machine.memory.allocated_bytes() / kSnapshotBytesPerInstruction;
-        if (!needs_order_ && remaining > overhead && run_in_parallel(*this, done, threads)) return;
-    }
-    run_blocks(done, blocks);
+    may_share_ = !checked && !observer && !launch.cooperative;
+    run_blocks(0, launch.grid.volume());
 }
 
 void Grid::require_order() {
     if (footprint) throw OutOfOrder{};
-    needs_order_ = true;
+    may_share_ = false;
+}
+
+bool Grid::share_remaining_blocks() {
+    if (!may_share_ || counts.warp_instructions < kTrialWork) return false;
+    may_share_ = false;
+    const double work_per_block = 1.0 * counts.warp_instructions / next_block_;
+    if (!run_in_parallel(*this, next_block_, end_block_, work_per_block)) return false;
+    next_block_ = end_block_;
+    return true;
 }
 
 void Grid::run_blocks(uint64_t first, uint64_t end) {
@@ -128,11 +126,15 @@ void Grid::run_blocks(uint64_t first, uint64_t end) {
 
 void Grid::admit_blocks() {
     while (next_block_ < end_block_ && resident_.size() < most_resident_) {
+        if (share_remaining_blocks()) return;
         if (!spare_) spare_ = std::make_unique<Block>(*this);
-        spare_->start(contrary && most_resident_ > 1 ? from_the_end(next_block_, end_block_)
-                                                     : next_block_);
+        spare_->start(contrary && most_resident_ > 1
+                          ? from_the_end(next_block_, launch.grid.volume())
+                          : next_block_);
         ++next_block_;
-        if (!spare_->run()) resident_.push_back(std::move(spare_));
+        if (spare_->run()) continue;
+        if (most_resident_ > 1) require_order();  // Later blocks start before this one ends.
+        resident_.push_back(std::move(spare_));
     }
 }
 

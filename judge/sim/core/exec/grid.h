@@ -9,10 +9,16 @@
 
 namespace sim {
 
+class AtomicLog;
 class Footprint;
 
 struct Counts {
     uint64_t warp_instructions = 0, thread_instructions = 0, host_read_bytes = 0;
+
+    void add(uint64_t instructions, LaneMask lanes) {
+        warp_instructions += instructions;
+        thread_instructions += instructions * std::popcount(lanes);
+    }
 };
 
 class Grid {
@@ -44,7 +50,10 @@ class Grid {
     // A kernel that can tell the order of its threads must not get away with relying on it, so
     // its warps and its last few blocks run backward. The cost model wants the likely order.
     const bool contrary;
-    Footprint* footprint = nullptr;  // Set when it shares the blocks with other host threads.
+    // These two are set when it shares the blocks with other host threads.
+    Footprint* footprint = nullptr;
+    AtomicLog* atomic_log = nullptr;
+    bool used_atomics = false;  // In global memory.
     Region parameters;
     std::vector<std::array<PerLane<uint32_t>, 3>> thread_indices;  // [warp][axis]
     uint64_t workspace = 0;                                        // For grid.sync().
@@ -60,12 +69,13 @@ class Grid {
 
   private:
     void admit_blocks();
+    bool share_remaining_blocks();
     void resume_blocks();
     [[noreturn]] void fail_deadlock() const;
 
     std::array<Region*, 64> region_cache_{};
     uint64_t next_block_ = 0, end_block_ = 0;
-    bool needs_order_ = false;
+    bool may_share_ = false;  // Whether other host threads may still be asked to help.
     size_t most_resident_;
     std::vector<std::unique_ptr<Block>> resident_;  // Suspended.
     std::unique_ptr<Block> spare_;

@@ -1,43 +1,20 @@
-// Running a launch's blocks on several host threads, with exactly the result of one.
+// Running a launch's blocks on several host threads, with exactly the result of one thread.
 //
-// The threads run on the bet that no block reads or writes bytes that another writes, and keep
-// track of what they touch. If the bet is lost, or a block faults, or does something whose order
-// shows (an atomic in global memory, a printf), memory is put back and the blocks run in order.
+// The threads assume that no block reads or writes bytes that another block writes, and they
+// record what they touch. Memory is restored and the blocks run in order if that assumption was
+// wrong, if a block faults, or if a block does something that depends on the order of blocks, such
+// as printing or using the result of a global atomic. For other atomics, see atomic_log.h.
 #pragma once
 
 #include <cstdint>
-#include <vector>
-
-#include "memory/access.h"
 
 namespace sim {
 
 class Grid;
-class Snapshots;
 
-// Thrown by a block that cannot run out of order.
-struct OutOfOrder {};
-
-// The bytes of global memory that one host thread has touched.
-class Footprint {
-  public:
-    explicit Footprint(Snapshots& snapshots) : snapshots_(snapshots) {}
-
-    // Comes before the access itself.
-    void add(const Access& access, const Span& span);
-    bool collides_with(const Footprint& other) const;
-
-  private:
-    struct Touched {
-        Region* region;
-        std::vector<uint32_t> read, written;  // One bit for each byte, or empty.
-    };
-
-    Snapshots& snapshots_;
-    std::vector<Touched> regions_;
-};
-
-// Runs the grid's blocks from `first` on, or changes nothing and returns false.
-bool run_in_parallel(Grid& grid, uint64_t first, unsigned threads);
+// Runs the blocks from `first` to just before `end`, or changes nothing and returns false. It also
+// returns false if they are too little work to be worth sharing. `work_per_block` is an estimate,
+// in warp instructions.
+bool run_in_parallel(Grid& grid, uint64_t first, uint64_t end, double work_per_block);
 
 }  // namespace sim

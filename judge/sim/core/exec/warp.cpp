@@ -16,7 +16,6 @@ namespace {
 constexpr unsigned kDeepestCall = 1000;
 
 void wipe_lanes(Region& region, LaneMask lanes) {
-    if (region.size == 0) return;
     if (lanes == kAllLanes) return region.wipe();
     for (const unsigned lane : LanesOf{lanes}) {
         std::memset(region.data + lane * region.lane_stride, kPoison, region.size);
@@ -67,7 +66,11 @@ Frame::Frame(const Function& function, unsigned depth, unsigned number)
 }
 
 Warp::Warp(Block& block, unsigned index)
-    : checked(block.grid.checked), grid(block.grid), block(block), index(index) {
+    : checked(block.grid.checked),
+      grid(block.grid),
+      block(block),
+      index(index),
+      fast_(!grid.checked && !grid.observer) {
     const Constant* constants = grid.launch.kernel->program->constants.data();
     auto* bytes = reinterpret_cast<std::byte*>(const_cast<Constant*>(constants));
     banks_[0][static_cast<size_t>(Bank::constants)] = bytes;
@@ -92,20 +95,33 @@ void Warp::start() {
     arrival = {};
     if (checked) clock.restart();
     async_copies.reset();
-    const Function& kernel = *grid.launch.kernel->entry;
-    paths_[0] = {alive, Path::State::ready, &open_frame(kernel, 0, kAllLanes), kernel.code.data()};
+    if (frames_.empty()) {
+        use_frame(frame_for(*grid.launch.kernel->entry, 0));
+        if (fast_) compute_invariants();
+    }
+    Frame& frame = *frames_.front();
+    enter_frame(frame, kAllLanes);
+    paths_[0] = {alive, Path::State::ready, &frame, frame.function.code.data()};
     path_count_ = 1;
 }
 
-Frame& Warp::open_frame(const Function& function, unsigned depth, LaneMask entering) {
-    auto found = std::ranges::find_if(frames_, [&](const auto& frame) {
-        return frame->depth == depth && &frame->function == &function;
-    });
-    if (found == frames_.end()) {
-        found = frames_.insert(found, std::make_unique<Frame>(function, depth, frames_.size()));
+// This object serves as the same warp of many blocks, and the results stay in its registers.
+void Warp::compute_invariants() {
+    for (const Instruction* instruction : frame_->function.invariants) {
+        lanes = kAllLanes;
+        instruction->run(*this, *instruction);
     }
-    Frame& frame = **found;
-    for (const UnsetRegister& unset : function.unset) {
+}
+
+Frame& Warp::frame_for(const Function& function, unsigned depth) {
+    for (const auto& frame : frames_) {
+        if (frame->depth == depth && &frame->function == &function) return *frame;
+    }
+    return *frames_.emplace_back(std::make_unique<Frame>(function, depth, frames_.size()));
+}
+
+void Warp::enter_frame(Frame& frame, LaneMask entering) {
+    for (const UnsetRegister& unset : frame.function.unset) {
         frame.taints[unset.row].assign({.undefined = kAllLanes}, entering);
         uint32_t* words = frame.rows[unset.row].data();
         if (unset.bits == 1) {
@@ -117,9 +133,8 @@ Frame& Warp::open_frame(const Function& function, unsigned depth, LaneMask enter
             all_lanes([&](size_t lane) { words[lane] |= -uint32_t{has_lane(entering, lane)}; });
         }
     }
-    wipe_lanes(frame.locals, entering);
-    wipe_lanes(frame.call_area, entering);
-    return frame;
+    if (frame.function.local_bytes) wipe_lanes(frame.locals, entering);
+    if (frame.function.call_bytes) wipe_lanes(frame.call_area, entering);
 }
 
 void Warp::use_frame(Frame& frame) {
@@ -139,7 +154,8 @@ void Warp::call(const Instruction& instruction, const Function& callee) {
                {"depth", frame_->depth},
                {"function", plain_name(callee.name)}}});
     }
-    Frame& frame = open_frame(callee, frame_->depth + 1, lanes);
+    Frame& frame = frame_for(callee, frame_->depth + 1);
+    enter_frame(frame, lanes);
     pass(*this, instruction, *frame_, frame, false);
     for (const unsigned lane : LanesOf{lanes}) frame.callers[lane] = {&instruction, frame_};
     current_.lanes &= ~lanes;

@@ -56,6 +56,12 @@ class Warp {
         return reinterpret_cast<WordOf<T>*>(
             banks_[sizeof(T) == 8][static_cast<size_t>(operand.bank)] + operand.offset);
     }
+    // The same for a result, which is always a register.
+    template <class T>
+    WordOf<T>* result_row(const Operand& result) const {
+        return reinterpret_cast<WordOf<T>*>(banks_[0][static_cast<size_t>(Bank::registers)] +
+                                            result.offset);
+    }
     LaneMask predicate(const Operand& operand) const {
         const uint32_t word = *row<uint32_t>(operand);
         const LaneMask value = operand.bank == Bank::constants ? -LaneMask{word != 0} : word;
@@ -65,8 +71,17 @@ class Warp {
     void write(const Operand& result, const PerLane<uint32_t>& values);
     void write(const Operand& result, const PerLane<uint64_t>& values);
     void write_predicate(const Operand& result, LaneMask value) {
-        uint32_t& word = *row<uint32_t>(result);
+        uint32_t& word = *result_row<uint32_t>(result);
         word = merge(word, value, lanes);
+    }
+    // A row in which a handler can prepare a result for `write_spare`.
+    template <class Word>
+    Word* spare() {
+        return reinterpret_cast<Word*>(&spare_);
+    }
+    template <class Word>
+    void write_spare(const Operand& result) {
+        write(result, reinterpret_cast<const PerLane<Word>&>(spare_));
     }
     Taint& taint(const Operand& operand) const { return taints_[operand.slot]; }
 
@@ -114,6 +129,9 @@ class Warp {
     bool pick_path();
     template <bool kInstrumented>
     void run_path();
+    const Instruction* run_plain(const Instruction* at, const Instruction* end, LaneMask active);
+    bool run_converged();
+    void count(const Instruction* start, uint64_t instructions, LaneMask active);
     void instrument(const Instruction& instruction);
     void follow_branch(const Instruction& branch);
     bool should_yield(const Instruction& back_edge);
@@ -128,13 +146,16 @@ class Warp {
     [[noreturn]] void fail_collective(const Path& waiting);
 
     // warp.cpp
-    Frame& open_frame(const Function& function, unsigned depth, LaneMask entering);
+    Frame& frame_for(const Function& function, unsigned depth);
+    void enter_frame(Frame& frame, LaneMask entering);
     void use_frame(Frame& frame);
+    void compute_invariants();
 
     std::byte* banks_[2][2] = {};  // [wide][Bank]
     Taint* taints_ = nullptr;
     Frame* frame_ = nullptr;
 
+    const bool fast_;  // See Instruction::fast.
     Path current_;
     const Instruction* rejoin_ = nullptr;  // Where the next ready path of this frame waits.
     unsigned path_count_ = 0;
@@ -143,6 +164,7 @@ class Warp {
     uint64_t signals_seen_ = 0;
     Path paths_[kWarpSize];  // All but the current one.
     PerLane<LaneMask> member_masks_;
+    PerLane<uint64_t> spare_;
     std::vector<std::unique_ptr<Frame>> frames_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "isa/integer_operations.h"
 #include "isa/table.h"
+#include "memory/fast_access.h"
 #include "numerics/formats.h"
 
 namespace sim {
@@ -53,6 +54,8 @@ Binding atomic_by_space(Opcode& op) {
         space == Space::shared ? atomic_handler<kInShared, false>(kInShared)(warp, instruction)
                                : atomic_handler<kInGlobal, false>(kInGlobal)(warp, instruction);
     };
+    if (binding.fast && std::bit_cast<MemoryForm>(binding.modifiers).space == Space::shared)
+        binding.fast = fast_atomic_handler<kInShared>(kInShared);
     return binding;
 }
 
@@ -107,7 +110,7 @@ constexpr Row kRows[] = {{"atom", decode_atomic},    {"red", decode_atomic},
 
 const Family kAtomicFamily = kRows;
 
-Binding bind_atomic(Opcode& opcode, Handler run, unsigned bits, unsigned values) {
+Binding bind_atomic(Opcode& opcode, Handler run, Handler fast, unsigned bits, unsigned values) {
     MemoryForm form{.space = take_space(opcode), .kind = AccessKind::atomic_update};
     form.take_order(opcode);
     const Instruction& instruction = opcode.instruction;
@@ -120,7 +123,42 @@ Binding bind_atomic(Opcode& opcode, Handler run, unsigned bits, unsigned values)
          std::span(instruction.operands, instruction.operand_count - policies)) {
         suits &= &operand == &instruction.source(0) || fits(operand, bits);
     }
-    return suits ? Binding{run, Flow::manual, form.word()} : Binding{};
+    if (!suits) return {};
+    if (!is_shared_address(instruction, form) && !is_global_address(form)) fast = nullptr;
+    return {run, Flow::manual, form.word(), Step::plain, fast};
+}
+
+void run_fast_atomic(Warp& warp, const Instruction& instruction, uint32_t size, ApplyAtomic apply) {
+    PerLane<uint32_t> offsets;
+    const bool shared = MemoryForm::of(instruction).space == Space::shared;
+    Region* region = shared ? locate_lanes<uint32_t>(warp, instruction, true, size, offsets)
+                            : locate_lanes<uint64_t>(warp, instruction, true, size, offsets);
+    if (!region) return instruction.run(warp, instruction);
+
+    Grid& grid = warp.grid;
+    const Operand& source = instruction.source(1);
+    const void* operands =
+        size == 8 ? static_cast<void*>(warp.row<uint64_t>(source)) : warp.row<uint32_t>(source);
+    const bool result_used = instruction.has(Trait::result_used);
+    if (!shared) {
+        grid.used_atomics = true;
+        if (result_used) grid.require_order();
+        if (grid.atomic_log) {
+            grid.footprint->add_atomic(*region);
+            LoggedAtomic& entry = grid.atomic_log->add(apply, region->data, warp.lanes);
+            entry.offsets = offsets;
+            size == 8 ? std::memcpy(&entry.operands, operands, 2 * kRowBytes)
+                      : std::memcpy(&entry.operands, operands, kRowBytes);
+            return;
+        }
+    }
+    const bool changed =
+        apply(region->data, warp.lanes, offsets.data(), operands, warp.spare<uint64_t>());
+    count_write(grid, *region, AccessKind::atomic_update, std::popcount(warp.lanes) * size,
+                changed);
+    if (!result_used) return;
+    size == 8 ? warp.write_spare<uint64_t>(instruction.result())
+              : warp.write_spare<uint32_t>(instruction.result());
 }
 
 void run_atomic(Warp& warp, const Instruction& instruction, uint32_t size,

@@ -1,6 +1,7 @@
 // Making atom and red of a function `T change(T old, T operand)`, or of one with two operands.
 #pragma once
 
+#include "exec/atomic_log.h"
 #include "isa/lanewise.h"
 #include "isa/memory_form.h"
 
@@ -13,8 +14,10 @@ struct AtomicOperands {
 void run_atomic(Warp& warp, const Instruction& instruction, uint32_t size,
                 decltype(Update::change) change, bool overwrites);
 
+void run_fast_atomic(Warp& warp, const Instruction& instruction, uint32_t size, ApplyAtomic apply);
+
 // Takes the space, order and scope. Empty unless the operands are an address and `values` more.
-Binding bind_atomic(Opcode& opcode, Handler run, unsigned bits, unsigned values);
+Binding bind_atomic(Opcode& opcode, Handler run, Handler fast, unsigned bits, unsigned values);
 
 template <auto kChange, bool kOverwrites, class T, class... Operands>
 Handler atomic_handler(T (*)(T, Operands...)) {
@@ -34,10 +37,36 @@ Handler atomic_handler(T (*)(T, Operands...)) {
     };
 }
 
+template <auto kChange, class T>
+bool apply_atomic(std::byte* data, LaneMask lanes, const uint32_t* offsets, const void* operands,
+                  void* old_values) {
+    WordOf<T> differences = 0;
+    for (const unsigned lane : LanesOf{lanes}) {
+        T& value = *reinterpret_cast<T*>(data + offsets[lane]);
+        const T old = value;
+        const T fresh = kChange(old, from_word<T>(static_cast<const WordOf<T>*>(operands)[lane]));
+        value = fresh;
+        static_cast<WordOf<T>*>(old_values)[lane] = to_word(old);
+        differences |= to_word(old) ^ to_word(fresh);
+    }
+    return differences != 0;
+}
+
+// Compare-and-swap, which has two operands, has no fast handler.
+template <auto kChange, class T, class... Operands>
+Handler fast_atomic_handler(T (*)(T, Operands...)) {
+    if constexpr (sizeof...(Operands) == 1) {
+        return [](Warp& warp, const Instruction& instruction) {
+            run_fast_atomic(warp, instruction, sizeof(T), apply_atomic<kChange, T>);
+        };
+    }
+    return nullptr;
+}
+
 template <auto kChange, bool kOverwrites, class T, class... Operands>
 Binding atomic_of(Opcode& opcode, T (*change)(T, Operands...)) {
-    return bind_atomic(opcode, atomic_handler<kChange, kOverwrites>(change), kBitsOf<T>,
-                       sizeof...(Operands));
+    return bind_atomic(opcode, atomic_handler<kChange, kOverwrites>(change),
+                       fast_atomic_handler<kChange>(change), kBitsOf<T>, sizeof...(Operands));
 }
 
 template <auto kChange, bool kOverwrites = false>

@@ -37,6 +37,40 @@ void set_predicate(Warp& warp, const Instruction& instruction) {
         warp.write_predicate(instruction.result(1), combined(~holds, combine, third));
 }
 
+// The usual form, with one result and one comparison. The modifiers are all ones to negate it.
+template <class T, uint32_t kRelations>
+void compare(Warp& warp, const Instruction& instruction) {
+    const Values<T> a(warp, instruction.source(0)), b(warp, instruction.source(1));
+    const LaneMask holds = lanes_where([&](size_t lane) {
+        if constexpr (kRelations == kLess) return a[lane] < b[lane];
+        if constexpr (kRelations == kGreater) return a[lane] > b[lane];
+        if constexpr (kRelations == (kLess | kEqual)) return a[lane] <= b[lane];
+        if constexpr (kRelations == (kGreater | kEqual)) return a[lane] >= b[lane];
+        return a[lane] == b[lane];
+    });
+    warp.write_predicate(instruction.result(), holds ^ instruction.modifiers);
+}
+
+// Empty unless `relations` is one of kChoices, or the opposite of one.
+template <class T, uint32_t... kChoices>
+Binding bind_compare(uint32_t relations) {
+    const uint32_t all = kLess | kEqual | kGreater | (std::is_integral_v<T> ? 0 : kUnordered);
+    for (const auto& [choice, run] : {std::pair{kChoices, Handler{compare<T, kChoices>}}...}) {
+        if (relations == choice) return {run};
+        if (relations == (all ^ choice)) return {run, Flow::compute, kAllLanes};
+    }
+    return {};
+}
+
+Binding bind_usual_form(Type type, uint32_t relations) {
+    if (type == Type::f32) {
+        return bind_compare<float, kLess, kEqual, kGreater, kLess | kEqual, kGreater | kEqual>(
+            relations);
+    }
+    return for_type<int32_t, uint32_t, int64_t, uint64_t>(
+        type, [&]<class T>(T) { return bind_compare<T, kLess, kEqual, kGreater>(relations); });
+}
+
 Binding decode_setp(Opcode& op) {
     const uint8_t relations = take_relations(op);
     const Combine combine = take_combine(op);
@@ -47,6 +81,9 @@ Binding decode_setp(Opcode& op) {
             ? op.has_operands({1}, {bits, bits}) || op.has_operands({1, 1}, {bits, bits})
             : op.has_operands({1}, {bits, bits, 1}) || op.has_operands({1, 1}, {bits, bits, 1});
     if (!relations || !suits) return {};
+    if (op.has_operands({1}, {bits, bits})) {
+        if (const Binding binding = bind_usual_form(type, relations); binding.run) return binding;
+    }
     const auto modifiers = std::bit_cast<uint32_t>(Comparison{relations, combine});
     if (type == Type::f16) return {set_predicate<HalfValue>, Flow::compute, modifiers};
     return for_type<int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, float, double>(

@@ -63,19 +63,24 @@ Binding decode_barrier(Opcode& op) {
     }
     if (action < 0 || !suits) return {};
     const BarrierForm form{static_cast<BarrierForm::Action>(action), aligned};
-    return {barrier, Flow::manual, std::bit_cast<uint32_t>(form), Step::control};
+    const bool is_simple = form.action == BarrierForm::Action::sync &&
+                           op.instruction.source_count() == 1 &&
+                           op.instruction.source(0).bank == Bank::constants;
+    return {barrier, Flow::manual, std::bit_cast<uint32_t>(form),
+            is_simple ? Step::barrier : Step::control};
 }
 
-Binding control(Opcode& op, Handler run) {
+Binding control(Opcode& op, Handler run, Step step = Step::control) {
     op.ignore({"uni"});
-    return {run, Flow::manual, 0, Step::control};
+    return {run, Flow::manual, 0, step};
 }
 
 constexpr Row kRows[] = {
     {"bra", [](Opcode&) { return Binding{do_nothing, Flow::manual, 0, Step::branch}; }},
     {"ret",
      [](Opcode& op) {
-         return control(op, [](Warp& warp, const Instruction&) { warp.leave_function(); });
+         return control(
+             op, [](Warp& warp, const Instruction&) { warp.leave_function(); }, Step::ret);
      }},
     {"exit",
      [](Opcode& op) {

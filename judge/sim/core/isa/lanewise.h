@@ -69,11 +69,10 @@ template <class Value>
     if constexpr (std::is_same_v<T, bool>) {
         warp.write_predicate(result, lanes_where(value));
     } else {
-        PerLane<WordOf<T>> aside;
         const bool whole = warp.lanes == kAllLanes;
-        WordOf<T>* out = whole ? warp.row<T>(result) : aside.data();
+        WordOf<T>* out = whole ? warp.result_row<T>(result) : warp.spare<WordOf<T>>();
         all_lanes([&](size_t lane) { out[lane] = to_word(value(lane)); });
-        if (!whole) warp.write(result, aside);
+        if (!whole) warp.write_spare<WordOf<T>>(result);
     }
 }
 

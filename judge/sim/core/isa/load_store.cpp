@@ -4,6 +4,7 @@
 
 #include "exec/frame.h"
 #include "exec/grid.h"
+#include "isa/fast_load_store.h"
 #include "isa/lanewise.h"
 #include "isa/memory_form.h"
 #include "isa/table.h"
@@ -71,31 +72,6 @@ void load_values(Warp& warp, const Instruction& instruction) {
                                           span.lanes);
             offset += sizeof(T);
         }
-    }
-}
-
-// Half of a tiled kernel's inner loop. Where only bounds matter, and all lanes are within one
-// array, the 32-bit addresses are checked as they are.
-template <class T>
-void load_shared(Warp& warp, const Instruction& instruction) {
-    if (warp.checked || warp.grid.observer || warp.lanes != kAllLanes)
-        return load_values<T>(warp, instruction);
-    const Operand& address = instruction.source(0);
-    const uint32_t* row = warp.row<uint32_t>(address);
-    const uint32_t window = window_of(row[0] + address.displacement);
-    const uint32_t size = sizeof(T) * instruction.result_count;
-    const Region* region = warp.block.shared_region(window);
-    if (!region || region->size < size) return load_values<T>(warp, instruction);
-
-    const uint32_t start = window_start(window) - address.displacement, last = region->size - size;
-    PerLane<uint32_t> offsets;
-    const bool strays = any_lane([&](size_t lane) {
-        const uint32_t offset = offsets[lane] = row[lane] - start;
-        return (offset & (size - 1)) | (std::max(offset, last) ^ last);
-    });
-    if (strays) return load_values<T>(warp, instruction);
-    for (unsigned index = 0; index < instruction.result_count; ++index) {
-        gather<T>(warp, instruction.result(index), region->data + index * sizeof(T), offsets);
     }
 }
 
@@ -216,16 +192,14 @@ Binding decode_ld(Opcode& op) {
     const bool partly = op.take("partly");
     if (op.instruction.source_count() != 1 + take_policy(op) + partly) return {};
     const Shape shape = take_shape(op, false, op.instruction.results());
-    const bool narrow_shared =
-        shape.form.space == Space::shared && op.instruction.source(0).bits != 64;
     const bool named_parameter =
         shape.form.space == Space::parameter && op.instruction.source(0).bank == Bank::constants;
     return for_type<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, uint64_t>(
         as_integer(shape.type), [&]<class T>(T) {
-            Handler run = named_parameter ? load_parameter<T> : load_values<T>;
-            if (narrow_shared) run = load_shared<T>;
-            if (partly) run = load_used_bytes<T>;
-            return Binding{run, Flow::manual, shape.form.word()};
+            if (partly) return Binding{load_used_bytes<T>, Flow::manual, shape.form.word()};
+            return Binding{named_parameter ? load_parameter<T> : load_values<T>, Flow::manual,
+                           shape.form.word(), Step::plain,
+                           fast_load(op.instruction, shape.form, as_integer(shape.type))};
         });
 }
 
@@ -238,7 +212,8 @@ Binding decode_st(Opcode& op) {
         const Handler run = shape.elements == 1   ? store_values<T, 1>
                             : shape.elements == 2 ? store_values<T, 2>
                                                   : store_values<T, kLongestVector>;
-        return Binding{run, Flow::manual, shape.form.word()};
+        return Binding{run, Flow::manual, shape.form.word(), Step::plain,
+                       fast_store(op.instruction, shape.form, shape.type, shape.elements)};
     };
     if (bits_of(shape.type) == 8) return bind(uint8_t{});
     return bits_of(shape.type) == 16 ? bind(uint16_t{}) : for_width(shape.type, bind);

@@ -75,6 +75,7 @@ struct Binding {
     Flow flow = Flow::compute;
     uint32_t modifiers = 0;
     Step step = Step::plain;
+    Handler fast = nullptr;  // Null if `run` also serves as Instruction::fast.
 };
 
 // Several rows, in any families, may have the same base. The first that binds wins.

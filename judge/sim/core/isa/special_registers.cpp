@@ -24,8 +24,6 @@ struct UniformRegister {
 };
 
 constexpr UniformRegister kUniform[] = {
-    {"ctaid",
-     [](const Warp& warp, unsigned axis) -> uint64_t { return along(warp.block.position, axis); }},
     {"ntid",
      [](const Warp& warp, unsigned axis) -> uint64_t {
          return along(warp.grid.launch.block, axis);
@@ -67,6 +65,11 @@ void read_uniform(Warp& warp, const Instruction& instruction) {
     produce(warp, instruction.result(), [=](size_t) { return value; });
 }
 
+void read_block_index(Warp& warp, const Instruction& instruction) {
+    const uint32_t value = along(warp.block.position, instruction.modifiers);
+    produce(warp, instruction.result(), [=](size_t) { return value; });
+}
+
 void read_thread_index(Warp& warp, const Instruction& instruction) {
     warp.write(instruction.result(), warp.grid.thread_indices[warp.index][instruction.modifiers]);
 }
@@ -87,6 +90,7 @@ Binding decode_sreg(Opcode& op) {
     const bool narrow = op.has_operands({32}, {});
     if (!narrow && !op.has_operands({64}, {})) return {};
     const uint32_t axis = std::max(op.take_one_of({"x", "y", "z"}), 0);
+    if (narrow && op.take("ctaid")) return {read_block_index, Flow::compute, axis};
     for (uint32_t index = 0; index < std::size(kUniform); ++index) {
         if (!op.take(kUniform[index].name)) continue;
         return {narrow ? read_uniform<uint32_t> : read_uniform<uint64_t>, Flow::compute,

@@ -51,6 +51,11 @@ void unsupported(Warp& warp, const Instruction& instruction) {
     warp.fail(instruction, Outcome::unsupported, unsupported_finding(instruction.opcode));
 }
 
+void run_guarded(Warp& warp, const Instruction& instruction) {
+    warp.lanes &= warp.predicate(instruction.guard());
+    if (warp.lanes) instruction.run(warp, instruction);
+}
+
 Binding bind(const Instruction& instruction) {
     const Opcode whole(instruction);
     for (const Family* family : kFamilies) {
@@ -72,6 +77,9 @@ void decode(Instruction& instruction) {
     instruction.flow = binding.flow;
     instruction.modifiers = binding.modifiers;
     instruction.step = binding.step;
+    if (binding.step != Step::plain) return;
+    instruction.fast = binding.fast ? binding.fast : binding.run;
+    if (instruction.guarded) instruction.fast = run_guarded;
 }
 
 bool is_supported(const Instruction& instruction) { return instruction.run != unsupported; }

@@ -5,7 +5,7 @@
 
 #include "checks/bounds.h"
 #include "exec/grid.h"
-#include "exec/parallel.h"
+#include "memory/fast_access.h"
 #include "observer.h"
 
 namespace sim {
@@ -29,21 +29,10 @@ LaneMask scatter(const Span& span, const std::byte* bytes, uint32_t size) {
     return kBySize[std::countr_zero(size)](span, bytes);
 }
 
-void count_write(Warp& warp, const Access& access, const Span& span, LaneMask unchanged) {
-    Grid& grid = warp.grid;
-    Region& region = *span.region;
-    if (unchanged != span.lanes) {
-        ++grid.changes;
-        grid.signals += access.kind != AccessKind::write;
-    }
-    if (region.space != Space::global) return;
-    if (region.kind == MemoryKind::constant) fail_constant_write(warp, access, span);
-    if (grid.footprint) return;
-    if (region.host_visible())
-        grid.counts.host_read_bytes += std::popcount(span.lanes) * access.size;
-    region.written = true;
-    // With no checks nobody knows which bytes are defined, so all of them count as such.
-    if (!warp.checked) region.states.set_all(kComputed);
+void finish_write(Warp& warp, const Access& access, const Span& span, LaneMask unchanged) {
+    if (span.region->kind == MemoryKind::constant) fail_constant_write(warp, access, span);
+    count_write(warp.grid, *span.region, access.kind, std::popcount(span.lanes) * access.size,
+                unchanged != span.lanes);
 }
 
 }  // namespace
@@ -125,7 +114,8 @@ void Spans::advance() {
     rest_ &= ~lanes;
     if (region->space != Space::global) return;
     if (access_.kind > AccessKind::write) warp_.grid.require_order();
-    if (warp_.grid.footprint) warp_.grid.footprint->add(access_, *this);
+    if (Footprint* footprint = warp_.grid.footprint)
+        footprint->add(*region, writes(access_.kind), offsets, access_.size);
 }
 
 void note_read(Warp& warp, const Access& access, const Span& span) {
@@ -160,7 +150,7 @@ void store(Warp& warp, const Access& access, const void* bytes, const Taint* tai
     const uint32_t element = access.element_size;
     for (Spans span(warp, access); span.next();) {
         const LaneMask unchanged = scatter(span, static_cast<const std::byte*>(bytes), access.size);
-        count_write(warp, access, span, unchanged);
+        finish_write(warp, access, span, unchanged);
         if (!warp.checked) continue;
         note_write(warp, access, span, unchanged);
         for (uint32_t index = 0; index * element < access.size; ++index) {
@@ -187,7 +177,7 @@ Taint update(Warp& warp, const Access& access, const Update& how, PerLane<uint64
             : access.size == 8 ? change(uint64_t{})
                                : change(uint16_t{});
         }
-        count_write(warp, access, span, unchanged);
+        finish_write(warp, access, span, unchanged);
         if (!warp.checked) continue;
         note_write(warp, access, span, unchanged);
         const Taint before = read_taint(warp, access, span, 0, access.size);

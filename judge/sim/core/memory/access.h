@@ -1,4 +1,4 @@
-// A warp's access to memory, with every check. Instructions reach memory only through this.
+// A warp's access to memory, with every check. fast_access.h has shortcuts for the usual cases.
 #pragma once
 
 #include "checks/taint.h"

@@ -22,7 +22,7 @@ void ByteStates::copy(size_t offset, const ByteStates& from, size_t from_offset,
 }
 
 ByteState* ByteStates::spread() {
-    if (!each_) each_.reset(new ByteState[size_]);
+    if (!each_) each_ = make_buffer<ByteState>(size_);
     std::memset(each_.get(), uniform_, size_);
     is_mixed_ = true;
     return each_.get();
@@ -38,9 +38,8 @@ Region::Region(Space space, uint64_t size, unsigned copies)
     // Host-visible memory is used at this address, so it is aligned as cudaMalloc's is.
     constexpr uint64_t kAlignment = 512;
     const uint64_t padded = (stored_bytes / kAlignment + 2) * kAlignment;
-    if (stored_bytes <= UINT32_MAX)
-        owned_.reset(static_cast<std::byte*>(std::malloc(padded + kAlignment)));
-    if (!owned_) throw std::bad_alloc();
+    if (stored_bytes > UINT32_MAX) throw std::bad_alloc();
+    owned_ = make_buffer<std::byte>(padded + kAlignment);
     data = owned_.get() + (-reinterpret_cast<uintptr_t>(owned_.get()) & (kAlignment - 1));
 }
 

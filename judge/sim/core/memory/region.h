@@ -1,12 +1,11 @@
 // A run of bytes that kernels can address, with what the checks know about each.
 #pragma once
 
-#include <cstdlib>
-#include <memory>
 #include <vector>
 
 #include "checks/race_shadow.h"
 #include "device.h"
+#include "memory/buffer.h"
 #include "memory/layout.h"
 
 namespace sim {
@@ -43,7 +42,7 @@ class ByteStates {
     size_t size_;
     ByteState uniform_ = kUnwritten;
     bool is_mixed_ = false;
-    std::unique_ptr<ByteState[]> each_;
+    Buffer<ByteState> each_;
 };
 
 struct Region : Allocation {
@@ -69,7 +68,7 @@ struct Region : Allocation {
     bool written = false;  // By the present launch.
 
   private:
-    std::unique_ptr<std::byte, decltype(&std::free)> owned_{nullptr, &std::free};
+    Buffer<std::byte> owned_;
 };
 
 }  // namespace sim

@@ -1,0 +1,99 @@
+#include "memory/footprint.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace sim {
+namespace {
+
+constexpr size_t kMostRegions = 64;
+constexpr uint32_t kWordBits = 32;
+
+size_t words_for(const Region& region) { return region.size / kWordBits + 1; }
+
+bool overlap(const Buffer<uint32_t>& a, const Buffer<uint32_t>& b, size_t words) {
+    if (!a || !b) return false;
+    uint32_t common = 0;
+    for (size_t index = 0; index < words; ++index) common |= a[index] & b[index];
+    return common != 0;
+}
+
+void set_bits(uint32_t* words, uint32_t first, uint32_t count) {
+    for (uint32_t done; count > 0; first += done, count -= done) {
+        done = std::min(count, kWordBits - first % kWordBits);
+        words[first / kWordBits] |= UINT32_MAX >> (kWordBits - done) << first % kWordBits;
+    }
+}
+
+}  // namespace
+
+void Snapshots::keep(Region& region) {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::find(kept_, &region, &Snapshot::region) != kept_.end()) return;
+    Snapshot snapshot{&region, nullptr, region.data[0]};
+    if (std::memcmp(region.data, region.data + 1, region.size - 1) != 0) {
+        snapshot.bytes = make_buffer<std::byte>(region.size);
+        std::memcpy(snapshot.bytes.get(), region.data, region.size);
+    }
+    kept_.push_back(std::move(snapshot));
+}
+
+void Snapshots::restore() const {
+    for (const auto& [region, bytes, only_value] : kept_) {
+        if (bytes) {
+            std::memcpy(region->data, bytes.get(), region->size);
+        } else {
+            std::memset(region->data, static_cast<int>(only_value), region->size);
+        }
+    }
+}
+
+void Snapshots::commit() const {
+    for (const Snapshot& snapshot : kept_) snapshot.region->states.set_all(kComputed);
+}
+
+inline Footprint::Touched& Footprint::entry(Region& region, bool atomic) {
+    for (Touched& touched : regions_) {
+        if (touched.region == &region && touched.atomic == atomic) return touched;
+    }
+    if (region.role == Role::in || region.host_visible() || regions_.size() == kMostRegions ||
+        std::ranges::count(regions_, &region, &Touched::region)) {
+        throw OutOfOrder{};
+    }
+    if (atomic) snapshots_.keep(region);
+    return regions_.emplace_back(Touched{.region = &region, .atomic = atomic});
+}
+
+void Footprint::add_atomic(Region& region) { entry(region, true); }
+
+void Footprint::mark(Region& region, bool writing, std::span<const uint32_t> offsets,
+                     uint32_t size) {
+    Touched& touched = entry(region, false);
+    Buffer<uint32_t>& bits = writing ? touched.written : touched.read;
+    if (!bits) {
+        bits = make_buffer<uint32_t>(words_for(region), Fill::zeros);
+        if (writing) snapshots_.keep(region);
+    }
+    uint32_t* const words = bits.get();
+    const uint32_t ones = size <= kWordBits ? UINT32_MAX >> (kWordBits - size) : 0;
+    for (const uint32_t offset : offsets) {
+        if (offset % kWordBits + size <= kWordBits) {
+            words[offset / kWordBits] |= ones << offset % kWordBits;
+        } else {
+            set_bits(words, offset, size);
+        }
+    }
+}
+
+bool Footprint::collides_with(const Footprint& other) const {
+    return std::ranges::any_of(regions_, [&](const Touched& own) {
+        const auto theirs = std::ranges::find(other.regions_, own.region, &Touched::region);
+        if (theirs == other.regions_.end()) return false;
+        const size_t words = words_for(*own.region);
+        return own.atomic != theirs->atomic || overlap(own.written, theirs->written, words) ||
+               overlap(own.written, theirs->read, words) ||
+               overlap(own.read, theirs->written, words);
+    });
+}
+
+}  // namespace sim
