@@ -49,7 +49,7 @@ def main() -> None:
 
     compare("worker", start_worker)
     with tempfile.TemporaryDirectory() as scratch:
-        policy = compiler_sandbox.policy(Path(scratch), compiler_paths(target.toolkit), 10)
+        policy = compiler_sandbox.policy(Path(scratch), compiler_paths(target.toolkit))
         compare("compiler", lambda: run_tool(["/bin/true"], policy=policy))
 
 

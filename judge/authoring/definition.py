@@ -72,7 +72,7 @@ def _out_of_step(problem: Problem) -> Iterator[str]:
     plainest = solutions_folder(problem) / Verdict.ACCEPTED / "baseline.cu"
     for found in obstacles(read_text(plainest), "musa") if plainest.is_file() else ():
         if found.certain:
-            yield f"baseline.cu:{found.line}: {found.message}"
+            yield f"baseline.cu:{found.line}: {found.finding(None).message}"
 
 
 def _squeezed(text: str) -> str:

@@ -40,7 +40,8 @@ def port(file: Path, to: str | None, output: str | None, force: bool) -> None:
         _write(Path(output), converted, force)
         click.echo(printable(f"Wrote {output}."), err=True)
     shown = file if output == "-" else output
-    for found in obstacles(converted, to):
+    for obstacle in obstacles(converted, to):
+        found = obstacle.finding(str(shown))
         click.echo(printable(f"{shown}:{found.line}: {found.message} {found.advice}"), err=True)
 
 

@@ -8,7 +8,7 @@ from judge.grading.slips import advise
 from judge.problem.model import LIBRARIES, Problem
 from judge.problem.signature import Signature
 from judge.result import Finding, Verdict
-from judge.toolchain.build import Build
+from judge.toolchain.build import Build, Need
 from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.port import code_only
 from judge.toolchain.source import Source
@@ -17,11 +17,10 @@ from judge.toolchain.symbols import demangle
 MOST_DIAGNOSTICS = 10
 
 _NAMES = {name: f"cu{name[2:].upper()}" for name in LIBRARIES} | {"cub": "CUB", "thrust": "Thrust"}
-_BEYOND_THE_DEVICE = (
-    (r"requires separate compilation|cudaCDP|cudaLaunchDevice|rdc=true", "dynamic parallelism"),
-    (r"\.target.{0,3}(sm|compute)_\d+", "an instruction that needs a newer GPU"),
-    (r"__cluster_dims__|this_cluster|cluster_group|__cluster\w+", "thread block clusters"),
-)
+_FEATURES = {
+    Need.DYNAMIC_PARALLELISM: "dynamic parallelism",
+    Need.NEWER_GPU: "an instruction that needs a newer GPU",
+}
 _MISSING_HEADER = re.compile(r"(cublas|cudnn|cufft|curand|cusparse|cusolver)\w*\.h: No such file")
 
 
@@ -57,9 +56,7 @@ def missing_symbol(symbol: str, device: str) -> Failure:
 def failed_build(build: Build, libraries: Collection[str]) -> Failure:
     errors = [d for d in build.diagnostics if d.severity == "error"]
     first = errors[0]
-    feature = next(
-        (name for sign, name in _BEYOND_THE_DEVICE if re.search(sign, first.message)), None
-    )
+    feature = _FEATURES[build.needs] if build.needs else None
     if missing := _MISSING_HEADER.search(first.message):
         called = re.search(rf"\b{missing[1]}[A-Z]\w*\s*\(", _code(build.source, build.source.main))
         if called and (banned := _check_libraries({missing[1]}, libraries)):

@@ -136,7 +136,7 @@ class MusaReview:
     def _obstacles(self) -> Iterator[Finding]:
         for file, text in self.source.texts.items():
             for found in obstacles(text, "musa"):
-                yield Finding(found.kind, "warning", found.message, found.advice, file, found.line)
+                yield found.finding(file)
 
     def _reword(self) -> None:
         """Name the runtime's functions as a MUSA file does. A compiler's words stay as they are."""

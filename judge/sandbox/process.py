@@ -1,7 +1,8 @@
-"""Running a tool so that neither it nor its children outlive the judge's interest in it."""
+"""Running a tool so that it and its children end when the judge no longer needs them."""
 
 import contextlib
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -17,13 +18,15 @@ from judge.sandbox.policy import Policy, sandbox_spec
 
 
 class CancelledError(Exception):
-    """The run that wanted this tool's product has ended."""
+    """The run that needed this tool has ended."""
 
 
 @dataclass(frozen=True)
 class ToolRun:
     status: int | None  # None: it ran out of time
     output: str
+    cpu_seconds: float = 0  # of the tool and the children that it waited for
+    peak_bytes: int = 0  # the most memory that one of them held
 
 
 def run_tool(
@@ -38,7 +41,7 @@ def run_tool(
 ) -> ToolRun:
     """Run `command` in a process group of its own, with both output streams joined.
 
-    With a `policy` it is confined, and must be named by its path.
+    With a `policy` it runs in the sandbox, and must be named by its path.
     """
     with tempfile.TemporaryFile() as log, sandbox_spec(policy) as spec:
         if spec.text != apply.NO_SANDBOX:
@@ -56,18 +59,27 @@ def run_tool(
         try:
             in_time = _await_exit(tool.pid, time.monotonic() + timeout, cancel)
         finally:
-            kill_group(tool)
+            usage = kill_group(tool)
         log.seek(0)
         output = log.read(output_limit).decode(errors="replace")
-    return ToolRun(tool.returncode if in_time else None, output)
+    assert usage is not None
+    status = tool.returncode if in_time else None
+    return ToolRun(status, output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss << 10)
 
 
-def kill_group(leader: "subprocess.Popen[bytes]") -> None:
-    """End a session leader and everything in its process group."""
-    if leader.returncode is None:  # once reaped, its number may belong to someone else
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(leader.pid, signal.SIGKILL)
+def kill_group(leader: "subprocess.Popen[bytes]") -> resource.struct_rusage | None:
+    """End a session leader and everything in its process group. Returns what the leader used."""
+    if leader.returncode is not None:  # once reaped, its number may belong to someone else
+        return None
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader.pid, signal.SIGKILL)
+    try:
+        _, status, usage = os.wait4(leader.pid, 0)
+    except ChildProcessError:  # another thread has just waited for it
         leader.wait()
+        return None
+    leader.returncode = os.waitstatus_to_exitcode(status)
+    return usage
 
 
 def has_exited(pid: int) -> bool:

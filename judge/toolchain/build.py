@@ -1,9 +1,8 @@
-"""Compiling a submission with nvcc, through the content-keyed cache."""
+"""Compiling a submission with nvcc, through the cache."""
 
+import dataclasses
 import enum
 import functools
-import os
-import re
 import shutil
 import tempfile
 import threading
@@ -13,32 +12,31 @@ from pathlib import Path
 
 import msgspec
 
-from judge.errors import JudgeError
 from judge.files.cache import Lease, content_key, leased
-from judge.sandbox.process import ToolRun, run_tool
 from judge.toolchain import compiler_sandbox
-from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics
-from judge.toolchain.linkage import Linkage
+from judge.toolchain.attempt import Attempt, Compilation, Compiler, KernelResources, Options
+from judge.toolchain.diagnostics import Diagnostic
+from judge.toolchain.libraries import libraries_present, libraries_reached
+from judge.toolchain.linkage import Linkage, empty_runtime
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import Toolkit
+from judge.toolchain.ptx_link import link_ptx
+from judge.toolchain.retries import retry
 from judge.toolchain.source import Source
-from judge.toolchain.symbols import SIGNATURE_PROBE, Symbols, list_symbols
+from judge.toolchain.stand_ins import write_stand_ins
+from judge.toolchain.symbols import Symbols, host_library, list_symbols
 
-COMPILE_SECONDS = 300
-_LAYOUT = "1"  # of a cache entry
-_LEAST_ROOM = 1 << 20  # bytes
 HEADERS = Path(__file__).parent / "headers"
-_MACHINE_TROUBLE = re.compile(
-    r"No space left|Disk quota|Cannot allocate memory|[Oo]ut of memory|died due to signal|Killed"
-    r"|unable to execute command|command failed due to signal"  # clang's driver, after a crash
+
+_FLAGS = (
+    # As PyTorch, CuPy and others compile: std::max in a kernel, and __device__ lambdas.
+    *("--expt-relaxed-constexpr", "--extended-lambda"),
+    *("-lineinfo", "-Xptxas", "-v"),
+    # Host code stays unoptimised, as by nvcc's default, so a fault in it shows at its line.
+    *("-Xcompiler", "-fPIC,-g1,-ffunction-sections,-fdata-sections"),
+    # A learner's own `read` or `error` must not bind to the C library's.
+    *("-Xlinker", "-Bsymbolic"),
 )
-
-
-@dataclass(frozen=True)
-class KernelResources:
-    registers: int
-    spill_bytes: int
-    shared_bytes: int
 
 
 class Need(enum.StrEnum):
@@ -53,7 +51,7 @@ class Build:
     source: Source
     folder: Path
     succeeded: bool
-    source_root: str  # where the staged files lay, as the PTX and the debug information name it
+    source_root: str  # where the staged files were, as the PTX and the debug information name it
     diagnostics: tuple[Diagnostic, ...]
     symbols: Symbols
     kernels: dict[str, KernelResources]  # by mangled name
@@ -70,6 +68,15 @@ class Build:
         return (self.folder / "solution.ptx").read_text(errors="replace")
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """The attempt that counts, and what else was learnt about the source."""
+
+    attempt: Attempt
+    needs: Need | None = None
+    libraries: frozenset[str] = frozenset()
+
+
 class _Record(msgspec.Struct):
     """A cache entry's build.json."""
 
@@ -78,17 +85,8 @@ class _Record(msgspec.Struct):
     diagnostics: tuple[Diagnostic, ...]
     symbols: str
     kernels: dict[str, KernelResources]
-
-
-@dataclass(frozen=True)
-class Compiler:
-    """How to turn one staged file into solution.so."""
-
-    name: str
-    identity: str
-    command: Callable[[Path, Path], list[str]]  # given the main file and a folder for products
-    products: tuple[str, ...]
-    paths: tuple[Path, ...]  # all that it reads, the system's folders and the source aside
+    needs: Need | None
+    libraries: frozenset[str]
 
 
 def compile_source(
@@ -101,132 +99,128 @@ def compile_source(
     linkage: Linkage | None = None,
 ) -> Build:
     """Build for `sm_<architecture>`. The CUDA runtime stays unlinked, for the worker to choose."""
-    linkage = linkage or source.linkage
-    flags = [
-        *("-std=c++17", "-lineinfo"),
-        *("-gencode", f"arch=compute_{architecture},code=sm_{architecture}", "-Xptxas", "-v"),
-        *("-shared", *linkage.flags),
-        # Host code stays unoptimised, as by nvcc's default, so a fault in it shows at its line.
-        *("-Xcompiler", "-fPIC,-g1"),
-        # A learner's own `read` or `error` must not bind to the C library's.
-        *("-Xlinker", "-Bsymbolic"),
-        *(f"-D{define}" for define in defines),
-    ]
-    headers = [HEADERS, *([musa_headers(toolkit)] if source.language == "musa" else [])]
-    if source.language == "musa":
-        flags += ["-include", "musa_runtime.h"]
-    identity = content_key([toolkit.identity, *flags, *map(_folder_digest, headers)])
-    includes = [f"-I{folder}" for folder in (*source.include_folders, *headers)]
-
-    def command(main: Path, products: Path) -> list[str]:
-        return [
-            *(str(toolkit.nvcc), "-ccbin", toolkit.host_compiler, *flags, *includes),
-            *("--keep", "--keep-dir", str(products), "-o", str(products / "solution.so")),
-            str(main),
-        ]
-
-    paths = (*compiler_sandbox.compiler_paths(toolkit), *headers, *linkage.paths)
-    nvcc = Compiler("nvcc", identity, command, ("solution.so", "solution.ptx"), paths)
-    return build_with(nvcc, source, cancel)
+    linked = linkage or source.linkage
+    nvcc = _nvcc(source, toolkit, defines, linked)
+    first = Options(str(architecture), device_runtime=linked.device_runtime)
+    return build_with(nvcc, source, first, lambda job: _compile(job, first, toolkit), cancel)
 
 
-def build_with(compiler: Compiler, source: Source, cancel: threading.Event | None = None) -> Build:
-    key = content_key(
-        [_LAYOUT, compiler.identity, compiler_sandbox.key(), source.digest, SIGNATURE_PROBE]
-    )
-    lease = leased("builds", key, lambda draft: _compile(source, compiler, draft, cancel))
+def build_with(
+    compiler: Compiler,
+    source: Source,
+    first: Options,
+    run: Callable[[Compilation], Outcome],
+    cancel: threading.Event | None,
+) -> Build:
+    """`run` is called only if the build is not in the cache."""
+
+    def fill(draft: Path) -> None:
+        with tempfile.TemporaryDirectory(prefix="judge-build-") as scratch:
+            job = Compilation(source, compiler, Path(scratch).resolve(), cancel)
+            _store(job, run(job), draft)
+
+    parts = [_own_digest(), compiler.identity, repr(first), compiler_sandbox.key(), source.digest]
+    lease = leased("builds", content_key(parts), fill)
     record = msgspec.json.decode((lease.folder / "build.json").read_bytes(), type=_Record)
-    symbols = Symbols.parse(record.symbols)
-    libraries = symbols.host_libraries()
-    for kernel in record.kernels:
-        if re.match(r"_ZN(3cub|6thrust)", kernel) and "EmptyKernel" not in kernel:
-            libraries.add("thrust" if "6thrust" in kernel else "cub")
     return Build(
-        *(source, lease.folder, record.succeeded, record.source_root, record.diagnostics),
-        *(symbols, record.kernels),
-        libraries=frozenset(libraries),
+        source=source,
+        folder=lease.folder,
+        succeeded=record.succeeded,
+        source_root=record.source_root,
+        diagnostics=record.diagnostics,
+        symbols=Symbols.parse(record.symbols),
+        kernels=record.kernels,
+        needs=record.needs,
+        libraries=record.libraries,
         lease=lease,
     )
 
 
-@functools.cache
-def _folder_digest(folder: Path) -> str:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return content_key(part for file in files for part in (file.name, file.read_bytes()))
+def _nvcc(source: Source, toolkit: Toolkit, defines: Sequence[str], linkage: Linkage) -> Compiler:
+    flags = [*_FLAGS, *linkage.flags, *(f"-D{define}" for define in defines)]
+    headers = [HEADERS]
+    if source.language == "musa":
+        headers.append(musa_headers(toolkit))
+        flags += ["-include", "musa_runtime.h"]
+    flags += [f"-I{folder}" for folder in source.include_folders]
+    no_runtime = empty_runtime()
+
+    def command(options: Options, files: Sequence[Path], products: Path) -> list[str]:
+        words = [str(toolkit.nvcc), "-ccbin", toolkit.host_compiler, *flags]
+        words += [f"-I{folder}" for folder in headers]
+        words += [f"-std=c++{options.standard}", "--keep", "--keep-dir", str(products)]
+        words += ["-gencode", f"arch=compute_{options.architecture},code=sm_{options.architecture}"]
+        words += [] if options.device_runtime else ["--cudadevrt", "none"]
+        if options.device_runtime or source.units:
+            # nvcc links device code only if it links a host runtime too, so it gets an empty one.
+            words += ["-rdc=true", "-cudart", "shared", f"-L{no_runtime}"]
+        else:
+            words += ["-cudart", "none"]
+        if options.stand_ins:
+            words += ["-Xcompiler", f"-idirafter,{options.stand_ins}"]
+        for symbol in options.unused_symbols:
+            words += ["-Xlinker", f"--defsym={symbol}=0"]
+        if options.device_only:
+            return [*words, "-cubin", "--output-directory", str(products), *map(str, files)]
+        return [*words, "-shared", "-o", str(products / "solution.so"), *map(str, files)]
+
+    paths = (*compiler_sandbox.compiler_paths(toolkit), *headers, *linkage.paths, no_runtime)
+    return Compiler("nvcc", content_key([toolkit.identity, *flags]), command, paths)
 
 
-def _compile(
-    source: Source, compiler: Compiler, draft: Path, cancel: threading.Event | None
-) -> None:
-    with tempfile.TemporaryDirectory(prefix="judge-build-") as name:
-        scratch = Path(name).resolve()
-        root, products = scratch / "source", scratch / "products"
-        products.mkdir()
-        for staged, text in source.texts.items():
-            (root / staged).parent.mkdir(parents=True, exist_ok=True)
-            (root / staged).write_text(text, encoding="utf-8")
+def _compile(job: Compilation, first: Options, toolkit: Toolkit) -> Outcome:
+    made, valid_with = retry(job, job.attempt(first), toolkit)
+    stand_ins = job.scratch / "stand-ins"
+    if not (made.succeeded or made.over_limit) and write_stand_ins(job.source, stand_ins):
+        options = dataclasses.replace(first, stand_ins=stand_ins)
+        again, again_valid_with = retry(job, job.attempt(options), toolkit)
+        if again.succeeded or again_valid_with:  # other errors may be the stand-ins' fault
+            made, valid_with = again, again_valid_with
+    if made.succeeded:
+        return _with_libraries(job, made)
+    if valid_with is None:
+        return Outcome(made)
+    same_gpu = valid_with.architecture.removesuffix("a") == first.architecture
+    return Outcome(made, Need.DYNAMIC_PARALLELISM if same_gpu else Need.NEWER_GPU)
 
-        def attempt(text: str) -> tuple[ToolRun, list[Diagnostic]]:
-            (root / source.main).write_text(text, encoding="utf-8")
-            run = run_tool(
-                compiler.command(root / source.main, products),
-                cwd=root,
-                env={"PATH": os.environ.get("PATH", os.defpath), "TMPDIR": str(products)},
-                timeout=COMPILE_SECONDS,
-                cancel=cancel,
-                policy=compiler_sandbox.policy(scratch, compiler.paths, COMPILE_SECONDS),
-            )
-            return run, parse_diagnostics(run.output.replace(f"{root}/", ""), source.texts)
 
-        run, diagnostics = attempt(source.texts[source.main] + SIGNATURE_PROBE)
-        if "judge-signature-probe" in run.output and run.status != 0:
-            # An overloaded solve, or a brace left open.
-            run, diagnostics = attempt(source.texts[source.main] + "\n")
-        if run.status:
-            _check_room(scratch)
-            diagnostics = compiler_sandbox.explain(run, lambda: attempt("\n")[0]) or diagnostics
-        _check_decided(compiler.name, run, diagnostics)
-        symbols = ""
-        if run.status == 0:
-            for product in compiler.products:
-                shutil.copyfile(products / product, draft / product)
-            symbols = list_symbols(draft / "solution.so")
+def _with_libraries(job: Compilation, made: Attempt) -> Outcome:
+    symbols = Symbols.parse(list_symbols(made.products / "solution.so"))
+    if not (present := libraries_present(symbols, made.kernels)):
+        return Outcome(made)
+    objects = sorted(made.products.glob("*.o"))
+    reached = libraries_reached(objects, present, device_launches=made.options.device_runtime)
+    if unused := sorted(name for name in symbols.needed if host_library(name) in present - reached):
+        made = job.attempt(dataclasses.replace(made.options, unused_symbols=tuple(unused)))
+    return Outcome(made, libraries=reached)
+
+
+def _store(job: Compilation, outcome: Outcome, draft: Path) -> None:
+    made, symbols = outcome.attempt, ""
+    if made.succeeded:
+        symbols = list_symbols(
+            shutil.copyfile(made.products / "solution.so", draft / "solution.so")
+        )
+        if modules := sorted(made.products.glob("*.ptx")):
+            ptx = link_ptx([module.read_text(errors="replace") for module in modules])
+            (draft / "solution.ptx").write_text(ptx, encoding="utf-8")
+    elif not made.errors:  # a failure is the submission's only if the compiler said why
+        raise job.unexplained(made)
     record = _Record(
-        run.status == 0, str(root), tuple(diagnostics), symbols, _resources(run.output)
+        succeeded=made.succeeded,
+        source_root=str(made.root),
+        diagnostics=made.diagnostics,
+        symbols=symbols,
+        kernels=made.kernels,
+        needs=outcome.needs,
+        libraries=outcome.libraries,
     )
     (draft / "build.json").write_bytes(msgspec.json.encode(record))
 
 
-def _check_room(scratch: Path) -> None:
-    """On a full disk the compiler's own complaint is lost, and it may blame a truncated file."""
-    disk = shutil.disk_usage(scratch)
-    if disk.total and disk.free < _LEAST_ROOM:
-        raise JudgeError(
-            f"The compiler has no room in {scratch.parent}; free some, or set TMPDIR to another "
-            "folder."
-        )
-
-
-def _check_decided(name: str, run: ToolRun, diagnostics: list[Diagnostic]) -> None:
-    """A failure is the submission's only if the compiler finished, and said why."""
-    if run.status is None:
-        raise JudgeError(f"{name} did not finish within {COMPILE_SECONDS} seconds.")
-    errors = [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
-    quoted = (line for line in run.output.splitlines() if not line.startswith(" "))
-    if run.status != 0 and (not errors or any(_MACHINE_TROUBLE.search(line) for line in quoted)):
-        last = (run.output.strip().splitlines() or [f"status {run.status}"])[-1]
-        raise JudgeError(f"{name} failed for a reason outside the submission: {last}")
-
-
-def _resources(output: str) -> dict[str, KernelResources]:
-    def number(pattern: str, text: str) -> int:
-        return int(found[1]) if (found := re.search(pattern, text)) else 0
-
-    kernels = {}
-    for section in output.split("Compiling entry function '")[1:]:
-        kernels[section.partition("'")[0]] = KernelResources(
-            number(r"Used (\d+) registers", section),
-            number(r"(\d+) bytes spill stores", section),
-            number(r"(\d+) bytes smem", section),
-        )
-    return kernels
+@functools.cache
+def _own_digest() -> str:
+    """Of this package, because its code and its headers decide what a build holds."""
+    folder = Path(__file__).parent
+    files = sorted([*folder.glob("*.py"), *folder.glob("headers/*")])
+    return content_key(part for file in files for part in (file.name, file.read_bytes()))

@@ -1,4 +1,4 @@
-"""The policy for a compiler, which an #include or an .incbin can aim at any file."""
+"""The sandbox for a compiler, because an #include or an .incbin can name any file."""
 
 import os
 import re
@@ -11,18 +11,20 @@ from judge.sandbox.isolation import SWITCH, probe_isolation
 from judge.sandbox.paths import EXTRA_READABLE, installed_under
 from judge.sandbox.policy import FILE_BYTES, Access, Policy
 from judge.sandbox.process import ToolRun
-from judge.toolchain.diagnostics import Diagnostic
+from judge.toolchain.diagnostics import Diagnostic, tool_messages
 from judge.toolchain.nvcc import Toolkit
 
-ADDRESS_SPACE = 4 << 30  # for each of its processes
+# For each of its processes. Neither depends on how busy the machine is.
+ADDRESS_SPACE = 4 << 30
+CPU_SECONDS = 60
 
 _REFUSED = re.compile(r"Permission denied|not permitted|cannot (open|find|execute)|not found")
-_TOO_LARGE = re.compile(r"^(\S.*)?(File size limit exceeded|due to signal 25)", re.M)
-_NO_MEMORY = re.compile(r"^(\S.*)?([Oo]ut of memory|memory exhausted)", re.M)
+_TOO_LARGE = re.compile(r"File size limit exceeded|due to signal 25")
+_NO_MEMORY = re.compile(r"[Oo]ut of memory|memory exhausted|bad_alloc")
 
 
-def policy(scratch: Path, paths: tuple[Path, ...], seconds: int) -> Policy:
-    return Policy(scratch, Access(paths, children=True), ADDRESS_SPACE, cpu_seconds=2 * seconds)
+def policy(scratch: Path, paths: tuple[Path, ...]) -> Policy:
+    return Policy(scratch, Access(paths, children=True), ADDRESS_SPACE, CPU_SECONDS)
 
 
 def compiler_paths(toolkit: Toolkit) -> tuple[Path, ...]:
@@ -38,27 +40,36 @@ def compiler_paths(toolkit: Toolkit) -> tuple[Path, ...]:
 
 
 def key() -> str:
-    """Keeps a build that could read more files from standing in for one that could not."""
+    """For the cache: a build that could read more files must not be reused under stricter rules."""
     return f"{bool(probe_isolation().landlock)} {os.environ.get(EXTRA_READABLE, '')}"
 
 
-def explain(failed: ToolRun, compile_empty_file: Callable[[], ToolRun]) -> list[Diagnostic]:
-    """The error, if a cap stopped the compiler. Raises JudgeError if it may not be the file's."""
+def exceeded_limit(failed: ToolRun) -> Diagnostic | None:
+    """The error to report, if one of the sandbox's limits stopped the compiler."""
     if probe_isolation().level == "off":
-        return []
+        return None
+    said = tool_messages(failed.output)
+    if failed.cpu_seconds >= 0.98 * CPU_SECONDS:  # the kernel counts in ticks
+        return Diagnostic.own("too_long", seconds=CPU_SECONDS)
+    # An allocation that fails long before the limit means that the machine has too little.
+    if _NO_MEMORY.search(said) and failed.peak_bytes >= ADDRESS_SPACE // 3:
+        return Diagnostic.own("too_much_memory", size=ADDRESS_SPACE)
+    return Diagnostic.own("too_large", size=FILE_BYTES) if _TOO_LARGE.search(said) else None
+
+
+def check_works(failed: ToolRun, compile_empty_file: Callable[[], ToolRun]) -> None:
+    """Raises JudgeError if the compiler failed because of the sandbox or the machine's memory."""
+    if probe_isolation().level == "off":
+        return
     if _REFUSED.search(failed.output) and (control := compile_empty_file()).status:
         lines = control.output.strip().splitlines() or ["it failed"]
         said = next((line for line in lines if _REFUSED.search(line)), lines[-1])
         raise JudgeError(
-            f"The compiler does not work when confined: {said.strip()}. List the folders that it "
+            f"The compiler does not work in the sandbox: {said.strip()}. List the folders that it "
             f"needs in {EXTRA_READABLE}, or set {SWITCH}=off for code that you trust."
         )
-    if _TOO_LARGE.search(failed.output):
-        message = f"compiling this makes a file larger than the limit of {FILE_BYTES >> 20} MiB"
-        return [Diagnostic("error", message)]
-    if _NO_MEMORY.search(failed.output):
+    if _NO_MEMORY.search(tool_messages(failed.output)):
         raise JudgeError(
             f"The compiler ran out of memory: either this file needs more than the limit of "
             f"{ADDRESS_SPACE >> 30} GiB, or the machine has too little."
         )
-    return []

@@ -1,18 +1,27 @@
-"""Compiler output -> messages at the learner's file and line."""
+"""Turning a compiler's output into messages at the learner's file and line."""
 
 import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
+
+from judge.result import wording
 
 _SEVERITY = r"(?:(?:fatal|catastrophic) )?([Ee]rror|[Ww]arning)"
 _FRONT_END = re.compile(rf"(.+?)\((\d+)\): {_SEVERITY}(?: #[\w-]+)?: (.*)")
 _GCC_OR_CLANG = re.compile(rf"(.+?):(\d+):(?:\d+:)? {_SEVERITY}: (.*)")
-_PTXAS = re.compile(r"ptxas (?:.*, line \d+; )?(error|fatal|warning) *: (.*)")
-_UNPLACED = re.compile(r"(?:.*: )?[Ee]rror: (.*)|.*: (undefined reference .*)")
+_PTXAS = re.compile(r"(?:ptxas|nvlink) (?:.*, line \d+; )?(error|fatal|warning) *: (.*)")
+_UNPLACED = re.compile(
+    r"(?:.*: )?[Ee]rror: (.*)|.*: ((?:undefined reference|multiple definition) [^;]*)"
+)
 _AT_END = re.compile(r"At end of source: error: (.*)")
 _REACHED_FROM = re.compile(r"at line (\d+) of (.+?)\s*$")
 _INCLUDED_FROM = re.compile(r"(?:In file included)? +from (.+?):(\d+)[,:]")
+# A message about a line of the source, which may quote it. Fatal errors are about the compiler.
+_ABOUT_THE_SOURCE = re.compile(
+    r" |.+?(?:\(\d+\)|:\d+(?::\d+)?): (?:[Ee]rror|[Ww]arning|note|remark)"
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,16 @@ class Diagnostic:
     message: str
     file: str | None = None  # a staged name
     line: int | None = None
+
+    @classmethod
+    def own(cls, name: str, file: str | None = None, **parameters: Any) -> "Diagnostic":
+        """An error that the judge reports in place of a compiler, from `[toolchain]`'s phrases."""
+        return cls("error", wording.word(f"toolchain.{name}", parameters)[0], file)
+
+
+def tool_messages(output: str) -> str:
+    """The lines in which the tools speak of themselves, and so cannot be the learner's words."""
+    return "\n".join(line for line in output.splitlines() if not _ABOUT_THE_SOURCE.match(line))
 
 
 def parse_diagnostics(output: str, own_files: Collection[str]) -> list[Diagnostic]:

@@ -12,29 +12,30 @@ from judge.toolchain.nvcc import Toolkit
 
 @dataclass(frozen=True)
 class Linkage:
-    flags: tuple[str, ...]  # for nvcc
-    paths: tuple[Path, ...]  # which the compiler and the worker read
+    flags: tuple[str, ...] = ()  # for nvcc
+    paths: tuple[Path, ...] = ()  # which the compiler and the worker read
+    device_runtime: bool = False
 
 
-_NO_RUNTIME = ("-cudart", "none", "--cudadevrt", "none")
-UNLINKED = Linkage(_NO_RUNTIME, ())
+UNLINKED = Linkage()
 
 
 def link_device_runtime() -> Linkage:
-    """For kernels that launch kernels.
+    """For kernels that launch kernels."""
+    return Linkage(device_runtime=True)
 
-    nvcc links device code only if it links a host runtime too, so it is given an empty one.
-    """
+
+def empty_runtime() -> Path:
+    """A folder with a libcudart.so that defines nothing."""
 
     def fill(draft: Path) -> None:
         (draft / "libcudart.so").write_text("/* A linker script that adds nothing. */\n")
 
-    folder = cached("empty-runtime", "1", fill)
-    return Linkage(("-rdc=true", "-cudart", "shared", f"-L{folder}"), (folder,))
+    return cached("empty-runtime", "1", fill)
 
 
 def link_cublas(toolkit: Toolkit) -> Linkage:
-    """Beside the toolkit or from NVIDIA's wheel. Raises JudgeError if it is in neither."""
+    """cuBLAS from the toolkit or from NVIDIA's wheel. Raises JudgeError if neither has it."""
     name = f"libcublas.so.{toolkit.major}"
     places = [(toolkit.include, toolkit.runtime.parent)] if toolkit.runtime else []
     for folder in filter(None, sys.path):
@@ -44,7 +45,7 @@ def link_cublas(toolkit: Toolkit) -> Linkage:
         if (include / "cublas_v2.h").is_file() and (lib / name).is_file():
             headers = _headers(include)
             linker = f"--no-as-needed,{lib / name},-rpath={lib}"
-            flags = (*_NO_RUNTIME, f"-I{headers}", "-Xlinker", linker)
+            flags = (f"-I{headers}", "-Xlinker", linker)
             return Linkage(flags, (headers, *(f.resolve() for f in lib.glob("libcublas*.so*"))))
     raise JudgeError(
         f"cuBLAS was not found; install it with pip install 'cuda-toolkit[cublas]=="
@@ -53,7 +54,7 @@ def link_cublas(toolkit: Toolkit) -> Linkage:
 
 
 def _headers(include: Path) -> Path:
-    """Its headers apart from the rest of their toolkit, and a mublas.h that maps onto them."""
+    """A folder with only the headers of cuBLAS, and a mublas.h that maps names onto them."""
     texts = {header.name: header.read_bytes() for header in sorted(include.glob("cublas*.h"))}
 
     def fill(draft: Path) -> None:

@@ -7,16 +7,19 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.files.cache import content_key
 from judge.sandbox.process import run_tool
-from judge.toolchain.build import HEADERS, Build, Compiler, build_with
+from judge.toolchain.attempt import Compilation, Compiler, Options
+from judge.toolchain.build import HEADERS, Build, Outcome, build_with
+from judge.toolchain.libraries import libraries_present
 from judge.toolchain.port import port
 from judge.toolchain.source import Source
+from judge.toolchain.symbols import Symbols, list_symbols
 
 NO_SDK = "The MUSA SDK was not found; install it, or set MUSA_HOME to its folder."
 
@@ -36,14 +39,14 @@ class Sdk:
 
     @property
     def version(self) -> str:
-        """mcc's, which need not be the SDK's. SDK 3.1 names only clang's."""
+        """The version of mcc, which may differ from the SDK's. SDK 3.1 gives only clang's."""
         if own := re.search(r"^mcc version (\S+)", self.banner, re.M):
             return own[1]
         return "clang " + self.banner.partition("clang version")[2].split()[0]
 
     @property
     def runtime(self) -> Path:
-        """libmusart. Its folder is seldom on the loader's path."""
+        """libmusart. Its folder is usually not on the loader's path."""
         for folder in ("lib", "lib64"):
             if found := sorted((self.root / folder).glob("libmusart.so*")):
                 return found[0]
@@ -72,7 +75,7 @@ def _numbers(name: str) -> list[int]:
 
 @functools.cache
 def _banner(mcc: Path) -> str | None:
-    """None for anything but MUSA's mcc. MATLAB has one too, which keeps no MUSA headers."""
+    """None unless this is MUSA's mcc. MATLAB also has an mcc, without MUSA's headers."""
     if not (mcc.parents[1] / "include" / "musa_runtime.h").is_file():
         return None
     try:
@@ -89,7 +92,7 @@ def compile_musa(
     if source.language == "cuda":
         texts = {name: port(text, "musa") for name, text in source.texts.items()}
         source = dataclasses.replace(source, language="musa", texts=texts)
-    build = build_with(_compiler(sdk, architecture, source), source, cancel)
+    build = _build(source, sdk, architecture, cancel)
     if not build.succeeded:
         _check_works(sdk, architecture, cancel)
     return build
@@ -99,7 +102,7 @@ def _check_works(sdk: Sdk, architecture: int, cancel: threading.Event | None) ->
     """A failure is the submission's only if mcc can build the simplest kernel."""
     name = "solution.cu"
     probe = Source(Path(name), "musa", name, {name: _PROBE}, {}, ())
-    build = build_with(_compiler(sdk, architecture, probe), probe, cancel)
+    build = _build(probe, sdk, architecture, cancel)
     if not build.succeeded:
         said = next(found.message for found in build.diagnostics if found.severity == "error")
         raise JudgeError(
@@ -107,19 +110,50 @@ def _check_works(sdk: Sdk, architecture: int, cancel: threading.Event | None) ->
         )
 
 
-def _compiler(sdk: Sdk, architecture: int, source: Source) -> Compiler:
+def _build(source: Source, sdk: Sdk, architecture: int, cancel: threading.Event | None) -> Build:
+    first = Options(str(architecture))
+
+    def run(job: Compilation) -> Outcome:
+        made = job.attempt(first)
+        if not (made.succeeded or made.over_limit):
+            as_cpp20 = job.attempt(dataclasses.replace(first, standard=20))
+            if as_cpp20.succeeded or 0 < len(as_cpp20.errors) < len(made.errors):
+                made = as_cpp20
+        if not made.succeeded:
+            return Outcome(made)
+        symbols = Symbols.parse(list_symbols(made.products / "solution.so"))
+        return Outcome(made, libraries=libraries_present(symbols, ()))
+
+    return build_with(_compiler(sdk, source), source, first, run, cancel)
+
+
+def _compiler(sdk: Sdk, source: Source) -> Compiler:
     libraries = sdk.runtime.parent
     flags = [
-        *("-std=c++17", "-O2", "-fPIC", "-shared", "-fsigned-char"),
-        *(f"--offload-arch=mp_{architecture}", f"-I{sdk.root / 'include'}"),
+        *("-O2", "-fPIC", "-shared", "-fsigned-char", f"-I{sdk.root / 'include'}"),
         *("-include", "musa_runtime.h"),
     ]
     linking = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-Wl,-Bsymbolic", "-lmusart"]
     includes = [f"-I{folder}" for folder in (*source.include_folders, HEADERS)]
 
-    def command(main: Path, products: Path) -> list[str]:
+    def command(options: Options, files: Sequence[Path], products: Path) -> list[str]:
+        # mcc cannot link device code in one step, so several files are compiled as one.
+        main, *units = files
+        with main.open("a", encoding="utf-8") as text:
+            text.writelines(f'\n#undef main\n#include "{unit}"\n' for unit in units)
+        target = [f"-std=c++{options.standard}", f"--offload-arch=mp_{options.architecture}"]
         output = ["-o", str(products / "solution.so")]
-        return [str(sdk.mcc), "-x", "musa", str(main), *flags, *includes, *linking, *output]
+        return [
+            str(sdk.mcc),
+            "-x",
+            "musa",
+            str(main),
+            *target,
+            *flags,
+            *includes,
+            *linking,
+            *output,
+        ]
 
     identity = content_key([sdk.banner, *flags, *linking])
-    return Compiler("mcc", identity, command, ("solution.so",), (sdk.root, HEADERS))
+    return Compiler("mcc", identity, command, (sdk.root, HEADERS))

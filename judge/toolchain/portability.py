@@ -1,96 +1,66 @@
-"""What stands between a source and the other vendor's GPU, beyond the spelling of its names."""
+"""What must change in a source for the other vendor's GPU, besides the spelling of its names."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from judge.result import Finding, Kind, Place, warning
 from judge.toolchain.port import code_only, ported_header, ported_name
 
 
 @dataclass(frozen=True)
 class Obstacle:
-    kind: str
+    kind: Kind
+    variant: str
+    found: str  # the text in the source
     line: int
-    message: str
-    advice: str
-    certain: bool  # whether the build fails, or silently changes
+    certain: bool  # whether the build is sure to fail, or to change with no warning
+
+    def finding(self, file: str | None) -> Finding:
+        return warning(self.kind, self.variant, at=Place(file, self.line), found=self.found)
 
 
 @dataclass(frozen=True)
 class _Rule:
-    kind: str
+    kind: Kind
+    variant: str
     sign: str
-    message: str  # {} stands for what was found
-    advice: str
     certain: bool = True
 
 
 _TO_MUSA = (
+    _Rule(Kind.INLINE_PTX, "to_musa", r"\b(?:asm|__asm|__asm__)\b"),
+    _Rule(Kind.ARCH_GUARD, "to_musa", r"\b__CUDA_ARCH__\b"),
     _Rule(
-        "inline_ptx",
-        r"\b(?:asm|__asm|__asm__)\b",
-        "mcc does not assemble inline PTX.",
-        "Write it in C++, or keep it under #ifndef __MUSACC__.",
+        Kind.WARP_SIZE, "to_musa", r"\bwarpSize\b|\b(?:cuda|musa)DevAttrWarpSize\b", certain=False
     ),
     _Rule(
-        "arch_guard",
-        r"\b__CUDA_ARCH__\b",
-        "mcc does not define __CUDA_ARCH__, so the code that it guards silently drops out.",
-        "Test __MUSA_ARCH__, which has its own scale: 220 is the S4000, and 310 the S5000.",
-    ),
-    _Rule(
-        "warp_size",
-        r"\bwarpSize\b|\b(?:cuda|musa)DevAttrWarpSize\b",
-        "{} can be 128 on an S80 or S4000, where shuffles still act on 32 lanes.",
-        "Use a constant 32 for shuffles and for the scratch space that they fill.",
-        certain=False,
-    ),
-    _Rule(
-        "library",
+        Kind.LIBRARY,
+        "differs_in_musa",
         r"\bnvcuda\b|\bcuda::|<cuda/[\w/.]+>|<cuda_pipeline\w*\.h>|\bcudnn[A-Z]\w*",
-        "MUSA's counterpart of {} differs by more than its name.",
-        "Rewrite this part by hand against the SDK's headers.",
         certain=False,
     ),
     _Rule(
-        "library",
+        Kind.LIBRARY,
+        "mublas_compute_type",
         r"\b[cm]ublasComputeType_t\b|\b[CM]UBLAS_COMPUTE_\w+",
-        "muBLAS may take a data type where cuBLAS takes {}.",
-        "Check the call against mublas.h.",
         certain=False,
     ),
     _Rule(
-        "driver_api",
-        r"\bcu(?:Init|Ctx|Mem|Module|Launch|Device|Stream)\w*(?=\s*\()",
-        "{} belongs to CUDA's driver API, which is not converted.",
-        "Its MUSA name starts with mu, and its types with MU.",
+        Kind.DRIVER_API, "to_musa", r"\bcu(?:Init|Ctx|Mem|Module|Launch|Device|Stream)\w*(?=\s*\()"
     ),
     _Rule(
-        "sdk_version",
+        Kind.SDK_VERSION,
+        "to_musa",
         r"\b(?:cuda|musa)(?:MallocAsync|FreeAsync|MemPrefetchAsync)\b",
-        "{} is missing, or fails, in older MUSA SDKs.",
-        "musaMalloc and musaFree work in all of them.",
         certain=False,
     ),
 )
 _TO_CUDA = (
+    _Rule(Kind.ARCH_GUARD, "to_cuda", r"\b__MUSA_ARCH__\b"),
+    _Rule(Kind.BUILT_IN, "to_cuda", r"\b(?:__musa_\w+|mtmusa|mudnn\w*)\b"),
     _Rule(
-        "arch_guard",
-        r"\b__MUSA_ARCH__\b",
-        "nvcc does not define __MUSA_ARCH__, so the code that it guards silently drops out.",
-        "Test __CUDA_ARCH__, which has its own scale: 800 is the A100, and 900 the H100.",
-    ),
-    _Rule(
-        "built_in",
-        r"\b(?:__musa_\w+|mtmusa|mudnn\w*)\b",
-        "{} has no counterpart in CUDA.",
-        "Rewrite this part by hand. A CUDA warp has 32 lanes.",
-    ),
-    _Rule(
-        "driver_api",
-        r"\bmu(?:Init|Ctx|Mem|Module|Launch|Device|Stream)\w*(?=\s*\()",
-        "{} belongs to MUSA's driver API, which is not converted.",
-        "Its CUDA name starts with cu, and its types with CU.",
+        Kind.DRIVER_API, "to_cuda", r"\bmu(?:Init|Ctx|Mem|Module|Launch|Device|Stream)\w*(?=\s*\()"
     ),
 )
 _COMPILER_MACROS = {
@@ -108,14 +78,13 @@ def obstacles(text: str, to: str) -> list[Obstacle]:
     found: dict[tuple[str, str], Obstacle] = {}
     for rule in _TO_MUSA if to == "musa" else _TO_CUDA:
         for sign in re.finditer(rule.sign, code):
-            message = rule.message.format(sign[0])
-            obstacle = Obstacle(rule.kind, _line(code, sign), message, rule.advice, rule.certain)
-            found.setdefault((rule.kind, message), obstacle)
+            obstacle = Obstacle(rule.kind, rule.variant, sign[0], _line(code, sign), rule.certain)
+            found.setdefault((rule.kind, sign[0]), obstacle)
     return sorted(found.values(), key=lambda obstacle: obstacle.line)
 
 
 def cuda_names(text: str, whole: str) -> Iterator[tuple[int, str, str]]:
-    """Each CUDA name and header that mcc would meet in `text`: its line, it, and MUSA's.
+    """Each CUDA name or header that mcc would see in `text`: its line, the name, and MUSA's.
 
     `whole` is the submission with all its headers, which may define such a name themselves.
     """

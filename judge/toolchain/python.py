@@ -26,7 +26,7 @@ class ScriptBuild(Build):
 
 
 def script_language(source: Source) -> str:
-    """pycuda or triton, by what the file imports. Python, which does not build, if neither."""
+    """pycuda or triton, by what the file imports. If neither, python, which never builds."""
     statements = re.findall(
         r"^[ \t]*(?:import|from)[ \t]+([^#\n]*)", source.texts[source.main], re.M
     )
@@ -76,10 +76,9 @@ def build_script(source: Source) -> Build:
     except SyntaxError as error:
         errors.append(Diagnostic("error", error.msg, source.main, error.lineno))
     except (ValueError, RecursionError, MemoryError):
-        errors.append(Diagnostic("error", "Python cannot parse this file", source.main))
+        errors.append(Diagnostic.own("python_unreadable", source.main))
     if not errors and script_language(source) == "python":
-        message = "This file imports neither triton nor pycuda, so it can launch no kernel"
-        errors.append(Diagnostic("error", message, source.main))
+        errors.append(Diagnostic.own("python_without_gpu", source.main))
 
     def fill(draft: Path) -> None:
         (draft / source.main).write_text(text, encoding="utf-8")

@@ -1,8 +1,9 @@
-"""A submission's text and its local headers, read once so that later edits cannot race a build."""
+"""A submission's files, read once so that later edits cannot change a build that has begun."""
 
+import contextlib
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,11 +11,16 @@ from judge.errors import UsageError
 from judge.files.cache import content_key
 from judge.files.suffixes import HEADER_SUFFIXES, LANGUAGES
 from judge.files.text import SIZE_LIMIT, read_text
+from judge.toolchain.declarations import Declarations, Entity
 from judge.toolchain.linkage import UNLINKED, Linkage
 
+_UNIT_SUFFIXES = (".cu", ".mu")
+_INCLUDABLE = (*HEADER_SUFFIXES, *_UNIT_SUFFIXES)
 _LEVELS = 3  # how far above a file its project's include folder is looked for
 _SYSTEM_HEADERS = ("stdio.h", "cuda_runtime.h", "musa_runtime.h")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)[">]', re.M)
+
+_Texts = dict[Path, str]  # of one file and all that it includes
 
 
 @dataclass(frozen=True)
@@ -27,13 +33,21 @@ class Source:
     texts: Mapping[str, str]
     origins: Mapping[str, Path]
     include_folders: tuple[str, ...]
+    units: tuple[str, ...] = ()  # files that are compiled separately and linked with the main one
     linkage: Linkage = UNLINKED
 
     @classmethod
-    def load(cls, path: Path, include: Sequence[Path] = (), within: Path | None = None) -> "Source":
-        """Read `path` and the headers that it includes, none from outside `within` if given.
+    def load(
+        cls,
+        path: Path,
+        include: Sequence[Path] = (),
+        within: Path | None = None,
+        more: Sequence[Path] = (),
+    ) -> "Source":
+        """Read `path`, what it includes, and the nearby sources that define what it lacks.
 
-        With no folders to `include` from, a project's own include folder is searched.
+        `more` names further sources outright. No other file is read from outside `within`. With no
+        folders to `include` from, a project's own include folder is searched.
         """
         text = read_text(path)
         language = LANGUAGES.get(path.suffix.lower())
@@ -42,37 +56,161 @@ class Source:
         for given in include:
             if not given.is_dir():
                 raise UsageError(f"There is no folder {given} to include headers from.")
-        main = Path(os.path.abspath(path))
-        searched = [Path(os.path.abspath(folder)) for folder in include]
+        for file in (path, *more) if more else ():
+            if file.suffix.lower() not in _UNIT_SUFFIXES:
+                raise UsageError(f"{file} cannot be one of several files: only .cu and .mu can.")
         if language == "python":
             return cls(
                 path, language, "solution.py", {"solution.py": text}, {"solution.py": path}, ()
             )
-        texts = _with_headers(main, text, searched, within)
-        if not searched and (folder := _project_headers(main, within)):
-            more = _with_headers(main, text, [folder], within)
-            if more.keys() != texts.keys():
-                texts, searched = more, [folder]
-        root = Path(os.path.commonpath([*(file.parent for file in texts), *searched]))
+        if more:
+            path, *more = sorted([path, *more], key=_lacks_solve)
+            text, language = read_text(path), LANGUAGES[path.suffix.lower()]
+        main = _absolute(path)
+        named = {main: text} | {_absolute(file): read_text(file) for file in more}
+        reader = _Reader(tuple(map(_absolute, include)), within)
+        units = reader.units(named)
+        if not include and (folder := _project_headers(main, within)):
+            wider = _Reader((folder,), within)
+            if (found := wider.units(named)) != units:
+                reader, units = wider, found
+        texts = {file: text for unit in units.values() for file, text in unit.items()}
+        _check_size(main, texts)
+        root = Path(os.path.commonpath([*(file.parent for file in texts), *reader.searched]))
         names = {file: str(file.relative_to(root)) for file in texts}
-        names[main] = str(main.with_name("solution.cu").relative_to(root))
+        staged = main.with_name("solution.cu")
+        if staged != main and staged in texts:
+            staged = main.with_name("judge_solution.cu")
+        names[main] = str(staged.relative_to(root))
         return cls(
             path,
             language,
             names[main],
             {names[file]: content for file, content in texts.items()},
             {names[file]: _beside(path, main, file) for file in texts},
-            tuple(str(folder.relative_to(root)) for folder in searched),
+            tuple(str(folder.relative_to(root)) for folder in reader.searched),
+            tuple(sorted(names[file] for file in units if file != main)),
         )
 
     @property
     def digest(self) -> str:
         files = [part for name in sorted(self.texts) for part in (name, self.texts[name])]
-        return content_key([self.language, self.main, *self.include_folders, "", *files])
+        settings = [self.language, self.main, *self.units, *self.include_folders]
+        return content_key([*settings, "", *files])
 
     def line(self, name: str, number: int) -> str | None:
         lines = self.texts.get(name, "").split("\n")
         return lines[number - 1] if name in self.texts and 0 < number <= len(lines) else None
+
+
+@dataclass(frozen=True)
+class _Reader:
+    searched: tuple[Path, ...]  # for headers
+    within: Path | None
+
+    def units(self, named: _Texts) -> dict[Path, _Texts]:
+        """The files to compile, the main one first: those `named`, and those that they need."""
+        units = {file: self._with_includes(file, text) for file, text in named.items()}
+        main = next(iter(units))
+        if nearby := self._nearby(main, units):
+            self._add_needed(units, nearby)
+        included = {file for unit, texts in units.items() for file in texts if file != unit}
+        return {file: units[file] for file in units if file == main or file not in included}
+
+    def _nearby(self, main: Path, units: Mapping[Path, _Texts]) -> list[Path]:
+        """Sources in the same language, beside the files read so far or in a `src` folder."""
+        known = [file for texts in units.values() for file in texts]
+        folders = dict.fromkeys([*(file.parent for file in known), main.parent / "src"])
+        files = (file for folder in folders for file in _listing(folder))
+        return [f for f in files if f.suffix.lower() == main.suffix.lower() and f not in known]
+
+    def _add_needed(self, units: dict[Path, _Texts], nearby: Sequence[Path]) -> None:
+        parts = [Declarations(texts.values()) for texts in units.values()]
+        pending = sorted((entity for part in parts for entity in part.lacking), key=str)
+        if not pending:
+            return
+        helpers = dict(self._helpers(nearby))
+        declared = {file: Declarations(texts.values()) for file, texts in helpers.items()}
+        while pending:
+            entity = pending.pop(0)
+            if any(entity.is_among(part.exported, part.declared) for part in parts):
+                continue
+            if file := _definer(entity, helpers, declared):
+                units[file] = helpers[file]
+                parts.append(declared[file])
+                pending += sorted(declared[file].lacking, key=str)
+
+    def _helpers(self, files: Sequence[Path]) -> Iterator[tuple[Path, _Texts]]:
+        for file in filter(self._may_read, files):
+            with contextlib.suppress(UsageError):  # it is not text, so it defines nothing
+                yield file, self._with_includes(file, read_text(file))
+
+    def _may_read(self, file: Path) -> bool:
+        """A link must not lead to another kind of file, or out of the submission."""
+        real = Path(os.path.realpath(file))
+        inside = self.within is None or real.is_relative_to(self.within.resolve())
+        return inside and real.suffix.lower() in _INCLUDABLE
+
+    def _with_includes(self, first: Path, text: str) -> _Texts:
+        texts, pending = {first: text}, [first]
+        while pending:
+            file = pending.pop()
+            for bracket, name in _INCLUDE.findall(texts[file]):
+                if os.path.isabs(name) or not name.lower().endswith(_INCLUDABLE):
+                    continue
+                folders = [file.parent, *self.searched] if bracket == '"' else self.searched
+                places = (Path(os.path.normpath(folder / name)) for folder in folders)
+                header = next((place for place in places if os.path.isfile(place)), None)
+                if header is not None and header not in texts and self._may_read(header):
+                    texts[header] = read_text(header)
+                    pending.append(header)
+                    _check_size(first, texts)
+        return texts
+
+
+def _definer(
+    entity: Entity, helpers: Mapping[Path, _Texts], declared: Mapping[Path, Declarations]
+) -> Path | None:
+    """The one file that defines `entity`. A file with its own solve is another answer."""
+    if entity.name == "solve":
+        return None
+    files = [
+        file
+        for file, part in declared.items()
+        if not part.defines_solve and entity.is_among(part.exported, part.declared)
+    ]
+    files = [file for file in files if entity in declared[file].exported] or files
+    # A test program that includes the real file defines everything that it does.
+    files = [f for f in files if not any(other in helpers[f] for other in files if other != f)]
+    if len({helpers[file][file] for file in files}) > 1:
+        first, second = (file.name for file in files[:2])
+        raise UsageError(
+            f"{first} and {second} both define {entity.name}, so it is not clear which is part of "
+            "the answer; remove the other one, or #include the right one."
+        )
+    return files[0] if files else None
+
+
+def _lacks_solve(file: Path) -> bool:
+    return not Declarations([read_text(file)]).defines_solve
+
+
+def _listing(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder / name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError:
+        return []
+
+
+def _check_size(main: Path, texts: _Texts) -> None:
+    if sum(map(len, texts.values())) > SIZE_LIMIT:
+        raise UsageError(
+            f"{main.name} and the files that it uses are larger than the limit of 1 MiB."
+        )
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))
 
 
 def _endings() -> str:
@@ -93,29 +231,3 @@ def _project_headers(main: Path, within: Path | None) -> Path | None:
         if os.path.isdir(folder := parent / "include"):
             return None if any(os.path.isfile(folder / h) for h in _SYSTEM_HEADERS) else folder
     return None
-
-
-def _with_headers(
-    main: Path, text: str, searched: list[Path], within: Path | None
-) -> dict[Path, str]:
-    texts, pending = {main: text}, [main]
-    while pending:
-        file = pending.pop()
-        for bracket, name in _INCLUDE.findall(texts[file]):
-            if os.path.isabs(name) or not name.lower().endswith(HEADER_SUFFIXES):
-                continue
-            folders = [file.parent, *searched] if bracket == '"' else searched
-            places = (Path(os.path.normpath(folder / name)) for folder in folders)
-            header = next((place for place in places if os.path.isfile(place)), None)
-            if header is None or header in texts:
-                continue
-            real = header.resolve()
-            if real.suffix.lower() not in HEADER_SUFFIXES:
-                continue
-            if within is not None and not real.is_relative_to(within.resolve()):
-                continue
-            texts[header] = read_text(header)
-            pending.append(header)
-            if sum(len(content) for content in texts.values()) > SIZE_LIMIT:
-                raise UsageError(f"{main.name} and its headers are larger than the limit of 1 MiB.")
-    return texts

@@ -8,8 +8,8 @@ from pathlib import Path
 from judge.errors import JudgeError
 from judge.sandbox.process import run_tool
 
-# Appended to the learner's text. The instantiation's name spells out the type of solve, and the
-# qualified lookup falls back on judge_absent::solve only if they declared none.
+# Appended to the learner's text. The name of the instantiation shows the type of solve.
+# `::solve` finds judge_absent::solve only if the learner declared no solve.
 SIGNATURE_PROBE = """
 
 #line 1 "judge-signature-probe"
@@ -22,7 +22,10 @@ extern "C" { auto* judge_solve = &::solve; }
 #endif
 """
 
-_HOST_LIBRARIES = re.compile(r"[cm]u(blas|dnn|fft|rand|sparse|solver)[A-Z]")
+HOST_LIBRARIES = ("cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver")
+
+# What nvcc puts before the name of a static kernel when it compiles files separately.
+_STATIC_PREFIX = re.compile(r"^__nv_static_\w*?_(?=_Z)")
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,11 @@ class Symbols:
                 return probed[1], _split(probed[2])
         return None
 
-    def host_libraries(self) -> set[str]:
-        """By CUDA's names, MUSA's twins included."""
-        return {f"cu{used[1]}" for name in self.needed if (used := _HOST_LIBRARIES.match(name))}
+
+def host_library(symbol: str) -> str | None:
+    """The library that a symbol belongs to. One of MUSA's goes by the name of CUDA's."""
+    found = re.match(r"[cm](u[a-z]+)[A-Z]", symbol)
+    return f"c{found[1]}" if found and f"c{found[1]}" in HOST_LIBRARIES else None
 
 
 def _split(parameters: str) -> tuple[str, ...]:
@@ -65,8 +70,13 @@ def list_symbols(library: Path) -> str:
     return _binutils("nm", "--dynamic", "--demangle", library)
 
 
+def list_references(objects: Sequence[Path]) -> str:
+    return _binutils("objdump", "--syms", "--reloc", *objects)
+
+
 def demangle(names: Sequence[str]) -> list[str]:
-    return _binutils("c++filt", *names).splitlines() if names else []
+    plain = (_STATIC_PREFIX.sub("", name) for name in names)
+    return _binutils("c++filt", *plain).splitlines() if names else []
 
 
 def source_lines(library: Path, offsets: Sequence[int]) -> list[tuple[str, int]]:
@@ -79,7 +89,7 @@ def source_lines(library: Path, offsets: Sequence[int]) -> list[tuple[str, int]]
 
 def _binutils(*command: str | Path) -> str:
     try:
-        run = run_tool(command, output_limit=1 << 26)
+        run = run_tool(command, output_limit=1 << 30)
     except FileNotFoundError:
         raise JudgeError(f"{command[0]} was not found; install binutils.") from None
     if run.status != 0:

@@ -48,7 +48,8 @@ def make_sdk(tmp_path_factory):
         python = Path(sys.executable).resolve()
         (root / "bin/mcc").write_text(f'#!/bin/sh\nexec "{python}" -IS "{script}" "{root}" "$@"\n')
         (root / "bin/mcc").chmod(0o755)
-        settings = {"version": version, "targets": targets, "nvcc": str(toolkit.nvcc)}
+        compilers = {"nvcc": str(toolkit.nvcc), "g++": toolkit.host_compiler}
+        settings = {"version": version, "targets": targets, **compilers}
         (root / "double.json").write_text(json.dumps(settings))
         return root
 

@@ -59,8 +59,15 @@ def test_an_error_on_a_full_disk_is_neither_blamed_on_the_file_nor_kept(build, m
 def test_a_build_that_would_fill_the_memory_is_stopped(build, monkeypatch):
     monkeypatch.setattr(compiler_sandbox, "ADDRESS_SPACE", 256 << 20)
     doubling = "".join(f"#define M{n + 1}(x) M{n}(x x)\n" for n in range(40))
+    stopped = build(f"#define M0(x) x\n{doubling}M40(1)")
+    assert not stopped.succeeded and "256 MiB of memory" in stopped.diagnostics[0].message
+
+
+def test_a_machine_with_too_little_memory_is_not_blamed_on_the_file(build, tmp_path):
+    (failing := tmp_path / "nvcc").write_text('#!/bin/sh\necho "cc1plus: out of memory"; exit 1\n')
+    failing.chmod(0o755)
     with pytest.raises(JudgeError, match="ran out of memory"):
-        build(f"#define M0(x) x\n{doubling}M40(1)")
+        build(f"// {tmp_path}", dataclasses.replace(find_toolkit(), nvcc=failing))
 
 
 def test_a_toolchain_that_cannot_work_confined_is_not_blamed_on_the_file(build, secret, tmp_path):

@@ -13,6 +13,10 @@ std::string text(std::initializer_list<Piece> pieces) {
 }
 
 std::string plain_name(const std::string& mangled) {
+    // With separate compilation, a static kernel's name has a prefix that identifies its file.
+    if (const size_t own = mangled.find("__Z");
+        mangled.starts_with("__nv_static_") && own != mangled.npos)
+        return plain_name(mangled.substr(own + 1));
     if (!mangled.starts_with("_Z")) return mangled;
     char* full = abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr);
     if (!full) return mangled;

@@ -10,7 +10,9 @@ from pathlib import Path
 
 ROOT = Path(sys.argv[1])
 SETTINGS = json.loads((ROOT / "double.json").read_text())
-KNOWN = r"-std=c\+\+17|-O2|-fPIC|-shared|-fsigned-char|-[IL].+|-Wl,.+|-lmusart|--offload-arch=\w+"
+KNOWN = (
+    r"-std=c\+\+(17|20)|-O2|-fPIC|-shared|-fsigned-char|-[IL].+|-Wl,.+|-lmusart|--offload-arch=\w+"
+)
 STAGE = """
 #include <cstdint>
 extern "C" const char* judge_sim_stage(const void*, uint64_t);
@@ -75,7 +77,9 @@ def build(words, scratch):
     includes = [f"-I{Path(flag[2:]).absolute()}" for flag in flags if flag.startswith("-I")]
     try:
         run(
-            *(SETTINGS["nvcc"], "-c", "-arch=compute_80", "-code=compute_80", "--keep"),
+            *(SETTINGS["nvcc"], "-ccbin", SETTINGS["g++"]),
+            *("-c", "-arch=compute_80", "-code=compute_80", "--keep"),
+            *(flag for flag in flags if flag.startswith("-std")),
             *("-Xcompiler", "-fPIC,-D__NV_LEGACY_LAUNCH", f"-DJUDGE_MUSA_ARCH={target[3:]}0"),
             *(*includes, "-include", named["-include"], source, "-o", "unit.o"),
         )
@@ -92,7 +96,7 @@ def build(words, scratch):
     needed = re.findall(r" U cuda(\w+)", run("nm", "unit.o").stdout)
     run("objcopy", *(f"--redefine-sym=cuda{name}=musa{name}" for name in needed), "unit.o")
     linking = [flag for flag in flags if re.match("-shared|-fPIC|-L|-Wl|-l", flag)]
-    run("g++", "stage.cpp", "unit.o", *linking, "-o", named["-o"])
+    run(SETTINGS["g++"], "stage.cpp", "unit.o", *linking, "-o", named["-o"])
 
 
 if sys.argv[2:] == ["--version"]:
