@@ -1,39 +1,133 @@
-"""Thresholds measured for particular GPUs, kept in a problem's calibration.yaml."""
+"""Thresholds measured for particular GPUs, kept in a problem's calibration.yaml.
+
+Each GPU's entry records what it was measured for: the timed sizes, the pattern, and the tiers that
+problem.yaml stated. It stops counting when any of these changes.
+
+Format 1 recorded none of them, so the judge cannot tell whether such an entry is out of date. It
+can then only make a threshold easier to reach, and the GPU does not count as calibrated.
+"""
 
 import dataclasses
+import itertools
+import math
 from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
 import yaml
 
+from judge.errors import UsageError
 from judge.files.atomic import write_atomically
 from judge.files.document import Field
-from judge.problem.model import Problem, Tier
+from judge.problem.catalogue import built_in_root
+from judge.problem.model import Problem, Speed, Tier
+from judge.result import Finding, Kind, note
 
-FORMAT = 1
+FORMAT = 2
+
+_FILE = "calibration.yaml"
+
+
+@dataclass(frozen=True)
+class _Basis:
+    timed: dict[str, int]
+    pattern: str
+    tiers: dict[str, float]
+
+    @classmethod
+    def of(cls, speed: Speed) -> "_Basis":
+        return cls(dict(speed.timed), speed.pattern, {t.name: t.ratio for t in speed.tiers})
+
+
+@dataclass(frozen=True)
+class _Entry:
+    thresholds: dict[str, float]
+    measured_for: _Basis | None
+    field: Field | None = None  # of the thresholds, for messages
+
+    def is_for(self, speed: Speed) -> bool:
+        """Whether it was, or may have been, measured for the problem as it is now."""
+        same_names = set(self.thresholds) == {tier.name for tier in speed.tiers}
+        return same_names and self.measured_for in (None, _Basis.of(speed))
 
 
 def calibrated_tiers(problem: Problem, gpu: str) -> tuple[Tier, ...] | None:
-    """The problem's tiers with the ratios stored for `card`, or None if nobody measured them."""
-    stored = _read(problem).get(gpu)
-    tiers = problem.speed.tiers if problem.speed else ()
-    if stored is None or set(stored) != {tier.name for tier in tiers}:
+    """The problem's tiers with the ratios stored for `gpu`, or None if there are none to use."""
+    entry = _entry(problem, gpu)
+    if entry is None or problem.speed is None or not entry.is_for(problem.speed):
         return None
-    return tuple(dataclasses.replace(tier, ratio=stored[tier.name]) for tier in tiers)
+    if entry.field and not _fall(entry.thresholds, problem.speed):
+        entry.field.fail("ratios must be positive, and fall from each tier to the next")
+    tiers = []
+    for tier in problem.speed.tiers:
+        stored = entry.thresholds[tier.name]
+        ratio = stored if entry.measured_for else max(stored, tier.ratio)
+        tiers.append(dataclasses.replace(tier, ratio=ratio))
+    return tuple(tiers)
+
+
+def calibration_doubt(problem: Problem, gpu: str) -> Finding | None:
+    """Why `gpu` does not count as calibrated, although the file has an entry for it."""
+    entry = _entry(problem, gpu)
+    if entry is None or problem.speed is None:
+        return None
+    if not entry.is_for(problem.speed):
+        return note(Kind.OLD_CALIBRATION, "changed", gpu=gpu)
+    return None if entry.measured_for else note(Kind.OLD_CALIBRATION, "unknown", gpu=gpu)
 
 
 def store_calibration(problem: Problem, gpu: str, ratios: Mapping[str, float]) -> None:
-    """Set one GPU's thresholds, and keep the other GPUs'."""
-    document = {"format": FORMAT, "cards": {**_read(problem), gpu: dict(ratios)}}
-    path = problem.folder / "calibration.yaml"
-    write_atomically(path, yaml.safe_dump(document, sort_keys=False))
-
-
-def _read(problem: Problem) -> dict[str, dict[str, float]]:
-    path = problem.folder / "calibration.yaml"
-    if not path.exists():
-        return {}
-    gpus = Field.read(path).versioned(FORMAT, ["cards"])["cards"]
-    return {
-        gpu: {tier: float(ratio.number()) for tier, ratio in tiers.entries().items()}
-        for gpu, tiers in gpus.entries().items()
+    """Set one GPU's thresholds, and keep those of the other GPUs."""
+    assert problem.speed is not None
+    if not _fall(ratios, problem.speed):
+        raise UsageError(f"The thresholds for {gpu} do not fall from each tier to the next.")
+    entries = {**_read(problem.folder), gpu: _Entry(dict(ratios), _Basis.of(problem.speed))}
+    gpus = {
+        name: {"thresholds": entry.thresholds}
+        | ({"measured_for": dataclasses.asdict(entry.measured_for)} if entry.measured_for else {})
+        for name, entry in entries.items()
     }
+    text = yaml.safe_dump(
+        {"format": FORMAT, "cards": gpus}, sort_keys=False, default_flow_style=None, width=200
+    )
+    write_atomically(problem.folder / _FILE, text)
+
+
+def _fall(ratios: Mapping[str, float], speed: Speed) -> bool:
+    steps = [math.inf, *(ratios[tier.name] for tier in speed.tiers), 0]
+    return all(slower > faster for slower, faster in itertools.pairwise(steps))
+
+
+def _entry(problem: Problem, gpu: str) -> _Entry | None:
+    entry = _read(problem.folder).get(gpu)
+    if entry and entry.measured_for is None:
+        # A workspace keeps its copy of a built-in problem's file, whose basis we do know.
+        shipped = _read(built_in_root() / "problems" / problem.slug).get(gpu)
+        if shipped and shipped.thresholds == entry.thresholds:
+            return dataclasses.replace(entry, measured_for=shipped.measured_for)
+    return entry
+
+
+def _read(folder: Path) -> dict[str, _Entry]:
+    if not (folder / _FILE).exists():
+        return {}
+    top = Field.read(folder / _FILE).versioned(FORMAT, ["cards"])
+    gpus = top["cards"].entries()
+    if "format" not in top or top["format"].integer() == 1:
+        return {gpu: _Entry(_ratios(field), None, field) for gpu, field in gpus.items()}
+    entries = {}
+    for gpu, field in gpus.items():
+        keys = field.record(["thresholds"], ["measured_for"])
+        basis = _basis(keys["measured_for"]) if "measured_for" in keys else None
+        entries[gpu] = _Entry(_ratios(keys["thresholds"]), basis, keys["thresholds"])
+    return entries
+
+
+def _basis(field: Field) -> _Basis:
+    keys = field.record(["timed", "pattern", "tiers"])
+    timed = {name: size.integer() for name, size in keys["timed"].entries().items()}
+    return _Basis(timed, keys["pattern"].text(), _ratios(keys["tiers"]))
+
+
+def _ratios(field: Field) -> dict[str, float]:
+    return {tier: float(ratio.number()) for tier, ratio in field.entries().items()}

@@ -97,6 +97,7 @@ class Kind(enum.StrEnum):
     NOT_MODELLED = enum.auto()
     CUT_SHORT = enum.auto()
     UNCALIBRATED = enum.auto()
+    OLD_CALIBRATION = enum.auto()
     ADVISORY_SPEED = enum.auto()
     UNTIMED = enum.auto()
 

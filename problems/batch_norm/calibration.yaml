@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    coalesced: 0.45
+    thresholds: {pass: 2.0, coalesced: 0.45}
+    measured_for:
+      timed: {N: 32768, C: 1024}
+      pattern: uniform
+      tiers: {pass: 2.0, coalesced: 0.45}

@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    uniform_warps: 0.55
+    thresholds: {pass: 2.0, uniform_warps: 0.55}
+    measured_for:
+      timed: {N: 4194304, rounds: 128}
+      pattern: uniform
+      tiers: {pass: 2.0, uniform_warps: 0.55}

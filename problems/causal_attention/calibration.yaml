@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.5
-    tiled: 0.5
+    thresholds: {pass: 2.5, tiled: 0.5}
+    measured_for:
+      timed: {M: 4096, d: 128}
+      pattern: uniform
+      tiers: {pass: 2.5, tiled: 0.5}

@@ -1,6 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    shared_window: 0.75
-    sliding_registers: 0.3
+    thresholds: {pass: 2.0, shared_window: 0.75, sliding_registers: 0.3}
+    measured_for:
+      timed: {input_size: 1500000, kernel_size: 2047}
+      pattern: integers
+      tiers: {pass: 2.0, shared_window: 0.75, sliding_registers: 0.3}

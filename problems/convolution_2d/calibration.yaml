@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    sliding_registers: 0.55
+    thresholds: {pass: 2.0, sliding_registers: 0.55}
+    measured_for:
+      timed: {input_rows: 3072, input_cols: 3072, kernel_rows: 15, kernel_cols: 15}
+      pattern: integers
+      tiers: {pass: 2.0, sliding_registers: 0.55}

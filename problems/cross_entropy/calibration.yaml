@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    warp_per_row: 0.65
+    thresholds: {pass: 2.0, warp_per_row: 0.65}
+    measured_for:
+      timed: {N: 50000, C: 1000}
+      pattern: widening
+      tiers: {pass: 2.0, warp_per_row: 0.65}

@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.5
-    streaming: 0.55
+    thresholds: {pass: 2.5, streaming: 0.55}
+    measured_for:
+      timed: {N: 33554432}
+      pattern: integers
+      tiers: {pass: 2.5, streaming: 0.55}

@@ -1,6 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    shared_keys: 0.3
-    register_tiles: 0.065
+    thresholds: {pass: 2.0, shared_keys: 0.3, register_tiles: 0.065}
+    measured_for:
+      timed: {H: 32, N: 1024, d: 64}
+      pattern: uniform
+      tiers: {pass: 2.0, shared_keys: 0.3, register_tiles: 0.065}

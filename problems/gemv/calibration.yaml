@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    warp_per_row: 0.45
+    thresholds: {pass: 2.0, warp_per_row: 0.45}
+    measured_for:
+      timed: {M: 16384, N: 4096}
+      pattern: integers
+      tiers: {pass: 2.0, warp_per_row: 0.45}

@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 1.8
-    warp_per_row: 0.7
+    thresholds: {pass: 1.8, warp_per_row: 0.7}
+    measured_for:
+      timed: {N: 65536, C: 512}
+      pattern: uniform
+      tiers: {pass: 1.8, warp_per_row: 0.7}

@@ -1,10 +1,14 @@
-format: 1
+format: 2
 cards:
   NVIDIA H200:
-    pass: 2.0
-    tiled: 0.45
-    conflict_free: 0.25
+    thresholds: {pass: 2.0, tiled: 0.45, conflict_free: 0.25}
+    measured_for:
+      timed: {rows: 8192, cols: 8192}
+      pattern: uniform
+      tiers: {pass: 2.0, tiled: 0.45, conflict_free: 0.25}
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    tiled: 0.45
-    conflict_free: 0.228
+    thresholds: {pass: 2.0, tiled: 0.45, conflict_free: 0.228}
+    measured_for:
+      timed: {rows: 8192, cols: 8192}
+      pattern: uniform
+      tiers: {pass: 2.0, tiled: 0.45, conflict_free: 0.25}

@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    merge_path: 0.55
+    thresholds: {pass: 2.0, merge_path: 0.55}
+    measured_for:
+      timed: {M: 16777216, N: 16777216}
+      pattern: wide
+      tiers: {pass: 2.0, merge_path: 0.55}

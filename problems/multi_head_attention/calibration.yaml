@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    tiled: 0.35
+    thresholds: {pass: 2.0, tiled: 0.35}
+    measured_for:
+      timed: {N: 1024, h: 16, d_model: 1024}
+      pattern: uniform
+      tiers: {pass: 2.0, tiled: 0.35}

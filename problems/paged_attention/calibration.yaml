@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 6.0
-    warp_per_token: 0.65
+    thresholds: {pass: 6.0, warp_per_token: 0.65}
+    measured_for:
+      timed: {B: 64, H: 8, d: 128, max_pages: 32}
+      pattern: nearly_full
+      tiers: {pass: 6.0, warp_per_token: 0.65}

@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.5
-    reduce_then_scan: 0.7
+    thresholds: {pass: 2.5, reduce_then_scan: 0.7}
+    measured_for:
+      timed: {N: 33554432}
+      pattern: integers
+      tiers: {pass: 2.5, reduce_then_scan: 0.7}

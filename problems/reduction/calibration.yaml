@@ -1,10 +1,14 @@
-format: 1
+format: 2
 cards:
   NVIDIA H200:
-    pass: 2.5
-    add_on_load: 0.65
-    streaming: 0.26
+    thresholds: {pass: 2.5, add_on_load: 0.65, streaming: 0.26}
+    measured_for:
+      timed: {N: 67108864}
+      pattern: integers
+      tiers: {pass: 2.5, add_on_load: 0.65, streaming: 0.26}
   NVIDIA H100 80GB HBM3:
-    pass: 2.5
-    add_on_load: 0.65
-    streaming: 0.345
+    thresholds: {pass: 2.5, add_on_load: 0.65, streaming: 0.345}
+    measured_for:
+      timed: {N: 67108864}
+      pattern: integers
+      tiers: {pass: 2.5, add_on_load: 0.65, streaming: 0.26}

@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    online: 0.7
+    thresholds: {pass: 2.0, online: 0.7}
+    measured_for:
+      timed: {rows: 32768, cols: 1024}
+      pattern: uniform
+      tiers: {pass: 2.0, online: 0.7}

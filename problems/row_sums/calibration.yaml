@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.5
-    block_per_row: 0.45
+    thresholds: {pass: 2.5, block_per_row: 0.45}
+    measured_for:
+      timed: {rows: 8192, cols: 8192}
+      pattern: integers
+      tiers: {pass: 2.5, block_per_row: 0.45}

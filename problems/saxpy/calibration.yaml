@@ -1,4 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 1.75
+    thresholds: {pass: 1.75}
+    measured_for:
+      timed: {N: 33554432}
+      pattern: uniform
+      tiers: {pass: 1.75}

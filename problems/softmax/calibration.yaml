@@ -1,10 +1,14 @@
-format: 1
+format: 2
 cards:
   NVIDIA H200:
-    pass: 2.0
-    fused: 0.65
-    online: 0.33
+    thresholds: {pass: 2.0, fused: 0.65, online: 0.33}
+    measured_for:
+      timed: {N: 33554432}
+      pattern: plateau
+      tiers: {pass: 2.0, fused: 0.65, online: 0.33}
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    fused: 0.65
-    online: 0.38
+    thresholds: {pass: 2.0, fused: 0.65, online: 0.38}
+    measured_for:
+      timed: {N: 33554432}
+      pattern: plateau
+      tiers: {pass: 2.0, fused: 0.65, online: 0.33}

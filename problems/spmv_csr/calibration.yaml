@@ -1,5 +1,8 @@
-format: 1
+format: 2
 cards:
   NVIDIA H100 80GB HBM3:
-    pass: 2.0
-    warp_per_row: 0.6
+    thresholds: {pass: 2.0, warp_per_row: 0.6}
+    measured_for:
+      timed: {rows: 131072, cols: 4096, per_row: 256, nnz: 33554432}
+      pattern: integers
+      tiers: {pass: 2.0, warp_per_row: 0.6}

@@ -1,6 +1,14 @@
-format: 1
+format: 2
 cards:
   NVIDIA H200:
-    pass: 1.75
+    thresholds: {pass: 1.75}
+    measured_for:
+      timed: {N: 25000000}
+      pattern: uniform
+      tiers: {pass: 1.75}
   NVIDIA H100 80GB HBM3:
-    pass: 1.75
+    thresholds: {pass: 1.75}
+    measured_for:
+      timed: {N: 25000000}
+      pattern: uniform
+      tiers: {pass: 1.75}
