@@ -13,7 +13,7 @@ from judge.classroom.exports.summary import Run, Summary
 from judge.classroom.intake.class_list import read_class
 from judge.classroom.intake.matching import Directory
 from judge.classroom.intake.owners import Work, share_out
-from judge.classroom.intake.roster import Student
+from judge.classroom.intake.roster import Student, team_key
 from judge.classroom.intake.submissions import read_submissions
 from judge.classroom.pool import Pool, require_sandbox, slots
 from judge.classroom.scoring.adjustments import read_adjustments
@@ -102,8 +102,8 @@ def _selected(class_work: Sequence[Work], names: Sequence[str]) -> Sequence[Work
     chosen: set[Student] = set()
     for name in names:
         student = directory.find(name)
-        team = (student.team if student else name).casefold()
-        members = {s for s in students if s == student or (team and s.team.casefold() == team)}
+        team = team_key(student.team if student else name)
+        members = {s for s in students if s == student or (team and team_key(s.team) == team)}
         if not members:
             near = nearest(name, [student.id for student in students])
             fix = f"did you mean {near}?" if near else "use a name from grades.csv."

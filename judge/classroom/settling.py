@@ -147,6 +147,6 @@ class Settlement:
         elif not record.excused and record.adjustments not in ("", adjustment.digest):
             message = "The adjustments changed, but this run has no work of this student."
             yield Concern("out of date", f"{message} Grade their submission, or give a `total`.")
-        if not record.on_roster and step.grade is None:
+        if step.student in self._earlier.absent and not (record.on_roster and record.value.exists):
             files = f"{folder.RESULTS}/{stem}.json and {folder.FEEDBACK}/{stem}.html"
-            yield Concern("from an earlier run", f"To remove this grade, delete {files}.")
+            yield Concern("from an earlier run", f"To remove this row, delete {files}.")

@@ -31,7 +31,6 @@ class Remark:
 
     severity: str
     message: str
-    advice: str | None = None
 
 
 @dataclass(frozen=True)
@@ -164,7 +163,7 @@ def _remarks(findings: Sequence[Finding], file: str) -> dict[int, list[Remark]]:
     remarks = defaultdict(list)
     for finding in findings:
         if finding.file == file and finding.line:
-            remarks[finding.line].append(Remark(finding.severity, finding.message, finding.advice))
+            remarks[finding.line].append(Remark(finding.severity, finding.message))
         elsewhere = (finding.other_file, finding.other_line) != (finding.file, finding.line)
         if finding.other_file == file and finding.other_line and elsewhere:
             message = (

@@ -9,7 +9,7 @@ from judge.classroom.assignment import Assignment
 from judge.classroom.intake.matching import Directory
 from judge.classroom.intake.owners import Work
 from judge.classroom.intake.roster import Student
-from judge.classroom.scoring.records import FORMAT, Record
+from judge.classroom.scoring.records import FORMAT, Record, with_times
 from judge.classroom.stored_json import read_json
 from judge.errors import UsageError
 from judge.files.cache import content_key
@@ -37,6 +37,7 @@ class Stored:
 @dataclass(frozen=True)
 class Earlier:
     by_student: dict[Student, Stored]  # also of those who are not in this run's class
+    absent: frozenset[Student]  # those who are not in it
     superseded: list[Stored]  # submissions that matched nobody then, and match a student now
 
     @classmethod
@@ -73,7 +74,8 @@ class Earlier:
                 if not (owner := find(s.outline)) or matched.setdefault(owner, s) is not s
             ]
         superseded = [s for s in left if not s.outline.on_roster and by_label(s.outline)]
-        return cls(matched | {s.outline.owner: s for s in left if s not in superseded}, superseded)
+        absent = {s.outline.owner: s for s in left if s not in superseded}
+        return cls(matched | absent, frozenset(absent), superseded)
 
 
 def file_stems(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
@@ -103,7 +105,7 @@ def check_is_free(out: Path, submissions: Path, inputs: Iterable[Path | None]) -
 
 
 def _read(path: Path) -> Record:
-    return read_json(path, Record, FORMAT, "grade that student again")
+    return with_times(read_json(path, Record, FORMAT, "grade that student again"))
 
 
 def _check_assignment(out: Path, record: Record, assignment: Assignment) -> None:

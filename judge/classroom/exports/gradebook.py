@@ -31,10 +31,10 @@ class Gradebook:
         table = read_table(path)
         book = cls(table, _column(table, column, assignment.title))
         for row, cell in book._maxima():
-            stated = re.fullmatch(r"\d+([.,]\d+)?", tidy(cell))
-            if stated and float(stated[0].replace(",", ".")) != assignment.total_points:
+            stated = GradeValue.of(cell)
+            if stated.points not in (None, assignment.total_points):
                 raise UsageError(
-                    f"{path}:{row.line}: this is graded out of {stated[0]}, but {assignment.path} "
+                    f"{path}:{row.line}: this is graded out of {tidy(cell)}, but {assignment.path} "
                     f"gives {assignment.total_points} points; make them equal."
                 )
         return book

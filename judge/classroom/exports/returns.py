@@ -19,7 +19,7 @@ from judge.report.terminal import plain_text
 from judge.report.wording import printable
 
 _PAGE = "feedback.html"
-_WIDTH = 96
+_WIDTH = 88
 
 
 def returned_files(submission: Submission, feedback: Feedback) -> dict[str, bytes]:
@@ -67,7 +67,6 @@ def joined(zips: Iterable[Path]) -> bytes:
 
 
 def _annotated(feedback: Feedback, answer: Answer, listing: Listing) -> str:
-    """The summary comes last, so that it moves none of the student's lines."""
     mark = "#" if listing.name.lower().endswith(".py") else "//"
     lines: list[str] = []
     waiting: list[str] = []
@@ -75,7 +74,7 @@ def _annotated(feedback: Feedback, answer: Answer, listing: Listing) -> str:
         lines.append(line)
         indent = line[: len(line) - len(line.lstrip())]
         for remark in listing.remarks.get(number, ()):
-            text = f"{remark.severity} at line {number}: {remark.message} {remark.advice or ''}"
+            text = f"{remark.severity} in line {number}: {remark.message}"
             waiting += _comments(f"{indent}{mark} ^^^", textwrap.wrap(text, _WIDTH))
         if not line.endswith("\\"):  # a comment would end a macro of several lines
             lines += waiting

@@ -61,6 +61,7 @@ class Summary:
 
     def add(self, person: Person, record: Record, concerns: list[Concern]) -> None:
         problems = [record.problems.get(task.slug) for task in self.assignment.tasks]
+        problems = [None if record.excused else problem for problem in problems]
         cells = tuple((p.status, p.points) if p and not p.excused else None for p in problems)
         late = (record.late, record.late_days, record.late_days_left)
         self.rows.append(

@@ -6,7 +6,13 @@ from pathlib import Path
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.intake.matching import Directory
-from judge.classroom.intake.roster import Student, listed_students, read_roster, read_table
+from judge.classroom.intake.roster import (
+    Student,
+    listed_students,
+    read_roster,
+    read_table,
+    team_key,
+)
 from judge.errors import UsageError
 
 _TEAMS_FROM_ROSTER = "roster"
@@ -70,7 +76,7 @@ def _with_teams(students: Sequence[Student], path: Path) -> list[Student]:
                 f"{path}:{row.line}: {member.id} is not one student of the class; use an "
                 "identifier from the roster, or remove the row."
             )
-        if teams.setdefault(student, member.team).casefold() != member.team.casefold():
+        if team_key(teams.setdefault(student, member.team)) != team_key(member.team):
             raise UsageError(
                 f"{path}:{row.line}: {member.id} is already in {teams[student]}; keep one row."
             )
@@ -78,6 +84,5 @@ def _with_teams(students: Sequence[Student], path: Path) -> list[Student]:
 
 
 def _with_one_spelling(students: Sequence[Student]) -> list[Student]:
-    """`Team A` and `team a` are the same team."""
     first: dict[str, str] = {}
-    return [replace(s, team=first.setdefault(s.team.casefold(), s.team)) for s in students]
+    return [replace(s, team=first.setdefault(team_key(s.team), s.team)) for s in students]

@@ -12,6 +12,7 @@ from judge.errors import UsageError
 from judge.files.suffixes import HEADER_SUFFIXES, LANGUAGES
 from judge.files.text import read_text
 from judge.problem.solution_files import is_untouched_starter, starters
+from judge.toolchain.declarations import Declarations
 from judge.toolchain.source import Source
 
 _SKIPPED_FOLDERS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
@@ -20,8 +21,6 @@ _DEEPEST = 32  # folders
 _GENERIC_FILES = ("solution", "starter")
 _GENERIC_FOLDERS = ("src", "source", "code", "cuda", "solution", "submission")
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar", ".rar", ".7z")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
-_SOLVE = re.compile(r"\bsolve\s*\([^;{}]{0,2000}\{")
 
 
 class Status(enum.StrEnum):
@@ -35,6 +34,9 @@ class Status(enum.StrEnum):
     UNMATCHED = enum.auto()  # nothing, but some submission matches no student
 
 
+NOT_HANDED_IN = (Status.MISSING, Status.UNMATCHED)
+
+
 @dataclass(frozen=True)
 class Located:
     """`source` is set exactly when the status is `found`. Otherwise `note` says what is wrong."""
@@ -43,7 +45,7 @@ class Located:
     file: str | None = None  # relative to the student's folder
     source: Source | None = None
     note: str = ""
-    # True for `other_name/solution.cu`, which may be the answer to some other problem.
+    # True if the names do not show that it answers this problem, as in `week2/solution.cu`.
     uncertain: bool = False
 
 
@@ -107,8 +109,8 @@ class _Search:
         own = [file for file in self.written if self._is_folder_of(task, file.parent)]
         if len(own) > 1 and len(main := self._defining_solve(own)) == 1:
             found = _load(self.folder, main[0])
-            if found.source and {f.name for f in own} <= _file_names(found.source):
-                return found
+            if found.source and len({f.name for f in own} & _file_names(found.source)) > 1:
+                return replace(found, uncertain=_plain(main[0].parent.name) != _plain(task.slug))
         if len(self.assignment.tasks) > 1 or self._has_untouched_starter(task):
             return None
         generic = [file for file in self.written if _plain(file.stem) in _GENERIC_FILES]
@@ -180,7 +182,7 @@ class _Search:
         return [
             file
             for file, text in texts
-            if text is None or file.suffix.lower() == ".py" or _SOLVE.search(_COMMENT.sub("", text))
+            if text is None or file.suffix.lower() == ".py" or Declarations([text]).defines_solve
         ]
 
     def _one_of(self, files: Sequence[PurePosixPath]) -> Located:

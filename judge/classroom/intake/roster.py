@@ -48,7 +48,8 @@ class Student:
     def lasting_keys(self) -> frozenset[str]:
         """The identifiers that are valid in other assignments too."""
         numbers = {key.removeprefix("moodle:") for key in self.participant_keys}
-        return self.keys - self.participant_keys - numbers
+        lasting = self.keys - self.participant_keys
+        return frozenset(key for key in lasting if key.rpartition(" ")[2] not in numbers)
 
     def completed_by(self, row: "Student") -> "Student":
         """This student, with the facts that only the row of another list has."""
@@ -60,6 +61,11 @@ class Student:
             section=self.section or row.section,
             team=self.team or row.team,
         )
+
+
+def team_key(name: str) -> str:
+    """The same for `Team A` and `team-a`, but not for `Team 1.1` and `Team 11`."""
+    return re.sub(r"(?<!\d)[\W_]|[\W_](?!\d)", "", tidy(name).casefold()) or name
 
 
 def read_table(path: Path) -> Table:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.intake.matching import Directory
-from judge.classroom.intake.roster import Student
+from judge.classroom.intake.roster import Student, team_key
 from judge.classroom.times import due, is_length, length, moment
 from judge.errors import UsageError
 from judge.files.cache import content_key
@@ -83,12 +83,12 @@ def read_adjustments(
         student: _adjustment(entry, assignment)
         for student, entry in _entries_by_student(top.get("students"), students).items()
     }
-    teams = {student.team.casefold(): student.team for student in students if student.team}
+    teams = {team_key(student.team): student.team for student in students if student.team}
     for name, entry in _entries(top.get("teams")).items():
-        if name.casefold() not in teams:
+        if team_key(name) not in teams:
             entry.fail(f"there is no such team; {suggestion(name, teams.values())}")
         shared = _adjustment(entry, assignment)
-        for member in (s for s in students if s.team.casefold() == name.casefold()):
+        for member in (s for s in students if team_key(s.team) == team_key(name)):
             found[member] = found.get(member, Adjustment()).on_top_of(shared)
     for student, adjustment in found.items():
         if adjustment.total is not None and (adjustment.bonus or adjustment.deduction):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.intake.clones import MOST_LATE_COMMITS, Clone, HistoryError
-from judge.classroom.intake.locating import Located, Status, locate
+from judge.classroom.intake.locating import NOT_HANDED_IN, Located, Status, locate
 from judge.classroom.intake.owners import Work
 from judge.classroom.intake.roster import Student
 from judge.classroom.intake.submissions import Platform, Submission
@@ -72,7 +72,7 @@ class Candidate:
 
     @property
     def handed_in(self) -> bool:
-        return any(v.status not in (Status.MISSING, Status.UNMATCHED) for v in self.versions)
+        return any(version.status not in NOT_HANDED_IN for version in self.versions)
 
 
 @dataclass(frozen=True)

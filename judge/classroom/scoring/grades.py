@@ -152,7 +152,7 @@ def grade(
     if days and balance and balance.doubt:
         lines = tuple(
             replace(without, most=line.most, concern=balance.doubt)
-            if (without.least, without.most) != (line.least, line.most)
+            if without.automatic is not None and without.most != line.most
             else without
             for without, line in zip(options[0], lines, strict=True)
         )

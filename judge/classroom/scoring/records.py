@@ -6,10 +6,13 @@ Tables and reports are made from records. So a student who is not part of a run 
 import enum
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
+from judge.classroom.intake.locating import NOT_HANDED_IN
 from judge.classroom.intake.roster import Student
+from judge.classroom.scoring.entries import TimeSource
 from judge.classroom.scoring.grades import Grade, Line
 from judge.classroom.scoring.values import EXCUSED, GradeValue, points_text
 from judge.classroom.times import describe
@@ -100,7 +103,7 @@ class Record:
 
     @property
     def handed_in(self) -> bool:
-        return any(p.status not in ("missing", "unmatched") for p in self.problems.values())
+        return any(problem.status not in NOT_HANDED_IN for problem in self.problems.values())
 
     @property
     def is_set_by_hand(self) -> bool:
@@ -168,6 +171,20 @@ def make_record(grade: Grade) -> Record:
         adjustments=adjustment.digest,
         concerns=tuple(_concerns(grade)),
     )
+
+
+def with_times(record: Record) -> Record:
+    """Version 0.1.0 stored the times only with each problem."""
+    if record.time_source:
+        return record
+    judged = [p for p in record.problems.values() if p.result]
+    times = [(datetime.fromisoformat(p.submitted), p.time_source) for p in judged if p.submitted]
+    if not times:
+        return replace(record, time_source=judged[0].time_source if judged else TimeSource.UNKNOWN)
+    at, source = max(times)
+    deadline = datetime.fromisoformat(record.deadline) if record.deadline else at
+    late = describe(at - deadline) if at > deadline else ""
+    return replace(record, submitted=at.isoformat(), time_source=source, late=late)
 
 
 def _problem_record(line: Line, total_is_set: bool) -> ProblemRecord:

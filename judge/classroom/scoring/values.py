@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.classroom.intake.tables import tidy
 
 EXCUSED = "EX"  # as Canvas writes it
-_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?([eE][-+]?\d\d?)?")
 
 
 def points_text(points: float | None) -> str:

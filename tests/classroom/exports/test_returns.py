@@ -29,7 +29,7 @@ def test_canvas_gets_each_source_back_under_its_own_name_with_comments(course):
     files = returned(course)
     assert list(files) == [name for name in entries if not re.search("notes|final", name)]
     lines = files["leeann_LATE_101_9001_vector_add-1.cu"].decode().splitlines()
-    assert lines[2].startswith("// ^^^ error at line 1: race")
+    assert lines[2].startswith("// ^^^ error in line 1: race")
     assert "// 0 / 10 points" in lines
     comments = [line for line in lines if line.startswith("//")]
     assert not any("*/" in line or line.endswith("\\") for line in comments)

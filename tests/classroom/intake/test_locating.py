@@ -72,6 +72,39 @@ def test_an_untouched_starter_is_not_replaced_by_an_earlier_answer(course):
     assert softmax_in(course, files, "[softmax]").source is None
 
 
+MAIN = 'void run();\nextern "C" void solve(const float* x, float* y, int n) { run(); }'
+KERNELS = "// called by solve() {\nvoid run() {}"
+
+
+@pytest.mark.parametrize(
+    ("main", "other", "problems"),
+    [
+        ("softmax.cu", "kernels.cu", "[softmax, vector_add]"),
+        ("main.cu", "softmax.cu", "[softmax, vector_add]"),
+        ("softmax/main.cu", "softmax/kernels.cu", "[softmax, vector_add]"),
+        ("softmax/solution.cu", "softmax/softmax.cu", "[softmax, vector_add]"),
+        ("solution.cu", "softmax.cu", "[softmax]"),
+        ("main.cu", "kernels.cu", "[softmax]"),
+    ],
+)
+@pytest.mark.parametrize("included", [True, False])
+def test_several_files_of_which_one_defines_solve_are_one_answer(
+    course, main, other, problems, included
+):
+    include = f'#include "{other.rpartition("/")[2]}"\n' * included
+    found = softmax_in(course, {main: include + MAIN, other: KERNELS}, problems)
+    assert (found.file, len(found.source.texts)) == (main, 2)
+
+
+def test_two_files_that_define_solve_are_ambiguous(course):
+    files = {"softmax.cu": MAIN, "softmax/solution.cu": f"{MAIN} // another"}
+    assert softmax_in(course, files).status == "ambiguous"
+
+
+def test_a_part_of_one_answer_is_not_suspected_of_being_another(course):
+    assert softmax_in(course, {"vector_add.cu": MAIN, "kernels.cu": KERNELS}).status == "missing"
+
+
 def test_links_are_not_followed_out_of_the_submission(course):
     theirs = course.write("bob/softmax.cu", "bob's")
     mine = course.write("ann/softmax.cu", '#include "stolen.h"\n#include "../bob/own.h"')

@@ -30,16 +30,18 @@ def test_a_canvas_zip_is_sorted_by_student(course):
     assert course.column("late")["o_neilbob_102"] == "marked late"
 
 
-def test_a_header_that_canvas_renamed_is_still_found(course):
+def test_an_included_file_that_canvas_renamed_is_still_found(course):
+    includes = "".join(f'\n#include "{name}"' for name in ("tile.h", "step-2.cuh", "k.cu"))
     entries = {
-        "leeann_101_1_vector_add-1.cu": 'accepted\n#include "tile.h"\n#include "step-2.cuh"',
+        "leeann_101_1_vector_add-1.cu": f"accepted{includes}",
+        "leeann_101_4_k-3.cu": "k",
         "leeann_101_2_tile-1.h": "tile",
         "leeann_101_3_step-2.cuh": "step",
     }
     course.zip("class.zip", entries)
     course.grade(submissions="class.zip")
-    headers = {path.name: path.read_text() for path in course.out.glob("ledger/sources/*/*h")}
-    assert headers == {"tile.h": "tile", "step-2.cuh": "step"}
+    stored = {path.name: path.read_text() for path in course.out.glob("ledger/sources/*/[!v]*")}
+    assert stored == {"tile.h": "tile", "step-2.cuh": "step", "k.cu": "k"}
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])

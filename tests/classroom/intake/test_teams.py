@@ -3,7 +3,7 @@ import pytest
 TEAMS = """\
 username,name,id,team
 ann,Ann Lee,1,Team A
-bob,Bob Ray,2,team a
+bob,Bob Ray,2,team-a.
 cy,Cy Wu,3,Team B
 di,Di Fox,4,
 """

@@ -1,5 +1,6 @@
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -33,7 +34,7 @@ def hand_in(course, **answers):
 def test_a_missing_submission_never_replaces_a_grade_in_the_gradebook(course, options):
     course.write("hw.yaml", ZEROING)
     hand_in(course, ann="accepted")
-    said = course.grade(*export(course, ann="4.00", bob="9.50", cy="B+", di=""), *options)
+    said = course.grade(*export(course, ann="4.0E+00", bob="9.50", cy="B+", di=""), *options)
     assert gradebook(course) == {"ann": "10.00", "bob": "9.50", "cy": "B+", "di": "0.00"}
     assert "ann: 4 to 10 in gradebook.csv" in said
     assert {change for change in changes(course) if change[1] == "gradebook.csv"} == {
@@ -106,6 +107,28 @@ def test_a_grade_is_still_protected_when_a_roster_changes_the_students_id(course
     assert "hw-ann: lower, held" in said
     assert course.column("total") == {"hw-ann": "10", "bob": "10"}
     assert sorted(path.stem for path in course.out.glob("feedback/*")) == ["bob", "hw-ann"]
+
+
+def test_a_submission_that_was_renamed_leaves_a_row_that_says_how_to_remove_it(course):
+    roster = "--roster", course.write("roster.csv", "username\nann\n")
+    hand_in(course, anne="accepted")
+    course.grade(*roster)
+    hand_in(course, ann="accepted")
+    assert "delete results/anne.json and feedback/anne.html" in course.grade(*roster)
+    (course.out / "results/anne.json").unlink()
+    assert "attention" not in course.grade(*roster)
+
+
+def test_judging_the_folder_of_version_0_1_0_again_lowers_and_erases_nothing(course):
+    """The fake judge cannot decide the stored class's files, and rejects Ann's new one."""
+    shutil.copytree(Path(__file__).parents[2] / "releases/0.1.0", course.folder, dirs_exist_ok=True)
+    course.assignment, course.out = course.folder / "course/hw1.yaml", course.folder / "graded"
+    columns = ("total", "submitted", "time_source", "late")
+    before = [course.column(name) for name in columns]
+    course.write("class/ann/row_max.cu", "race")
+    said = course.grade("--gradebook", course.folder / "course/export.csv", status=3)
+    assert [course.column(name) for name in columns] == before
+    assert "ann: lower, held" in said and "bob, row_max: judge error, held" in said
 
 
 def test_a_damaged_record_is_named_and_not_overwritten(course):
