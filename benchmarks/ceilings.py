@@ -16,7 +16,8 @@ from pathlib import Path
 
 import torch
 
-from judge.runner.targets import Target, choose_target
+from judge.runner.backends.nvidia import NvidiaBackend
+from judge.runner.targets import choose_backend
 from judge.toolchain.build import compile_source
 from judge.toolchain.source import Source
 
@@ -72,10 +73,9 @@ def medians(*calls: Callable[[], object]) -> list[float]:
     return [statistics.median(times) for times in seconds]
 
 
-def compare(target: Target, runtime: ctypes.CDLL, slug: str, n: int) -> bool:
-    assert target.gpu is not None
+def compare(backend: NvidiaBackend, runtime: ctypes.CDLL, slug: str, n: int) -> bool:
     source = Source.load(SOLUTIONS / slug / "accepted" / f"{WITNESSES[slug]}.cu")
-    build = compile_source(source, target.toolkit, target.gpu.architecture)
+    build = compile_source(source, backend.compiler.toolkit, backend.gpu.architecture)
     solve = ctypes.CDLL(str(build.library)).solve
     inputs, expected, sizes = case(slug, n)
     output = torch.zeros_like(expected)
@@ -105,10 +105,10 @@ def compare(target: Target, runtime: ctypes.CDLL, slug: str, n: int) -> bool:
 
 def main() -> int:
     torch.backends.cuda.matmul.allow_tf32 = False
-    target = choose_target("cuda")
-    runtime = ctypes.CDLL(str(target.toolkit.runtime), ctypes.RTLD_GLOBAL)
-    print(f"{target.name}, nvcc {target.toolkit.version}")
-    met = [compare(target, runtime, slug, n) for slug, n in RUNS]
+    backend = choose_backend("cuda")
+    runtime = ctypes.CDLL(str(backend.compiler.toolkit.runtime), ctypes.RTLD_GLOBAL)
+    print(f"{backend.gpu.name}, nvcc {backend.compiler.toolkit.version}")
+    met = [compare(backend, runtime, slug, n) for slug, n in RUNS]
     return int(not all(met))
 
 

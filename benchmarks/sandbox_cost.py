@@ -11,8 +11,9 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from judge.runner.runner import Runner
-from judge.runner.targets import choose_target
+from judge.runner.backend import WorkerOptions
+from judge.runner.protocol import HEADER_BYTES
+from judge.runner.targets import choose_backend
 from judge.sandbox.isolation import SWITCH, describe_isolation, probe_isolation
 from judge.sandbox.process import run_tool
 from judge.toolchain import compiler_sandbox
@@ -39,17 +40,17 @@ def compare(name: str, job: Callable[[], object]) -> None:
 
 def main() -> None:
     print(describe_isolation(probe_isolation()))
-    target, never = choose_target("sim"), threading.Event()
-    setup = target.setup(never)
+    backend, options = choose_backend("sim"), WorkerOptions(HEADER_BYTES, threading.Event())
 
     def start_worker() -> None:
-        runner = Runner(target, setup, 0, never)
-        runner.start()
-        runner.close()
+        backend.connect(options).close()
 
+    start_worker()  # builds the simulator
     compare("worker", start_worker)
     with tempfile.TemporaryDirectory() as scratch:
-        policy = compiler_sandbox.policy(Path(scratch), compiler_paths(target.toolkit))
+        policy = compiler_sandbox.policy(
+            Path(scratch), compiler_paths(backend.compiler.toolkit), 10
+        )
         compare("compiler", lambda: run_tool(["/bin/true"], policy=policy))
 
 

@@ -4,12 +4,13 @@
 worker and `judge --help` start quickly.
 """
 
+import importlib
 from typing import TYPE_CHECKING
 
 from judge.errors import JudgeError, UsageError
 
 if TYPE_CHECKING:
-    from judge.grading.pipeline import submit
+    from judge.grading.session import submit
     from judge.result import Result, Verdict
 
 __version__ = "0.1.0"
@@ -19,6 +20,5 @@ __all__ = ["JudgeError", "Result", "UsageError", "Verdict", "submit"]
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'judge' has no attribute {name!r}")
-    from judge.grading import pipeline
-
-    return getattr(pipeline, name)
+    module = "judge.grading.session" if name == "submit" else "judge.result"
+    return getattr(importlib.import_module(module), name)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-import judge
 from judge.runner.gpus import find_gpus
+from tests.fake_backend import FakeMachine, fake_gpu
+from tests.support import submit
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -35,9 +36,11 @@ def device(request):
     return request.param
 
 
-@pytest.fixture(scope="session")
-def plans():
-    return {}
+@pytest.fixture
+def machine(tmp_path):
+    fake = FakeMachine(tmp_path, [fake_gpu(), fake_gpu()])
+    yield fake
+    fake.close()
 
 
 @pytest.fixture
@@ -54,12 +57,12 @@ def vector_add_file(tmp_path):
 
 
 @pytest.fixture
-def judge_body(vector_add_file, plans):
+def judge_body(vector_add_file):
     """Judges a vector_add submission: for correctness on the simulator, unless told otherwise."""
 
     def run(body="ADD();", before="", **options):
-        options = {"device": "sim", "speed": False, "seed": 1, "plans": plans, **options}
-        return judge.submit("vector_add", vector_add_file(body, before), **options)
+        options = {"device": "sim", "speed": False, "seed": 1, **options}
+        return submit("vector_add", vector_add_file(body, before), **options)
 
     return run
 

@@ -12,7 +12,7 @@ import sys
 from dataclasses import dataclass
 
 from benchmarks.cost_model.kernels import ROOT, counted, read_set
-from judge.grading.modelling import modelled_tier
+from judge.grading.speed.modelled import modelled_tier
 from judge.problem.catalogue import find_problem
 from judge.problem.model import tier_reached
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.cost_model.kernels import Kernel, counted, read_set
-from judge.grading.modelling import Counted
+from judge.grading.speed.counting import Counted
 from judge.sim.cost import estimate
 from judge.sim.cost.gpu import Rates
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from judge.grading.modelling import Counted, count_source
-from judge.grading.workshop import Workshop
+from judge.grading.scope import Scope
+from judge.grading.speed.baseline_cost import count_source
+from judge.grading.speed.counting import Counted
 from judge.problem.catalogue import find_problem
 from judge.problem.reference import Reference
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_backend
 from judge.toolchain.source import Source
 
 HERE = Path(__file__).parent
@@ -52,7 +53,7 @@ class Kernel:
 def read_set(name: str) -> list[Kernel]:
     with (HERE / f"{name}.csv").open(newline="") as table:
         return [
-            Kernel(row["file"], row["constants"], float(row["microseconds"]), row["card"])
+            Kernel(row["file"], row["constants"], float(row["microseconds"]), row["gpu"])
             for row in csv.DictReader(table)
         ]
 
@@ -66,8 +67,8 @@ def write_set(path: Path, kernels: Sequence[Kernel]) -> None:
 
 def counted(kernels: Sequence[Kernel]) -> Iterator[Counted]:
     """Each kernel through the stages that `judge submit` uses to model a file."""
-    target = choose_target("sim")
-    with Workshop() as workshop:
+    simulator = choose_backend("sim")
+    with Scope() as scope:
         for kernel in kernels:
             reference = Reference(find_problem(ROOT / "problems" / kernel.slug))
-            yield count_source(workshop, reference, target, kernel.source())
+            yield count_source(scope, reference, simulator, kernel.source())

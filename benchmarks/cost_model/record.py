@@ -10,11 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.cost_model.kernels import ROOT, Kernel, read_set, write_set
-from judge.grading.timing import Contestant, TimingFailedError, Workload, measure
-from judge.grading.workshop import Workshop
+from judge.grading.scope import Scope
+from judge.grading.speed.timing import TimedProgram, TimingFailedError, Workload, measure
 from judge.problem.catalogue import find_problem
 from judge.problem.reference import Reference
-from judge.runner.targets import Program, Target, choose_target
+from judge.runner.backend import Program
+from judge.runner.targets import Target, choose_targets
 
 
 def record(target: Target, programs: dict[Kernel, Program]) -> list[Kernel]:
@@ -23,29 +24,36 @@ def record(target: Target, programs: dict[Kernel, Program]) -> list[Kernel]:
     problem = find_problem(ROOT / "problems" / baseline.slug)
     assert problem.speed is not None
     recorded = []
-    with Workshop() as workshop:
-        opening = [workshop.runner(target, problem.bytes(problem.speed.timed)) for _ in range(2)]
+    with Scope() as scope:
+        opening = [
+            scope.runner(target.backend, problem, problem.bytes(problem.speed.timed))
+            for _ in range(2)
+        ]
         workload = Workload(Reference(problem), problem.speed.timed, seed=0)
-        own, rival = (runner.result() for runner in opening)
+        own, other = (runner.result() for runner in opening)
         workload.stage(own)
-        workload.stage(rival)
+        workload.stage(other)
         for kernel, program in programs.items():
             try:
-                contestants = Contestant(own, program), Contestant(rival, programs[baseline])
-                microseconds = round(measure(workload, *contestants, []).microseconds, 1)
+                pair = TimedProgram(own, program), TimedProgram(other, programs[baseline])
+                microseconds = round(measure(workload, *pair, []).microseconds, 1)
             except TimingFailedError as error:
                 print(f"{kernel.name} is left out: {error.failure.findings[0].message}")
                 own.close()
                 workload.stage(own)
                 continue
-            recorded.append(dataclasses.replace(kernel, microseconds=microseconds, gpu=target.name))
+            recorded.append(
+                dataclasses.replace(
+                    kernel, microseconds=microseconds, gpu=target.backend.device.name
+                )
+            )
     return recorded
 
 
 def main(which: str, output: str) -> None:
-    target, kernels = choose_target("cuda"), read_set(which)
-    with Workshop() as workshop, ThreadPoolExecutor(os.cpu_count()) as pool:
-        programs = list(pool.map(lambda k: workshop.build(target, k.source()).result(), kernels))
+    target, kernels = choose_targets("cuda").main, read_set(which)
+    with Scope() as scope, ThreadPoolExecutor(os.cpu_count()) as pool:
+        programs = list(pool.map(lambda k: scope.build(target, k.source()).result(), kernels))
     recorded: list[Kernel] = []
     for slug in dict.fromkeys(kernel.slug for kernel in kernels):
         recorded += record(

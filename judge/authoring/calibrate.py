@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from judge.authoring.definition import solution_files
 from judge.errors import JudgeError, UsageError
-from judge.grading.pipeline import Plans, submit
-from judge.grading.workshop import Progress
+from judge.grading.events import OnEvent
+from judge.grading.request import JudgeRequest, ProblemId
+from judge.grading.session import Session
 from judge.problem.model import Problem
 from judge.result import Verdict
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_backend
+from judge.toolchain.source import Source
 
 MARGIN = 0.2
 
@@ -33,33 +35,34 @@ class Calibration:
 
 
 def calibrate(
-    problem: Problem, device: str = "auto", progress: Progress | None = None
+    problem: Problem, device: str = "auto", on_event: OnEvent | None = None
 ) -> Calibration:
     if problem.speed is None:
         raise UsageError(f"{problem.slug} has no speed tiers to calibrate.")
-    target = choose_target(device)
-    if target.gpu is None:
+    if (gpu := choose_backend(device).gpu) is None:
         raise JudgeError("Calibration measures a real GPU, and none was found.")
     ratios: dict[str, float] = {}
     thresholds: dict[str, float] = {}
-    plans: Plans = {}
-    for verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW):
-        for file in solution_files(problem, verdict):
-            if file.suffix == ".py":  # thresholds must not depend on which extras are installed
-                continue
-            if progress:
-                progress(f"Measuring {problem.slug}: {file.name}")
-            result = submit(problem, file, device=device, seed=0, plans=plans)
+    files = [
+        (verdict, file)
+        for verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW)
+        for file in solution_files(problem, verdict)
+        if file.suffix != ".py"  # thresholds must not depend on which extras are installed
+    ]
+    with Session() as session:
+        for verdict, file in files:
+            request = JudgeRequest(ProblemId.of(problem), Source.load(file), 0, device)
+            result = session.judge(request, on_event)
             if result.speed is None:
                 raise JudgeError(f"{file} could not be timed: {result.findings[0].message}")
             ratios[f"{verdict}/{file.name}"] = result.speed.ratio
             thresholds = dict(result.speed.thresholds)
     proposed, obstacles = propose(problem, ratios)
-    return Calibration(problem.slug, target.gpu.name, ratios, thresholds, proposed, obstacles)
+    return Calibration(problem.slug, gpu.name, ratios, thresholds, proposed, obstacles)
 
 
 def propose(problem: Problem, ratios: dict[str, float]) -> tuple[dict[str, float], tuple[str, ...]]:
-    """Keep each of the author's thresholds that this GPU bears out, and centre the others.
+    """Keep each of the author's thresholds that fits this GPU, and centre the others.
 
     A tier's threshold belongs between its witness and the next slower step: the witness of the
     tier before it, or for the pass mark the quickest solution that is filed as too slow.

@@ -8,8 +8,9 @@ import numpy as np
 
 from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
-from judge.grading.plan import Plan
-from judge.problem.case import EXAMPLE, Case, CaseSpec
+from judge.grading.correctness.suite import TestSuite
+from judge.problem.case import Case
+from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.catalogue import solutions_folder
 from judge.problem.model import Array, Problem
 from judge.problem.patterns import Values
@@ -27,12 +28,12 @@ def solution_files(problem: Problem, verdict: Verdict) -> list[Path]:
 
 def complaints(problem: Problem) -> dict[str, str]:
     """By subject. The text is empty where nothing is wrong."""
-    plan = Plan(problem, 0, on_gpu=False)
+    suite = TestSuite(problem, 0)
     sections = {
         "files": _missing_files(problem),
         "MUSA": _out_of_step(problem),
-        "worked example": _wrong_example(plan),
-        "tolerance": _lax_tolerance(problem, list(plan.cases())),
+        "worked example": _wrong_example(suite),
+        "tolerance": _lax_tolerance(problem, [*suite.small_cases(), *suite.medium_cases()]),
     }
     return {subject: "; ".join(found) for subject, found in sections.items()}
 
@@ -79,10 +80,10 @@ def _squeezed(text: str) -> str:
     return re.sub(r"\s+", "", text)
 
 
-def _wrong_example(plan: Plan) -> Iterator[str]:
-    example = plan.problem.example
-    case = plan.case(CaseSpec.of(example.sizes, EXAMPLE, 0))
-    for array in plan.problem.inputs:
+def _wrong_example(suite: TestSuite) -> Iterator[str]:
+    example = suite.problem.example
+    case = suite.case(CaseSpec.of(example.sizes, EXAMPLE, 0))
+    for array in suite.problem.inputs:
         assert array.range is not None
         low, high = (end(example.sizes) for end in array.range)
         given = np.array(example.inputs[array.name])
@@ -96,7 +97,7 @@ def _wrong_example(plan: Plan) -> Iterator[str]:
             yield f"the example's {array.name} leaves its range, {low} to {high}"
     if case.reference.checked:
         stated_arrays = {
-            a.name: np.array(example.outputs[a.name], a.dtype) for a in plan.problem.outputs
+            a.name: np.array(example.outputs[a.name], a.dtype) for a in suite.problem.outputs
         }
         if objection := case.objection(stated_arrays):
             yield f"check refuses the example: {objection[0]}"

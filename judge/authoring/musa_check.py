@@ -6,12 +6,12 @@ from pathlib import Path
 
 from judge.authoring.verify import Check, summary
 from judge.errors import JudgeError
-from judge.grading.compilation import check_build
-from judge.grading.pipeline import submit
+from judge.grading.compile.checks import check_build
+from judge.grading.session import submit
 from judge.problem.catalogue import baseline
 from judge.problem.model import Problem
 from judge.result import Verdict
-from judge.runner.musa_target import musa_target
+from judge.runner.backends.musa import find_musa_backend
 from judge.toolchain.mcc import NO_SDK, compile_musa, find_sdk
 from judge.toolchain.source import Source
 
@@ -26,8 +26,8 @@ extern "C" void solve(const float* A, const float* B, float* C, int N) {{
 }}
 """
 _SOUND = {"kernel": "if (i < N) C[i] = A[i] + B[i];", "before": "", "block": "256"}
-# Each rests on something that is known of MUSA only from its documents and others' logs:
-# what it tries, how it differs from a sound solution, its verdicts, and its first finding.
+# Each sample tests something that we know of MUSA only from its documents and from logs.
+# The fields: its subject, its changes to a right solution, its verdicts, its first finding.
 _SAMPLES: tuple[tuple[str, dict[str, str], tuple[Verdict, ...], str], ...] = (
     ("a wrong answer", {"kernel": "if (i < N) C[i] = A[i];"}, (Verdict.WRONG_ANSWER,), ""),
     ("mcc's diagnostics", {"kernel": "C[i] = undeclared;"}, (Verdict.COMPILE_ERROR,), "compiler"),
@@ -62,11 +62,10 @@ def check_compiles(problems: Sequence[Problem], architectures: Sequence[int]) ->
 
 def check_gpu(problems: Sequence[Problem]) -> Iterator[Check]:
     """Every baseline must be accepted on the GPU, and the usual mistakes caught."""
-    target = musa_target()
-    facts = ", ".join(f"{name} {value}" for name, value in target.simulated_gpu.items())
-    yield Check("card", target.name, True, facts)
-    assert target.gpu is not None
-    yield from check_compiles(problems, [target.gpu.architecture])
+    backend = find_musa_backend()
+    facts = ", ".join(f"{name} {value}" for name, value in backend.profile.properties.items())
+    yield Check("card", backend.gpu.name, True, facts)
+    yield from check_compiles(problems, [backend.gpu.architecture])
     for problem in problems:
         for file in _baselines(problem):
             result = submit(problem, file, device="musa", seed=0)

@@ -3,6 +3,7 @@
 import math
 import os
 import shlex
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,14 +11,14 @@ from pathlib import Path
 
 from judge.authoring.definition import complaints, solution_files
 from judge.errors import JudgeError
-from judge.grading.equipment import NEEDS_GPU
-from judge.grading.failure import sentence
-from judge.grading.pipeline import Plans, submit
-from judge.grading.workshop import Workshop
+from judge.grading.request import JudgeRequest, ProblemId, Rules
+from judge.grading.session import Session
 from judge.problem.model import Problem
 from judge.problem.solution_files import starters
-from judge.result import Result, Verdict
-from judge.runner.targets import choose_target
+from judge.result import Kind, Result, Verdict
+from judge.result.wording import sentence
+from judge.runner.targets import choose_backend, choose_targets
+from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
 
@@ -39,21 +40,25 @@ class Expectation:
     verdict: Verdict | None  # None for a starter, which must compile and fail
     tier: str | None = None
 
-    def check(self, device: str, seed: int, plans: Plans, lasting: Workshop) -> Check:
+    def check(
+        self,
+        device: str,
+        seed: int,
+        session: Session,
+        cancel: threading.Event | None = None,
+        *,
+        quick: bool = False,
+    ) -> Check:
+        """If `quick`, a file that must pass every case is not run on the full-size ones."""
         name = f"{self.verdict}/{self.file.name}" if self.verdict else self.file.name
         if obstacle := unavailable(self.file, self.verdict, device):
             return Check(self.problem.slug, name, False, obstacle, skipped=True)
-        result = submit(
-            self.problem,
-            self.file,
-            device=device,
-            seed=seed,
-            plans=plans,
-            lasting=lasting,
-            cancel=lasting.cancel,
-        )
+        correct = self.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW)
+        rules, source = Rules(full_size=not (quick and correct)), Source.load(self.file)
+        request = JudgeRequest(ProblemId.of(self.problem), source, seed, device, rules)
+        result = session.judge(request, cancel=cancel)
         subject = f"{name}, seed {seed}"
-        if self._needs_gpu(result):
+        if result.verdict is Verdict.UNSUPPORTED and result.findings[0].kind == Kind.NEEDS_GPU:
             return Check(self.problem.slug, subject, False, "it needs a GPU", skipped=True)
         met = self._met(result)
         detail = summary(result) if met else sentence(summary(result)) + self._advice(result)
@@ -75,13 +80,6 @@ class Expectation:
         words = ["judge", "submit", self.problem.folder, self.file, "--seed", result.seed]
         return f"{advice} See: {shlex.join(map(str, words))}"
 
-    def _needs_gpu(self, result: Result) -> bool:
-        if result.verdict is not Verdict.UNSUPPORTED or result.device.kind != "sim":
-            return False
-        reason = result.findings[0]
-        nested = self.problem.dynamic_parallelism and "dynamic parallelism" in reason.message
-        return nested or reason.kind == NEEDS_GPU
-
     def _met(self, result: Result) -> bool:
         if self.verdict is None:
             failed = result.verdict not in (
@@ -101,10 +99,13 @@ def unavailable(file: Path, verdict: Verdict | None, device: str) -> str | None:
     if source.language != "python":
         return None
     try:
-        target = choose_target(device, source=source)
+        target = choose_targets(device, language_of(source)).main
+        target.versions()
     except JudgeError as error:
         return str(error)
-    return "Its speed takes a GPU." if verdict is Verdict.TOO_SLOW and not target.gpu else None
+    return (
+        "Its speed needs a GPU." if verdict is Verdict.TOO_SLOW and not target.backend.gpu else None
+    )
 
 
 def summary(result: Result) -> str:
@@ -130,25 +131,34 @@ def check_definition(problem: Problem) -> list[Check]:
 
 
 def verify_problems(
-    problems: Iterable[Problem], device: str, seeds: Sequence[int], jobs: int | None = None
+    problems: Iterable[Problem],
+    device: str,
+    seeds: Sequence[int],
+    jobs: int | None = None,
+    *,
+    quick: bool = False,
 ) -> Iterator[Check]:
     """Every check, in order, as it is decided."""
-    choose_target(device).versions()  # a missing compiler is one error, not one for each file
+    choose_backend(device).versions()  # a missing compiler is one error, not one for each file
     jobs = jobs or min(len(os.sched_getaffinity(0)), 8)
     for problem in problems:
         yield from check_definition(problem)
         for seed in seeds:
-            yield from _judge_files(problem, device, seed, jobs)
+            yield from _judge_files(problem, device, seed, jobs, quick)
 
 
-def _judge_files(problem: Problem, device: str, seed: int, jobs: int) -> Iterator[Check]:
+def _judge_files(
+    problem: Problem, device: str, seed: int, jobs: int, quick: bool
+) -> Iterator[Check]:
     """They share one set of cases, and on a GPU one staged baseline."""
-    plans: Plans = {}
-    with Workshop(watched=problem.is_watched) as lasting, ThreadPoolExecutor(jobs) as pool:
+    cancel = threading.Event()
+    with Session() as session, ThreadPoolExecutor(jobs) as pool:
         try:
             expected = expectations(problem)
-            running = [pool.submit(e.check, device, seed, plans, lasting) for e in expected]
+            running = [
+                pool.submit(e.check, device, seed, session, cancel, quick=quick) for e in expected
+            ]
             yield from (check.result() for check in running)
         finally:
-            lasting.cancel.set()
+            cancel.set()
             pool.shutdown(cancel_futures=True)

@@ -24,7 +24,7 @@ from judge.classroom.slurm import Cluster, SlurmOptions
 from judge.classroom.store import ResultStore
 from judge.errors import UsageError
 from judge.files.document import nearest
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_backend
 
 Progress = Callable[[int, int], None]  # how many jobs are done, of how many
 
@@ -91,7 +91,7 @@ def _judges(assignment: Assignment, store: ResultStore, options: Options) -> Poo
         return Cluster(assignment, store, device, options.slurm, options.jobs, unconfined)
     if not options.allow_unconfined:
         require_sandbox()
-    device = choose_target(device).kind
+    device = choose_backend(device).device.kind
     return Pool(assignment, store, device, slots(assignment, device, options.jobs))
 
 

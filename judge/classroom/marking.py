@@ -3,14 +3,16 @@
 import dataclasses
 import os
 import secrets
+import threading
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.intake.locating import locate
-from judge.grading.pipeline import submit
-from judge.result import Finding, Result, Verdict
+from judge.grading.request import JudgeRequest, ProblemId, Rules
+from judge.grading.session import Session
+from judge.result import Finding, Kind, Result, Verdict, error
+from judge.toolchain.source import Source
 
 
 @dataclass(frozen=True)
@@ -38,30 +40,40 @@ def new_seed() -> int:
     return 1 << 62 | secrets.randbits(62)
 
 
-def mark_folder(assignment: Assignment, folder: Path, **settings: Any) -> tuple[Mark, ...]:
-    """One mark for each task. `settings` go to `judge.submit`: `seed`, `device`, `progress`."""
-    settings.setdefault("device", assignment.device)
-    marks = []
-    for task, found in zip(assignment.tasks, locate(assignment, folder).values(), strict=True):
-        if found.source and found.file:
-            marks.append(Mark.of(task, judge_file(task, folder, found.file, **settings)))
-        else:
-            marks.append(Mark(task, found.status, found.file, note=found.note))
+def mark_folder(
+    assignment: Assignment, folder: Path, *, seed: int, device: str | None = None
+) -> tuple[Mark, ...]:
+    """One mark for each task."""
+    marks, device = [], device or assignment.device
+    with Session(reuse=False) as session:
+        for task, found in zip(assignment.tasks, locate(assignment, folder).values(), strict=True):
+            if found.source and found.file:
+                result = judge_file(task, folder, found.file, session, seed=seed, device=device)
+                marks.append(Mark.of(task, result))
+            else:
+                marks.append(Mark(task, found.status, found.file, note=found.note))
     return tuple(marks)
 
 
-def judge_file(task: Task, folder: Path, file: str, **settings: Any) -> Result:
+def judge_file(
+    task: Task,
+    folder: Path,
+    file: str,
+    session: Session,
+    *,
+    seed: int,
+    device: str,
+    gpu: int = 0,
+    cancel: threading.Event | None = None,
+) -> Result:
     """The result names files as they are named inside `folder`."""
     folder = Path(os.path.abspath(folder))
-    result = submit(
-        task.problem,
-        folder / file,
-        speed=bool(task.speed),
-        within=folder,
-        libraries=task.libraries,
-        **settings,
+    rules = Rules(
+        speed=bool(task.speed), libraries=tuple(task.libraries), all_groups=bool(task.groups)
     )
-
+    source = Source.load(folder / file, within=folder)
+    request = JudgeRequest(ProblemId.of(task.problem), source, seed, device, rules)
+    result = session.judge(request, cancel=cancel, gpu=gpu)
     if task.speed and result.verdict is Verdict.ACCEPTED and result.speed is None:
         result = _held_for_timing(result)
 
@@ -78,11 +90,10 @@ def judge_file(task: Task, folder: Path, file: str, **settings: Any) -> Result:
 
 def _held_for_timing(result: Result) -> Result:
     """Taken as it is, it would lose the points for speed through no fault of the student's."""
-    kind = "speed_not_judged"
-    reasons = [finding.message for finding in result.findings if finding.kind == kind]
-    message = " ".join(["The answers are right, but speed earns points here.", *reasons])
+    kind = Kind.SPEED_NOT_JUDGED
+    reason = next((finding.phrase for finding in result.findings if finding.kind == kind), None)
     others = (finding for finding in result.findings if finding.kind != kind)
-    findings = (Finding(kind, "error", message), *others)
+    findings = (error(kind, "earns_points", reason=reason), *others)
     return dataclasses.replace(result, verdict=Verdict.UNSUPPORTED, findings=findings)
 
 

@@ -8,7 +8,6 @@ import contextlib
 import ctypes
 import os
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -17,11 +16,10 @@ from judge.classroom.assignment import Assignment, Task
 from judge.classroom.marking import judge_file
 from judge.classroom.store import Job, ResultStore
 from judge.errors import UsageError
-from judge.grading.pipeline import Plans
-from judge.grading.workshop import Workshop
-from judge.result import Device, Finding, Result, Verdict
+from judge.grading.session import Session
+from judge.result import Device, Kind, Result, Verdict, error
 from judge.runner.gpus import Gpu
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_backend
 from judge.sandbox.isolation import describe_isolation, probe_isolation
 from judge.sandbox.process import CancelledError
 
@@ -55,7 +53,7 @@ def _gpus(device: str) -> list[Gpu]:
     """Those of the device's own maker. The simulator has none."""
     gpus: list[Gpu] = []
     with contextlib.suppress(IndexError):
-        while gpu := choose_target(device, len(gpus)).gpu:
+        while gpu := choose_backend(device, len(gpus)).gpu:
             gpus.append(gpu)
     return gpus
 
@@ -70,19 +68,6 @@ def _use_one_arena() -> None:
     """glibc gives threads their own arenas, and each keeps the largest arrays that it ever held."""
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_ARENA_MAX, 1)
-
-
-@dataclass
-class _Shared:
-    """What the jobs of one problem have in common: its cases, and its baseline on each GPU."""
-
-    jobs_left: int
-    plans: Plans
-    workshop: Workshop
-
-    def close(self) -> None:
-        with self.workshop:
-            self.plans.clear()
 
 
 @dataclass(frozen=True)
@@ -102,48 +87,45 @@ class Pool:
     def _run(self, jobs: Sequence[Job], gpus: Sequence[int], finished: Callable[[], None]) -> None:
         queue = iter(sorted(jobs, key=lambda job: job.slug))  # so that few plans are alive at once
         lock, cancel = threading.Lock(), threading.Event()
-        shared = {}
-        for slug, count in Counter(job.slug for job in jobs).items():
-            watched = self.assignment.task(slug).problem.is_watched
-            shared[slug] = _Shared(count, {}, Workshop(None, cancel, watched=watched))
 
         def work(gpu: int) -> None:
             while not cancel.is_set() and (job := next(queue, None)):
-                result = self._judge(job, gpu, shared[job.slug], cancel)
+                result = self._judge(job, gpu, session, cancel)
                 if cancel.is_set():
                     return
                 self.store.store(job, result)
                 with lock:
                     finished()
-                    shared[job.slug].jobs_left -= 1
-                    if not shared[job.slug].jobs_left:
-                        shared.pop(job.slug).close()
 
-        try:
-            with ThreadPoolExecutor(len(gpus)) as threads:
-                try:
-                    working = [threads.submit(work, gpu) for gpu in gpus]
-                    for ended in wait(working, return_when=FIRST_EXCEPTION).done:
-                        ended.result()
-                finally:
-                    cancel.set()
-        finally:
-            for unfinished in shared.values():
-                unfinished.close()
+        with Session() as session, ThreadPoolExecutor(len(gpus)) as threads:
+            try:
+                working = [threads.submit(work, gpu) for gpu in gpus]
+                for ended in wait(working, return_when=FIRST_EXCEPTION).done:
+                    ended.result()
+            finally:
+                cancel.set()
 
-    def _judge(self, job: Job, gpu: int, shared: _Shared, cancel: threading.Event) -> Result:
+    def _judge(self, job: Job, gpu: int, session: Session, cancel: threading.Event) -> Result:
         task, seed = self.assignment.task(job.slug), self.store.seed
-        settings = {"device": self.device, "gpu": gpu, "cancel": cancel}
-        settings |= {"plans": shared.plans, "lasting": shared.workshop}
+        folder = self.store.sources(job)
         try:
-            return judge_file(task, self.store.sources(job), job.file, seed=seed, **settings)
+            return judge_file(
+                task,
+                folder,
+                job.file,
+                session,
+                seed=seed,
+                device=self.device,
+                gpu=gpu,
+                cancel=cancel,
+            )
         except CancelledError:
             raise
-        except Exception as error:  # one odd submission must not stop the class
-            return undecided(task, job, seed, f"The judge failed on this file: {error!r}")
+        except Exception as trouble:  # one odd submission must not stop the class
+            return undecided(task, job, seed, f"The judge failed on this file: {trouble!r}")
 
 
 def undecided(task: Task, job: Job, seed: int, message: str) -> Result:
-    findings = (Finding("judge_error", "error", message),)
+    findings = (error(Kind.JUDGE_ERROR, "text", text=message),)
     nowhere = Device("auto", "no device")
     return Result(task.slug, Verdict.JUDGE_ERROR, task.points, seed, job.file, nowhere, 0, findings)

@@ -11,7 +11,7 @@ import click
 
 from judge.cli import options
 from judge.cli.course import open_history
-from judge.cli.naming import nearby, problem_and_file
+from judge.cli.naming import load_source, nearby, problem_and_file
 from judge.errors import UsageError
 
 if TYPE_CHECKING:
@@ -42,15 +42,13 @@ def run(
     For example: judge run softmax input=1,2,-300
     """
     from judge.learning.values import typed_case
-    from judge.problem.solution_files import default_file
-    from judge.toolchain.source import Source
 
     words = [*filter(None, [problem]), *arguments]
     count = _names_among(words)
     name, file = (*words[:count], None, None)[:2]
     found, file = problem_and_file(name, file)
     case = typed_case(found, words[count:])
-    source = Source.load(Path(file or default_file(found)), [Path(folder) for folder in include])
+    source = load_source(found, file, include)
     status = _show(case, source, device)
     if status == 1 and words[count:] and case.reference.prepares:
         click.echo("\n  Do your values keep every promise in the statement? Only some are checked.")
@@ -90,8 +88,6 @@ def replay(
     """Run an earlier failing case again, and show the output and any printf."""
     from judge.learning.standalone import write_standalone
     from judge.learning.values import stored_case
-    from judge.problem.solution_files import default_file
-    from judge.toolchain.source import Source
 
     found, file = problem_and_file(problem, file)
     failures = open_history(found).failures(found.slug)
@@ -101,8 +97,7 @@ def replay(
         raise UsageError(f"{which} at {found.slug} has left a failing case; see judge history.")
     case = stored_case(found, result.counterexample)
     judged = nearby(Path(result.file)) if os.path.isfile(result.file) else None
-    path = Path(file or judged or default_file(found))
-    source = Source.load(path, [Path(folder) for folder in include])
+    source = load_source(found, file or judged, include)
     if write is None:
         sys.exit(_show(case, source, device))
     data, command = write_standalone(case, source, write, include)
@@ -115,9 +110,8 @@ def _show(case: "Case", source: "Source", device: str) -> int:
     from judge.grading.single import run_once
     from judge.report.progress import progress_line
     from judge.report.showing import show_case
-    from judge.runner.targets import choose_target
 
     with progress_line() as progress:
-        showing = run_once(case, source, choose_target(device, source=source), progress)
-    show_case(showing, sys.stdout)
-    return showing.verdict.exit_status
+        shown = run_once(case, source, device, progress)
+    show_case(shown, sys.stdout)
+    return shown.verdict.exit_status

@@ -88,7 +88,8 @@ def prepare() -> None:
     """Build the simulator now, so that an image or a cache can keep it."""
     import threading
 
-    from judge.runner.targets import choose_target
+    from judge.runner.backend import WorkerOptions
+    from judge.runner.backends.simulator import SimulatorBackend
 
-    choose_target("sim").setup(threading.Event())
+    SimulatorBackend().prepare(WorkerOptions(0, threading.Event(), traced=True))
     click.echo("The simulator is built.")

@@ -79,7 +79,7 @@ def grade(
     from judge.classroom.assignment import Assignment
     from judge.classroom.batch import Options, grade_class
     from judge.classroom.slurm import SlurmOptions
-    from judge.report.progress import progress_line
+    from judge.report.progress import status_line
 
     if (sbatch or setup or shards) and not slurm:
         raise click.UsageError("--sbatch, --setup and --shards need --slurm.")
@@ -90,7 +90,7 @@ def grade(
     except ValueError as error:
         raise click.UsageError(f"--sbatch: {error}.") from None
     chosen = Options(slurm=SlurmOptions(arguments, setup, shards) if slurm else None, **settings)
-    with progress_line() as line:
+    with status_line() as line:
         run = grade_class(Assignment.load(assignment), submissions, out, chosen, _meter(line))
     _show(run, out)
     sys.exit(3 if run.undecided else 0)

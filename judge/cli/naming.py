@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from judge.errors import UsageError
 
 if TYPE_CHECKING:
     from judge.problem.model import Problem
+    from judge.toolchain.source import Source
 
 
 def nearby(path: Path) -> str:
@@ -40,3 +42,11 @@ def problem_and_file(name: str | None, file: str | None) -> tuple["Problem", str
     if file and not os.path.exists(file) and os.path.isfile(problem.folder / file):
         raise UsageError(f"There is no file {file} here; did you mean {problem.folder / file}?")
     return problem, file
+
+
+def load_source(problem: "Problem", file: str | Path | None, include: Sequence[str]) -> "Source":
+    """With no file, the problem's default one."""
+    from judge.problem.solution_files import default_file
+    from judge.toolchain.source import Source
+
+    return Source.load(Path(file or default_file(problem)), [Path(folder) for folder in include])

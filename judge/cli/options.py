@@ -27,6 +27,12 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 include = click.option(
     "-I", "--include", multiple=True, metavar="FOLDER", help="Look for headers here too."
 )
+allow = click.option(
+    "--allow",
+    multiple=True,
+    metavar="LIBRARY",
+    help="Allow a library that does the work for you, such as thrust or cub.",
+)
 
 
 def complete_slug(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:

@@ -2,12 +2,11 @@
 
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
 from judge.cli import options
-from judge.cli.naming import problem_and_file
+from judge.cli.naming import load_source, problem_and_file
 from judge.errors import UsageError
 
 
@@ -19,7 +18,12 @@ from judge.errors import UsageError
 @options.as_json
 @click.option("--html", metavar="PAGE", help="Also write one self-contained page.")
 def profile(
-    problem: str | None, file: str | None, as_json: bool, html: str | None, **settings: Any
+    problem: str | None,
+    file: str | None,
+    as_json: bool,
+    html: str | None,
+    device: str,
+    include: tuple[str, ...],
 ) -> None:
     """Show where a solution's time goes, kernel by kernel and line by line.
 
@@ -28,11 +32,12 @@ def profile(
     from judge.profiling import profiler
     from judge.report.progress import progress_line
 
-    # `--html solution.cu` is an easy slip, and would overwrite the solution.
+    # `--html solution.cu` is an easy mistake, and would overwrite the solution.
     if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--html takes the page to write, such as profile.html, not '{html}'.")
+    posed, file = problem_and_file(problem, file)
     with progress_line() as progress:
-        found = profiler.profile(*problem_and_file(problem, file), progress=progress, **settings)
+        found = profiler.profile(posed, load_source(posed, file, include), device, progress)
     if html and not found.verdict:
         from judge.report.profile_page import profile_page
 

@@ -5,23 +5,41 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from judge.cli import options
 from judge.cli.course import mention_workspace, open_history
-from judge.cli.naming import problem_and_file
+from judge.cli.naming import load_source, problem_and_file
+from judge.errors import UsageError
 
 if TYPE_CHECKING:
+    from judge.grading.session import Session
     from judge.problem.model import Problem
     from judge.result import Result
 
 
+@dataclass(frozen=True)
+class Settings:
+    """What the command line says about how to judge."""
+
+    speed: bool
+    device: str
+    include: tuple[str, ...]
+    allow: tuple[str, ...]
+    musa_card: str | None = None
+
+    @property
+    def command(self) -> str:
+        return "submit" if self.speed else "test"
+
+
 def _judging(command: Callable[..., None]) -> click.Command:
     for decorate in (
-        *(options.as_json, options.include, options.seed, options.musa_card, options.device),
-        *(options.file, options.problem),
+        *(options.as_json, options.allow, options.include, options.seed, options.musa_card),
+        *(options.device, options.file, options.problem),
     ):
         command = decorate(command)
     return click.command()(command)
@@ -46,57 +64,88 @@ def test(**arguments: Any) -> None:
 
 
 def _judge_and_show(
-    problem: str | None, file: str | None, as_json: bool, **settings: Any
+    problem: str | None, file: str | None, as_json: bool, seed: int | None, **flags: Any
 ) -> "Result":
+    from judge.grading.request import random_seed
+    from judge.grading.session import Session
+
+    settings = Settings(**flags)
     found, path = problem_and_file(problem, file)
-    result = judge_and_record(found, path, **settings)
+    chosen = random_seed() if seed is None else seed
+    with Session(reuse=False) as session:
+        result = judge_and_record(session, found, path, settings, chosen, exact=seed is not None)
     if as_json:
         click.echo(result.to_json())
     else:
-        show_attempt(result, [word for word in (problem, file) if word], **settings)
-        if path is None and is_unbegun(result):
+        show_attempt(result, [word for word in (problem, file) if word], settings)
+        if path is None and is_untouched(result):
             mention_workspace()
     return result
 
 
-def is_unbegun(result: "Result") -> bool:
-    return any(finding.kind == "untouched_starter" for finding in result.findings)
+def is_untouched(result: "Result") -> bool:
+    from judge.result import Kind
+
+    return any(finding.kind == Kind.UNTOUCHED_STARTER for finding in result.findings)
 
 
 def judge_and_record(
+    session: "Session",
     problem: "Problem",
     file: str | None,
+    settings: Settings,
+    seed: int,
     *,
-    seed: int | None = None,
-    fresh_seed: int | None = None,
-    **settings: Any,
+    exact: bool = False,
 ) -> "Result":
-    """Earlier failing cases go first, unless `seed` asks for an exact repeat of some run."""
-    from judge.grading import pipeline
+    """Cases that failed earlier go first, unless this is to be an `exact` repeat of some run."""
+    from judge.grading.request import JudgeRequest, ProblemId, Rules
+    from judge.problem.case_spec import spec_of
     from judge.report.progress import progress_line
 
     history = open_history(problem)
-    first = history.failing_cases(problem.slug, problem.digest) if seed is None else []
-    seed = fresh_seed if seed is None else seed
+    earlier = [] if exact else history.failing_cases(problem.slug, problem.digest)
+    request = JudgeRequest(
+        ProblemId.of(problem),
+        load_source(problem, file, settings.include),
+        seed,
+        settings.device,
+        Rules(speed=settings.speed, libraries=_libraries(problem, settings.allow)),
+        settings.musa_card,
+        tuple(map(spec_of, earlier)),
+    )
     with progress_line() as progress:
-        result = pipeline.submit(
-            problem, file, seed=seed, first=first, progress=progress, **settings
-        )
-    if not is_unbegun(result):
-        command = "submit" if settings["speed"] else "test"
-        history.record(dataclasses.replace(result, file=os.path.abspath(result.file)), command)
+        result = session.judge(request, progress)
+    if not is_untouched(result):
+        recorded = dataclasses.replace(result, file=os.path.abspath(result.file))
+        history.record(recorded, settings.command)
     return result
 
 
-def show_attempt(result: "Result", typed: list[str], **settings: Any) -> None:
+def _libraries(problem: "Problem", allow: tuple[str, ...]) -> tuple[str, ...]:
+    from judge.files.document import suggestion
+    from judge.problem.model import LIBRARIES
+
+    names = [name for words in allow for name in words.lower().replace(",", " ").split()]
+    for name in names:
+        if name not in LIBRARIES:
+            raise UsageError(f"--allow does not know {name}; {suggestion(name, LIBRARIES)}")
+    return (*problem.libraries, *names)
+
+
+def show_attempt(result: "Result", typed: list[str], settings: Settings) -> None:
     """`typed` names the problem and the file, for the command that repeats the run."""
     from judge.report.terminal import show_result
+    from judge.result import Kind
 
-    words = typed + [word for folder in settings["include"] for word in ("-I", folder)]
-    words += ["--device", settings["device"]] if settings["device"] != "auto" else []
-    words += ["--musa-card", settings["musa_card"]] if settings.get("musa_card") else []
-    remembered = any(finding.kind == "earlier_case" for finding in result.findings)
-    remembered = remembered and not settings.get("musa_card")  # which replay does not take
-    command = "submit" if settings["speed"] else "test"
-    again = ["replay", *words] if remembered else [command, *words, "--seed", str(result.seed)]
+    words = typed + [word for folder in settings.include for word in ("-I", folder)]
+    words += ["--device", settings.device] if settings.device != "auto" else []
+    # Only `judge replay` repeats a case from an earlier attempt, and it cannot imitate a MUSA GPU.
+    remembered = any(finding.kind == Kind.EARLIER_CASE for finding in result.findings)
+    if remembered and not settings.musa_card:
+        again = ["replay", *words]
+    else:
+        words += [word for library in settings.allow for word in ("--allow", library)]
+        words += ["--musa-card", settings.musa_card] if settings.musa_card else []
+        again = [settings.command, *words, "--seed", str(result.seed)]
     show_result(result, sys.stdout, shlex.join(["judge", *again]))

@@ -20,9 +20,16 @@ if TYPE_CHECKING:
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The first seed.")
 @click.option("--seeds", type=click.IntRange(min=1), default=1, help="How many seeds to try.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Files to judge at once.")
+@click.option("--quick", is_flag=True, help="Do not run correct solutions at full size.")
 @options.as_json
 def verify(
-    problems: tuple[str, ...], device: str, seed: int, seeds: int, jobs: int | None, as_json: bool
+    problems: tuple[str, ...],
+    device: str,
+    seed: int,
+    seeds: int,
+    jobs: int | None,
+    quick: bool,
+    as_json: bool,
 ) -> None:
     """Check that problems prove themselves (default: the whole catalogue).
 
@@ -33,7 +40,9 @@ def verify(
     from judge.problem.catalogue import find_problems
 
     found = find_problems(problems)
-    report_checks(verify_problems(found, device, range(seed, seed + seeds), jobs), as_json)
+    report_checks(
+        verify_problems(found, device, range(seed, seed + seeds), jobs, quick=quick), as_json
+    )
 
 
 def report_checks(coming: Iterable["Check"], as_json: bool) -> None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import secrets
 import select
 import sys
 import termios
@@ -10,16 +9,18 @@ import time
 import tty
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from judge.cli import options
 from judge.cli.course import following, give_hint
 from judge.cli.naming import is_problem_folder, nearby, problem_and_file
+from judge.cli.submit import Settings, is_untouched, judge_and_record, show_attempt
 from judge.errors import UsageError
 
 if TYPE_CHECKING:
+    from judge.grading.session import Session
     from judge.problem.model import Problem
 
 _POLL_SECONDS = 0.15
@@ -30,23 +31,33 @@ _POLL_SECONDS = 0.15
 @options.file
 @options.device
 @options.include
-def watch(problem: str | None, file: str | None, device: str, include: tuple[str, ...]) -> None:
+@options.allow
+def watch(
+    problem: str | None,
+    file: str | None,
+    device: str,
+    include: tuple[str, ...],
+    allow: tuple[str, ...],
+) -> None:
     """Judge a solution on every save.
 
     With no PROBLEM, take the one whose folder this is, or else the next unsolved one.
     """
-    with _single_keys():
+    from judge.grading.session import Session
+
+    settings = Settings(True, device, include, allow)
+    with _single_keys(), Session() as session:
         name = problem or ("." if is_problem_folder(".") else following())
-        while name and _watch(name, file, device, include):
+        while name and _watch(session, name, file, settings):
             name, file = following(), None
         if name is None:
             click.echo("All solved.")
 
 
-def _watch(name: str, file: str | None, device: str, include: tuple[str, ...]) -> bool:
+def _watch(session: "Session", name: str, file: str | None, settings: Settings) -> bool:
     """Returns whether to go on to the next problem."""
-    from judge.cli.submit import is_unbegun, judge_and_record, show_attempt
     from judge.files.text import read_text
+    from judge.grading.request import random_seed
     from judge.learning.workspace import start_solution
     from judge.report.terminal import show_markdown
 
@@ -55,9 +66,7 @@ def _watch(name: str, file: str | None, device: str, include: tuple[str, ...]) -
     statement = read_text(problem.folder / "spec.md")
     if new := file is None and _not_begun(problem):
         start_solution(problem, "cuda")
-    settings: dict[str, Any] = {"speed": True, "device": device, "include": include}
-    # One seed, so that each save reuses the cases.
-    settings |= {"plans": {}, "fresh_seed": secrets.randbelow(100_000)}
+    seed, include = random_seed(), settings.include  # one seed, so that each save reuses the cases
     judged, solved = None, False
     while True:
         if _saved(problem, file, include) != judged:
@@ -70,9 +79,9 @@ def _watch(name: str, file: str | None, device: str, include: tuple[str, ...]) -
                 show_markdown(statement, sys.stdout)
                 click.echo(f"\nWrite your solution in {path}, and save it.\n")
             try:
-                result = judge_and_record(problem, str(path), **settings)
-                if not (new and is_unbegun(result)):
-                    show_attempt(result, typed, **settings)
+                result = judge_and_record(session, problem, str(path), settings, seed)
+                if not (new and is_untouched(result)):
+                    show_attempt(result, typed, settings)
                     click.echo()
                 solved = result.verdict == "accepted"
             except UsageError as error:

@@ -1,1 +1,1 @@
-"""The pipeline: compile, fixed cases, fuzz, sanitize, time -> Result."""
+"""Judging one submission. session.py is the way in, and pipeline.py orders the stages."""

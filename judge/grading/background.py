@@ -1,4 +1,4 @@
-"""Work that overlaps the compiler, and that nobody waits for if the run ends early."""
+"""Computing in a thread that nobody waits for if the run ends early."""
 
 import threading
 from collections.abc import Callable
@@ -9,7 +9,7 @@ _Value = TypeVar("_Value")
 
 
 def in_background(compute: Callable[[], _Value]) -> Future[_Value]:
-    """For pure computation only: anything that owns a process or a file needs joining."""
+    """For pure computation only: work that owns a process or a file belongs in a Scope."""
     future: Future[_Value] = Future()
 
     def run() -> None:

@@ -1,4 +1,4 @@
-"""Telling one state of the judge's code from another, whatever version number both carry."""
+"""A digest of the judge's code, which changes even when its version number does not."""
 
 import functools
 from pathlib import Path
@@ -12,7 +12,10 @@ _SUFFIXES = (".py", ".cpp", ".h", ".inc", ".map", ".cu")
 
 @functools.cache
 def code_digest(package: Path = PACKAGE) -> str:
-    """Of all the code between a source file and its result. A checkout and its wheel agree."""
+    """Of all the code between a source file and its result. A checkout and its wheel agree.
+
+    The words of findings are left out, so rewording one causes no regrading.
+    """
     found = (file for part in _DECIDING for file in (package / part).rglob("*"))
     files = sorted(file for file in found if file.suffix in _SUFFIXES and file.name[0] != ".")
     return content_key(

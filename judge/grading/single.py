@@ -1,23 +1,28 @@
-"""One case, run to be looked at and not to be graded."""
+"""One case, run so that the learner can look at it. It is not graded."""
 
 from dataclasses import dataclass
 
-from judge.grading.compilation import check_build, missing_symbol
-from judge.grading.equipment import equip
-from judge.grading.failure import Failure, placed
-from judge.grading.inspection import inspect
-from judge.grading.ration import CASE_BUDGET
-from judge.grading.workshop import Progress, Workshop
+from judge.grading.compile.builds import start_builds
+from judge.grading.compile.checks import check_build, missing_symbol
+from judge.grading.correctness.budget import LIMITS
+from judge.grading.correctness.inspection import Inspection, inspect
+from judge.grading.events import OnEvent
+from judge.grading.scope import Scope
+from judge.grading.stage import Failure, placed
 from judge.problem.case import Case
+from judge.problem.model import LIBRARIES
 from judge.problem.patterns import Values
 from judge.result import Finding, Verdict
-from judge.runner.runner import MissingSymbolError, Simulate
-from judge.runner.targets import Target
+from judge.runner.backend import Engine
+from judge.runner.runner import MissingSymbolError, Outcome
+from judge.runner.targets import Targets, choose_targets
+from judge.sim.protocol import SimOptions
+from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
 
 @dataclass(frozen=True)
-class Showing:
+class CaseRun:
     case: Case
     file: str
     device: str
@@ -27,38 +32,38 @@ class Showing:
     printed: str
 
 
-def run_once(
-    case: Case, source: Source, target: Target, progress: Progress | None = None
-) -> Showing:
-    problem, outputs, printed = case.problem, {}, ""
-    warnings: tuple[Finding, ...] = ()
-    target.versions()
-    target, source = equip(problem, target, source)
-    with Workshop(progress, watched=problem.is_watched) as workshop:
-        workshop.progress(f"Compiling {source.path.name}")
-        opening = workshop.runner(target, problem.bytes(case.sizes))
-        program = workshop.build(target, source).result()
-        failure: Failure | None = check_build(program.build, problem, problem.libraries)
-        try:
-            if failure is None:
-                outcome = opening.result().run(program, case, Simulate(budget=CASE_BUDGET))
-                inspection = inspect(case, outcome, program.build, on_gpu=target.gpu is not None)
-                failure, warnings, printed = (
-                    inspection.failure,
-                    inspection.warnings,
-                    outcome.printed,
-                )
-                names = (array.name for array in problem.outputs if outcome.arrays)
-                outputs = {name: outcome.arrays[name].copy() for name in names}
-        except MissingSymbolError as error:
-            failure = missing_symbol(str(error), target.name)
-    findings = (*(failure.findings if failure else ()), *warnings)
-    return Showing(
+def run_once(case: Case, source: Source, device: str, on_event: OnEvent | None = None) -> CaseRun:
+    chosen = choose_targets(device, language_of(source))
+    chosen.main.versions()  # a missing compiler or extra is an error, and not a verdict
+    with Scope(on_event) as scope:
+        outcome, inspection = _run(scope, case, source, Targets(chosen.main, chosen.baseline))
+        names = (array.name for array in case.problem.outputs if outcome.arrays)
+        outputs = {name: outcome.arrays[name].copy() for name in names}
+    failure = inspection.failure
+    findings = (*(failure.findings if failure else ()), *inspection.warnings)
+    return CaseRun(
         case,
         str(source.path),
-        target.name,
+        chosen.main.backend.device.name,
         failure.verdict if failure else Verdict.ACCEPTED,
         tuple(placed(finding, source) for finding in findings),
         outputs,
-        printed,
+        outcome.printed,
     )
+
+
+def _run(scope: Scope, case: Case, source: Source, targets: Targets) -> tuple[Outcome, Inspection]:
+    problem, backend = case.problem, targets.main.backend
+    builds = start_builds(scope, problem, source, targets)
+    if isinstance(builds, Failure):
+        return Outcome(), Inspection(builds)
+    opening = scope.runner(backend, problem, problem.bytes(case.sizes), builds.linkage)
+    program = builds.main.result()
+    if failure := check_build(program.build, problem, LIBRARIES):
+        return Outcome(), Inspection(failure)
+    try:
+        options = SimOptions(budget=LIMITS[Engine.SIMULATOR].case)
+        outcome = opening.result().run(program, case, options)
+    except MissingSymbolError as missing:
+        return Outcome(), Inspection(missing_symbol(str(missing), backend.device.name))
+    return outcome, inspect(case, outcome, program.build, on_gpu=backend.gpu is not None)

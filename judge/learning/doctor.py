@@ -8,7 +8,7 @@ from functools import partial
 
 from judge.errors import JudgeError
 from judge.files.cache import cache_root, size_in_use, size_limit
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_backend
 from judge.sandbox.isolation import describe_isolation, probe_isolation
 from judge.toolchain.native import compiler_banner, host_compiler
 from judge.toolchain.nvcc import find_toolkit
@@ -66,8 +66,10 @@ def _confinement() -> str:
 
 
 def _gpu(device: str) -> str:
-    target = choose_target(device)
-    return ", ".join([target.name, *(f"{tool} {v}" for tool, v in target.versions().items())])
+    backend = choose_backend(device)
+    return ", ".join(
+        [backend.device.name, *(f"{tool} {v}" for tool, v in backend.versions().items())]
+    )
 
 
 def _extra(extra: str, *packages: str) -> str:

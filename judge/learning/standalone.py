@@ -64,7 +64,7 @@ def write_standalone(
     solution = source.path
     if solution.suffix != ".cu" or program.suffix != ".cu":
         raise UsageError("A standalone program is a .cu file, and needs a .cu solution.")
-    if case.problem.is_watched:
+    if case.problem.is_traced:
         raise UsageError(f"{case.problem.slug} is about host code, so --write cannot be used.")
     for file in source.origins.values():
         if b"\0" in file.read_bytes():

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge.errors import JudgeError, UsageError
-from judge.grading.counterexample import spec_of
 from judge.learning.settings import parse_settings
-from judge.problem.case import EXAMPLE, Case, CaseSpec, draw_inputs, expand
+from judge.problem.case import Case, draw_inputs, expand
+from judge.problem.case_spec import EXAMPLE, CaseSpec, spec_of
 from judge.problem.model import Array, Problem
 from judge.problem.reference import Reference
 from judge.result import Counterexample

@@ -1,4 +1,4 @@
-"""A recipe names a case in a few numbers; NumPy expands it into arrays."""
+"""A test case: its inputs, drawn with NumPy from a CaseSpec, and the right outputs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,33 +7,13 @@ from typing import Any
 import numpy as np
 
 from judge.errors import JudgeError
+from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.model import Array, Problem, Scalar, Sizes
 from judge.problem.patterns import Draw, Values
 from judge.problem.reference import Reference
 from judge.problem.tolerance import Approx
 
-EXAMPLE = "example"  # stands in for a pattern in the recipe of the worked example
 PLANTED_VALUES = 5  # zero, one, minus one, and the two ends of the range
-
-
-@dataclass(frozen=True)
-class CaseSpec:
-    sizes: tuple[tuple[str, int], ...]
-    pattern: str
-    seed: int
-    # (which input, which element, which value), each taken modulo what is available
-    plants: tuple[tuple[int, int, int], ...] = ()
-
-    @classmethod
-    def of(cls, sizes: Sizes, pattern: str, seed: int) -> "CaseSpec":
-        return cls(tuple(sizes.items()), pattern, seed)
-
-    @property
-    def shape(self) -> dict[str, int]:
-        return dict(self.sizes)
-
-    def describe(self) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in self.sizes)
 
 
 @dataclass(frozen=True)
@@ -57,7 +37,7 @@ class Case:
 
 
 def expand(reference: Reference, spec: CaseSpec) -> Case:
-    """The same recipe always gives the same case."""
+    """The same spec always gives the same case."""
     scalars, inputs, _ = draw_inputs(reference, spec)
     expected = reference.expect(spec.shape, scalars, inputs)
     return Case(reference.problem, spec, scalars, inputs, expected, reference)

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from judge.problem.case import EXAMPLE, CaseSpec
+from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.model import Problem, Sizes
 from judge.problem.shapes import UNLIMITED, fill, fit
 
@@ -14,27 +14,34 @@ _LARGE = 1 << 16
 _STRETCH = 8  # how many times `simulated_work` it may take to bring one size past _LARGE
 
 
-def fixed_specs(problem: Problem, seed: int, *, on_gpu: bool) -> list[CaseSpec]:
-    """The worked example, then the rest from the least work to the most.
+def example_specs(problem: Problem, seed: int) -> list[CaseSpec]:
+    """The worked example, and other values in its shape, which a copied answer would fail."""
+    sizes = problem.example.sizes
+    others = (CaseSpec.of(sizes, problem.patterns[0], seed * 1000 + 999 - at) for at in range(2))
+    return [CaseSpec.of(sizes, EXAMPLE, 0), *others]
 
-    A GPU runs all that the simulator does, and then the problem's full limits.
-    """
+
+def fixed_specs(problem: Problem, seed: int) -> list[CaseSpec]:
+    """The cases of up to `simulated_work`, from the least work to the most."""
+    return [s for s in _specs(problem, seed) if problem.work(s.shape) <= problem.simulated_work]
+
+
+def full_size_specs(problem: Problem, seed: int) -> list[CaseSpec]:
+    """The cases beyond `simulated_work`, up to the limits, from the least work to the most."""
+    return [s for s in _specs(problem, seed) if problem.work(s.shape) > problem.simulated_work]
+
+
+def _specs(problem: Problem, seed: int) -> list[CaseSpec]:
     chosen = [*_small(problem), *_large(problem), *_corners(problem, problem.simulated_work)]
     chosen += problem.extra_cases
-    beyond = stretched(problem)
-    chosen += [(sizes, problem.long_pattern) for sizes in beyond]
-    if on_gpu:
-        chosen += _corners(problem, UNLIMITED)
-        chosen.append((fill(problem, [UNLIMITED] * len(problem.sizes)), problem.long_pattern))
-        if problem.speed:
-            chosen.append((problem.speed.timed, problem.speed.pattern))
+    chosen += [(sizes, problem.long_pattern) for sizes in stretched(problem)]
+    chosen += _corners(problem, UNLIMITED)
+    chosen.append((fill(problem, [UNLIMITED] * len(problem.sizes)), problem.long_pattern))
+    if problem.speed:
+        chosen.append((problem.speed.timed, problem.speed.pattern))
     distinct = dict.fromkeys((tuple(sizes.items()), pattern) for sizes, pattern in chosen if sizes)
     specs = [CaseSpec(*pair, seed * 1000 + index) for index, pair in enumerate(distinct)]
-    specs.sort(key=lambda spec: problem.work(spec.shape))
-    if not on_gpu:
-        room = problem.simulated_work
-        specs = [r for r in specs if problem.work(r.shape) <= room or r.shape in beyond]
-    return [CaseSpec.of(problem.example.sizes, EXAMPLE, 0), *specs]
+    return sorted(specs, key=lambda spec: problem.work(spec.shape))
 
 
 def stretched(problem: Problem) -> list[Sizes]:

@@ -1,9 +1,8 @@
-"""Hypothesis draws recipes, and shrinks one that fails."""
+"""Hypothesis draws the specs of the fuzzed cases."""
 
 import contextlib
 import dataclasses
 import threading
-import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,11 +13,12 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 
-from judge.problem.case import EXAMPLE, PLANTED_VALUES, CaseSpec
+from judge.problem.case import PLANTED_VALUES
+from judge.problem.case_spec import CaseSpec
 from judge.problem.model import Problem
 from judge.problem.shapes import fit
 
-_ONE_AT_A_TIME = threading.RLock()
+_ONE_AT_A_TIME = threading.Lock()  # a search patches Hypothesis
 
 # Hypothesis blames a strategy when any thread uses `random` during a draw, as importing rich does.
 warnings.filterwarnings("ignore", "Do not use the `random` module inside strategies")
@@ -29,7 +29,7 @@ class _EnoughError(BaseException):
 
 
 def fuzzed_specs(problem: Problem, seed: int, count: int) -> list[CaseSpec]:
-    """`count` distinct recipes. They are drawn before any runs, while the compiler works."""
+    """`count` distinct specs. They are drawn before any runs, while the compiler works."""
     found: dict[CaseSpec, None] = {}
 
     shapes: Counter[object] = Counter()
@@ -46,34 +46,6 @@ def fuzzed_specs(problem: Problem, seed: int, count: int) -> list[CaseSpec]:
 
     _search(_specs(problem), collect, seed, examples=count * 20)
     return list(found)
-
-
-def shrink(
-    problem: Problem, spec: CaseSpec, fails: Callable[[CaseSpec], bool], seconds: float
-) -> CaseSpec:
-    """The simplest recipe found within `seconds` for which `fails` holds, as it does for this."""
-    deadline = time.monotonic() + seconds
-    known = {spec: True}
-
-    def complexity(candidate: CaseSpec) -> tuple[int, ...]:
-        sizes, plain = candidate.shape, candidate.pattern in (problem.patterns[0], EXAMPLE)
-        return problem.work(sizes), sum(sizes.values()), len(candidate.plants), not plain
-
-    def attempt(candidate: CaseSpec | None) -> None:
-        if time.monotonic() > deadline:
-            raise _EnoughError
-        if candidate is not None and candidate not in known:
-            known[candidate] = fails(candidate)
-        if candidate is not None and known[candidate]:
-            raise _StillFailsError
-
-    with contextlib.suppress(_StillFailsError):
-        _search(_specs_below(problem, spec), attempt, 0, examples=40)
-    return min((candidate for candidate, failed in known.items() if failed), key=complexity)
-
-
-class _StillFailsError(Exception):
-    pass
 
 
 def _specs(problem: Problem) -> st.SearchStrategy[CaseSpec | None]:
@@ -107,22 +79,6 @@ def _specs(problem: Problem) -> st.SearchStrategy[CaseSpec | None]:
     )
 
 
-def _specs_below(problem: Problem, spec: CaseSpec) -> st.SearchStrategy[CaseSpec | None]:
-    """Simpler forms of `recipe`. Most draws overshoot and are cut back to its own sizes."""
-    own = problem.patterns[0] if spec.pattern == EXAMPLE else spec.pattern
-    tops = list(spec.shape.values())
-
-    def assemble(wishes: tuple[int, ...], keep: tuple[bool, ...]) -> CaseSpec | None:
-        sizes = fit(problem, [min(wish, top) for wish, top in zip(wishes, tops, strict=True)])
-        plants = tuple(plant for plant, kept in zip(spec.plants, keep[1:], strict=True) if kept)
-        pattern = own if keep[0] else problem.patterns[0]
-        return None if sizes is None else CaseSpec(tuple(sizes.items()), pattern, spec.seed, plants)
-
-    mostly = st.sampled_from([False, *[True] * 7])
-    wishes = (st.one_of(st.integers(0, 4 * top), st.just(top)) for top in tops)
-    return st.builds(assemble, st.tuples(*wishes), st.tuples(*[mostly] * (1 + len(spec.plants))))
-
-
 def _search(
     strategy: st.SearchStrategy[Any], test: Callable[[Any], None], seed: int, examples: int
 ) -> None:
@@ -133,7 +89,7 @@ def _search(
         database=None,
         deadline=None,
         derandomize=False,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        phases=[hypothesis.Phase.generate],
         print_blob=False,
         report_multiple_bugs=False,
         suppress_health_check=list(hypothesis.HealthCheck),
@@ -144,9 +100,7 @@ def _search(
     def shielded(drawn: Any) -> None:
         try:
             test(drawn)
-        except _StillFailsError:
-            raise
-        except Exception as error:  # the judge's own trouble is nothing to shrink
+        except Exception as error:  # so that Hypothesis does not retry or wrap it
             failure.append(error)
             raise _EnoughError from None
 

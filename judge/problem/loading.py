@@ -76,6 +76,7 @@ def load_problem(folder: Path) -> Problem:
         cap_formula=top["memory_cap"].expression(names) if "memory_cap" in top else None,
         device_output=top["device_output"].flag() if "device_output" in top else True,
         libraries=libraries,
+        techniques=(),
         harness=harness,
         links=links,
         dynamic_parallelism="dynamic_parallelism" in top and top["dynamic_parallelism"].flag(),
@@ -83,7 +84,7 @@ def load_problem(folder: Path) -> Problem:
         hints=tuple(item.text() for item in listed("hints")),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),
     )
-    if "speed" in top and (problem.is_watched or links or _defines(reference, "check")):
+    if "speed" in top and (problem.is_traced or links or _defines(reference, "check")):
         top["speed"].fail(
             "a problem with a harness, host arrays, a linked library or a check cannot be timed"
         )

@@ -1,5 +1,6 @@
 """A problem, as loaded from its folder."""
 
+import enum
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,18 @@ from judge.problem.signature import Signature
 
 Sizes = Mapping[str, int]
 LIBRARIES = ("cub", "thrust", "cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver")
+LIBRARY_NAMES = {name: f"cu{name[2:].upper()}" for name in LIBRARIES} | {
+    "cub": "CUB",
+    "thrust": "Thrust",
+}
+TECHNIQUES = ("shared_memory", "constant_memory", "shuffles", "tensor_cores", "streams")
+
+
+class Feature(enum.Enum):
+    """Something that a problem can need and a back end can have."""
+
+    CUBLAS = enum.auto()
+    DYNAMIC_PARALLELISM = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -77,6 +90,7 @@ class Tier:
     name: str
     ratio: float  # reached at or below this ratio of the submission's time to the baseline's
     witness: str  # a file in the problem's accepted solutions
+    techniques: tuple[str, ...] = ()  # that a solution must use to earn it
 
 
 def tier_reached(ratio: float, tiers: Sequence[Tier]) -> str | None:
@@ -126,6 +140,7 @@ class Problem:
     cap_formula: Formula | None
     device_output: bool  # whether the answer must be computed on the device
     libraries: tuple[str, ...]
+    techniques: tuple[str, ...]  # that every accepted solution must use
     harness: Harness | None
     links: str | None  # a library that solve must call, and that only a GPU runs
     dynamic_parallelism: bool
@@ -134,7 +149,7 @@ class Problem:
     digest: str  # of problem.yaml, reference.py and the harness
 
     @property
-    def is_watched(self) -> bool:
+    def is_traced(self) -> bool:
         """Whether this is a lesson in host code, whose runtime calls the judge follows."""
         return self.harness is not None or any(array.memory != "device" for array in self.arrays)
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from judge.result.wording import Phrase, phrase
+
 # Canonical C type -> NumPy dtype.
 DTYPES = {
     "float": "float32",
@@ -128,17 +130,18 @@ class Signature:
         returns = canonical_type(self.returns)
         return {**DTYPES, STATUS: "int32", "void": None}.get(returns, "uint64")
 
-    def difference(self, returns: str, types: tuple[str, ...]) -> str | None:
+    def difference(self, returns: str, types: tuple[str, ...]) -> Phrase | None:
         """How a function of these types differs from this one, or None if it matches."""
         if canonical_type(returns) != canonical_type(self.returns):
-            return f"solve returns {canonical_type(returns)}, but it must return {self.returns}"
+            return phrase("solve.returns", found=canonical_type(returns), wanted=self.returns)
         if len(types) != len(self.parameters):
-            count = f"{len(types)} argument{'s' * (len(types) != 1)}"
-            return f"solve takes {count}, but this problem passes {len(self.parameters)}"
+            return phrase("solve.count", found=len(types), wanted=len(self.parameters))
         for position, (found, wanted) in enumerate(zip(types, self.parameters, strict=True), 1):
             if canonical_type(found) != wanted.type:
-                return (
-                    f"Argument {position} of solve is {canonical_type(found)}, "
-                    f"but this problem passes {wanted}"
+                return phrase(
+                    "solve.argument",
+                    position=position,
+                    found=canonical_type(found),
+                    wanted=str(wanted),
                 )
         return None

@@ -31,16 +31,23 @@ def starters(problem: Problem) -> list[Path]:
 
 def is_untouched_starter(problem: Problem, file: Path) -> bool:
     """Whether `file` still has the text of a starter, however it has been saved since."""
+    return is_starter_text(problem, read_text(file))
+
+
+def is_starter_text(problem: Problem, text: str) -> bool:
     listing = problem.folder / CHECKSUMS
     known = read_text(listing).split() if listing.is_file() else []
-    text = read_text(file)
     languages = PYTHON_LANGUAGES if takes_python(problem) else ()
     generated = (python_starter(problem, language) for language in languages)
-    return checksum(file) in known or text in generated
+    return _checksum(text) in known or text in generated
 
 
 def checksum(file: Path) -> str:
-    return hashlib.sha256(read_text(file).encode()).hexdigest()
+    return _checksum(read_text(file))
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _sources(problem: Problem, stem: str) -> list[Path]:

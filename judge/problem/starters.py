@@ -56,7 +56,7 @@ PYTHON_LANGUAGES = tuple(_LANGUAGES)
 
 
 def takes_python(problem: Problem) -> bool:
-    return not (problem.is_watched or problem.links)
+    return not (problem.is_traced or problem.links)
 
 
 def python_starter(problem: Problem, language: str) -> str:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
+from judge.runner.backends.nvidia import NvidiaBackend
 from judge.runner.gpu_lock import gpu_lock
 from judge.runner.targets import Target
 from judge.sandbox.process import run_tool
 from judge.sim.cost import gpu
 from judge.toolchain.source import Source
 
-# In a child, so that the judge's own process never holds a context on the GPU.
+# In a child process, so that the judge's own process never holds a context on the GPU.
 _CHILD = """
 import ctypes, sys
 ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
@@ -34,7 +35,9 @@ MODELLED_CEILINGS = Ceilings(gpu.COPY_GB_PER_SECOND, gpu.PEAK_GFLOPS)
 
 
 def measure_ceilings(target: Target) -> Ceilings:
-    assert target.gpu is not None
+    backend = target.backend
+    if not isinstance(backend, NvidiaBackend):
+        raise JudgeError("Ceilings can be measured only on an NVIDIA GPU; use --device sim.")
     cancel = threading.Event()
     build = target.build(Source.load(Path(__file__).with_suffix(".cu")), cancel).build
     command = [
@@ -43,12 +46,12 @@ def measure_ceilings(target: Target) -> Ceilings:
         "-S",
         "-c",
         _CHILD,
-        str(target.toolkit.runtime),
+        str(backend.runtime),
         str(build.library),
     ]
-    with gpu_lock(target.gpu.uuid, exclusive=True, cancel=cancel):
-        run = run_tool(command, env={**os.environ, **target.environment}, timeout=60)
+    with gpu_lock(backend.gpu.uuid, exclusive=True, cancel=cancel):
+        run = run_tool(command, env={**os.environ, **backend.environment}, timeout=60)
     said = (run.output.strip().splitlines() or ["it did not finish"])[-1]
     if run.status != 0:
-        raise JudgeError(f"Could not measure the ceilings of the {target.name}: {said}.")
+        raise JudgeError(f"Could not measure the ceilings of the {backend.gpu.name}: {said}.")
     return Ceilings(*json.loads(said))

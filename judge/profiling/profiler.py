@@ -1,26 +1,22 @@
 """`profile`: from a problem and a file to a Profile."""
 
 import dataclasses
-from collections.abc import Sequence
-from concurrent.futures import Future
-from pathlib import Path
 from typing import TypeVar
 
 from judge.errors import JudgeError, UsageError
-from judge.grading.compilation import check_build
-from judge.grading.equipment import equip
-from judge.grading.failure import Failure, placed
-from judge.grading.modelling import Counted, count, count_once
-from judge.grading.pipeline import PathLike
-from judge.grading.plan import Plan
-from judge.grading.speed import TimedSpeed
-from judge.grading.timing import TimingFailedError
-from judge.grading.workshop import Progress, Workshop
-from judge.problem.catalogue import find_problem
+from judge.grading.caches import Caches
+from judge.grading.compile.builds import Builds, start_builds
+from judge.grading.compile.checks import check_build
+from judge.grading.correctness.suite import TestSuite
+from judge.grading.events import Event, OnEvent, Step
+from judge.grading.scope import Scope
+from judge.grading.speed.counting import Counted, count, count_once
+from judge.grading.speed.timed import TimedSpeed
+from judge.grading.speed.timing import TimingFailedError
+from judge.grading.stage import Failure, placed
 from judge.problem.model import LIBRARIES, Problem, Sizes
 from judge.problem.reference import Reference
 from judge.problem.shapes import UNLIMITED, fit
-from judge.problem.solution_files import default_file
 from judge.profiling.ceilings import MODELLED_CEILINGS, Ceilings, measure_ceilings
 from judge.profiling.profile import (
     LineProfile,
@@ -31,76 +27,56 @@ from judge.profiling.profile import (
     line_profiles,
     worst_access,
 )
-from judge.result import Device, Finding
-from judge.runner.targets import Program, Target, choose_target
+from judge.result import Kind, note, warning
+from judge.runner.targets import choose_targets
 from judge.sim.cost import Cause
 from judge.sim.cost.causes import TRANSFER_KINDS
+from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
 _Placed = TypeVar("_Placed", Cause, LineProfile, WorstAccess)
-_CUT_SHORT = Finding(
-    "cut_short",
-    "warning",
-    "This does too much work to simulate in full. The figures cover the part that ran.",
-)
-_UNTIMED = Finding(
-    "untimed",
-    "note",
-    "This problem has no speed tiers. The times are for a small input, and are added up as if "
-    "nothing overlapped.",
-)
-# Where speed is not judged, the statement lays down the copies and launches, and the input is too
+# Where speed is not judged, the statement fixes the copies and launches, and the input is too
 # small to fill a GPU. Advice against either would contradict it.
 _NOT_THE_LEARNERS_CHOICE = {*TRANSFER_KINDS, "launches", "small_grid"}
 
 
 def profile(
-    problem: Problem | PathLike,
-    file: PathLike | None = None,
-    *,
-    device: str = "auto",
-    include: Sequence[PathLike] = (),
-    progress: Progress | None = None,
+    problem: Problem, source: Source, device: str = "auto", on_event: OnEvent | None = None
 ) -> Profile:
     """The simulator always does the counting. A GPU adds a real time, and real ceilings."""
-    problem = problem if isinstance(problem, Problem) else find_problem(problem)
-    path = default_file(problem) if file is None else Path(file)
-    source = Source.load(path, [Path(folder) for folder in include])
     if source.language == "python":
         raise UsageError("Only .cu and .mu files can be profiled: the counts come from their PTX.")
     if problem.links:
         raise UsageError(
             f"{problem.slug} leaves its kernels to a library, which cannot be counted."
         )
-    target, equipped = equip(problem, choose_target(device, 0, source), source)
+    targets = choose_targets(device, language_of(source))
     sizes = problem.speed.modelled if problem.speed else _moderate_sizes(problem)
-    blank = Profile(problem.slug, str(path), Device(target.kind, target.name), dict(sizes))
+    blank = Profile(problem.slug, str(source.path), targets.main.backend.device, dict(sizes))
 
     def failed(failure: Failure) -> Profile:
         findings = tuple(placed(finding, source) for finding in failure.findings)
         return dataclasses.replace(blank, verdict=failure.verdict, findings=findings)
 
-    with Workshop(progress, watched=problem.is_watched) as workshop:
-        workshop.progress(f"Compiling {path.name}")
-        simulated = workshop.build(target.simulator(), source)
-        native = workshop.build(target, equipped) if target.gpu else simulated
-        opening = workshop.runner(target.simulator(), problem.bytes(sizes))
+    with Scope(on_event) as scope:
+        builds = start_builds(scope, problem, source, targets)
+        if isinstance(builds, Failure):
+            return failed(builds)
+        native, simulated = builds.main, builds.checker or builds.main
+        simulator = (targets.checker or targets.main).backend
+        opening = scope.runner(simulator, problem, problem.bytes(sizes))
         for program in (native, simulated):
             if failure := check_build(program.result().build, problem, LIBRARIES):
                 return failed(failure)
         stages = Reference(problem), opening.result(), simulated.result()
-        workshop.progress("Counting")
+        scope.emit(Event(Step.COUNTING))
         counted = (
             count(*stages) if problem.speed else count_once(*stages, sizes, problem.long_pattern)
         )
         if isinstance(counted, Failure):
             return failed(counted)
         try:
-            throughput = (
-                None
-                if counted.cut_short
-                else _throughput(workshop, problem, target, native, counted)
-            )
+            throughput = None if counted.cut_short else _throughput(scope, builds, counted)
         except TimingFailedError as error:
             return failed(error.failure)
     names = {staged: str(origin) for staged, origin in source.origins.items()}
@@ -111,9 +87,12 @@ def profile(
             dataclasses.replace(part, file=names.get(part.file, part.file)) if part.file else part
         )
 
-    findings, causes = [_CUT_SHORT] if counted.cut_short else [], counted.cost.causes
+    findings, causes = (
+        [warning(Kind.CUT_SHORT, "profile")] if counted.cut_short else [],
+        counted.cost.causes,
+    )
     if problem.speed is None:
-        findings.append(_UNTIMED)
+        findings.append(note(Kind.UNTIMED, "profile"))
         causes = tuple(cause for cause in causes if cause.kind not in _NOT_THE_LEARNERS_CHOICE)
     return dataclasses.replace(
         blank,
@@ -134,10 +113,9 @@ def _moderate_sizes(problem: Problem) -> Sizes:
     return sizes
 
 
-def _throughput(
-    workshop: Workshop, problem: Problem, target: Target, program: Future[Program], counted: Counted
-) -> Throughput | None:
+def _throughput(scope: Scope, builds: Builds, counted: Counted) -> Throughput | None:
     """Only for a problem with timed sizes: a smaller input would say nothing about a GPU."""
+    problem, backend = builds.problem, builds.targets.main.backend
     if problem.speed is None:
         return None
     timed, cost = problem.speed.timed, counted.cost
@@ -146,13 +124,14 @@ def _throughput(
         moved = cost.dram_bytes * problem.bytes(sizes) / problem.bytes(timed)
         flops = cost.flops * problem.work(sizes) / problem.work(timed)
         rates = moved / microseconds / 1e3, flops / microseconds / 1e3
-        return Throughput(target.gpu is None, dict(sizes), microseconds, *rates, ceilings)
+        return Throughput(backend.gpu is None, dict(sizes), microseconds, *rates, ceilings)
 
-    if target.gpu is None:
+    if backend.gpu is None:
         return over(timed, cost.microseconds, MODELLED_CEILINGS)
-    workshop.progress(f"Timing on the {target.name}")
-    ceilings = measure_ceilings(target)
-    plan = Plan(problem, 0, on_gpu=True)
-    runner = workshop.runner(target, plan.largest)
-    measured = TimedSpeed(workshop, plan, target).measure(runner.result(), program.result(), ())
+    scope.emit(Event(Step.TIMING))
+    ceilings = measure_ceilings(builds.targets.baseline)
+    suite = TestSuite(problem, 0)
+    runner = scope.runner(backend, problem, suite.largest, builds.linkage)
+    meter = TimedSpeed(scope, builds, suite, Caches(0, keep_baselines=False))
+    measured = meter.measure(runner.result(), ())
     return over(measured.sizes, measured.microseconds, ceilings)

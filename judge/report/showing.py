@@ -6,8 +6,8 @@ from typing import TextIO
 import numpy as np
 from rich.text import Text
 
-from judge.grading.counterexample import unwritten
-from judge.grading.single import Showing
+from judge.grading.correctness.counterexample import unwritten
+from judge.grading.single import CaseRun
 from judge.problem.model import Array
 from judge.problem.patterns import Values
 from judge.problem.tolerance import compare
@@ -27,11 +27,11 @@ _ROWS, _COLUMNS = 12, 16
 _MARGIN = 18  # the indent, the name and the dots after a row
 
 
-def show_case(showing: Showing, stream: TextIO) -> None:
+def show_case(showing: CaseRun, stream: TextIO) -> None:
     print_lines(_lines(showing, stream), stream)
 
 
-def _lines(showing: Showing, stream: TextIO) -> Iterator[Line]:
+def _lines(showing: CaseRun, stream: TextIO) -> Iterator[Line]:
     case, verdict = showing.case, showing.verdict
     words = "right on this case" if verdict is Verdict.ACCEPTED else verdict.replace("_", " ")
     context = f"{showing.file} on {showing.device}"
@@ -55,7 +55,7 @@ def _lines(showing: Showing, stream: TextIO) -> Iterator[Line]:
         yield from finding_lines(finding)
 
 
-def _output(showing: Showing, array: Array, room: int) -> Iterator[Line]:
+def _output(showing: CaseRun, array: Array, room: int) -> Iterator[Line]:
     case = showing.case
     got, expected = showing.outputs[array.name], case.expected[array.name]
     shape, wrong = array.shape(case.sizes), np.zeros(got.size, bool)

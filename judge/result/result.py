@@ -127,6 +127,7 @@ class Result:
     isolation: Isolation | None = None  # of the compiler and the worker
     seconds: float = 0.0
     groups: tuple[Group, ...] = ()
+    unchecked: tuple[str, ...] = ()  # what could not be checked in a correct submission
 
     def __post_init__(self) -> None:
         correct = self.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW)

@@ -30,7 +30,7 @@ class _NoGpuError(Exception):
 def find_gpus() -> tuple[Gpu, ...]:
     """The visible GPUs, in the order of CUDA_VISIBLE_DEVICES.
 
-    Starting the driver is slow and can crash, so a child does it, once for each boot.
+    Starting the driver is slow and can crash, so a child process does it, once for each boot.
     """
     from judge.files.cache import cached, content_key
     from judge.sandbox.process import run_tool
@@ -48,13 +48,19 @@ def find_gpus() -> tuple[Gpu, ...]:
         run = run_tool([sys.executable, "-I", "-S", __file__], timeout=120)
         if run.status != 0:
             raise _NoGpuError
-        (draft / "cards.json").write_text(run.output.splitlines()[-1])
+        (draft / "gpus.json").write_text(run.output.splitlines()[-1])
 
     try:
-        folder = cached("cards", content_key([*nodes, *situation, *selection]), fill)
+        folder = cached("gpus", content_key([*nodes, *situation, *selection]), fill)
     except _NoGpuError:
         return ()
-    return tuple(Gpu(**gpu) for gpu in json.loads((folder / "cards.json").read_text()))
+    return tuple(Gpu(**gpu) for gpu in json.loads((folder / "gpus.json").read_text()))
+
+
+def selecting(variable: str, index: int) -> dict[str, str]:
+    """The environment in which only the GPU at `index`, among the visible ones, is visible."""
+    listed = os.environ.get(variable)
+    return {variable: listed.split(",")[index] if listed else str(index)}
 
 
 def _ask_driver() -> list[Gpu]:

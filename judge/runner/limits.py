@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from judge.errors import JudgeError
 
@@ -19,7 +20,7 @@ class Limits:
 
     seconds: float  # spent computing on the host, waiting for a GPU, or asleep
     memory: int  # bytes beyond what the worker held before its first request
-    patience: float = 600  # seconds of wall clock, after which the judge gives no verdict
+    wall_seconds: float = 600  # after which the judge gives no verdict
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Usage:
 
 
 class Meter:
-    """Charges a request for what the submission does, never for a wait for a free core."""
+    """Counts the time that the submission uses, but not the time that it waits for a core."""
 
     def __init__(
         self, pid: int, limits: Limits, resident: int, engine: Callable[[], float]
@@ -46,12 +47,12 @@ class Meter:
         self._last: tuple[Usage, float] | None = None
         self._charged, self._peak = 0.0, 0
 
-    def exceeded(self) -> str | None:
+    def exceeded(self) -> Literal["time", "memory"] | None:
         """`time` or `memory`, once that limit is passed."""
         now, usage, simulated = time.monotonic(), Usage.of(self._pid), self._engine()
         if self._last:
             before, simulated_before = self._last
-            # Fresh pages can be very slow to come by, and the memory limit bounds them anyway.
+            # Time spent getting new pages is free: it varies widely, and memory has its own limit.
             if usage.resident <= self._peak:
                 self._charged += (usage.cpu - before.cpu) - (simulated - simulated_before)
             if usage.asleep and before.asleep and usage.cpu == before.cpu:
@@ -62,9 +63,9 @@ class Meter:
             return "memory"
         if self._charged > self._limits.seconds:
             return "time"
-        if now - self._started > self._limits.patience:
+        if now - self._started > self._limits.wall_seconds:
             raise JudgeError(
-                f"One case was still running after {self._limits.patience:.0f} seconds, without "
-                "having used up its own limit. The machine may be overloaded; try again."
+                f"One case was still running after {self._limits.wall_seconds:.0f} seconds, but "
+                "had not used up its own time limit. The machine may be overloaded; try again."
             )
         return None

@@ -1,4 +1,4 @@
-"""Moore Threads GPUs: those that the simulator can stand in for, and finding a real one.
+"""Moore Threads GPUs: those that the simulator can imitate, and finding a real one.
 
 Run as a script, this asks libmusart and prints what it says.
 """
@@ -12,7 +12,7 @@ _ATTRIBUTES = {"shared": 8, "warp": 10, "multiprocessors": 16, "l2": 38, "major"
 
 
 @dataclass(frozen=True)
-class Profile:
+class MusaProfile:
     name: str
     architecture: int  # 22 for mp_22
     warp_size: int  # as the GPU reports it; shuffles act on 32 lanes on all of them
@@ -40,9 +40,9 @@ class Profile:
 
 
 PROFILES = {
-    "s80": Profile("MTT S80", 21, 128, 28 << 10),
-    "s4000": Profile("MTT S4000", 22, 128, 72 << 10, 56, 24 << 20, 768e9),
-    "s5000": Profile("MTT S5000", 31, 32, 192 << 10, 64, 60 << 20, 1.6e12),
+    "s80": MusaProfile("MTT S80", 21, 128, 28 << 10),
+    "s4000": MusaProfile("MTT S4000", 22, 128, 72 << 10, 56, 24 << 20, 768e9),
+    "s5000": MusaProfile("MTT S5000", 31, 32, 192 << 10, 64, 60 << 20, 1.6e12),
 }
 
 
@@ -73,4 +73,4 @@ def _ask_runtime(library: str) -> list[dict[str, int | str]]:
 
 
 if __name__ == "__main__":
-    print(f"\ncards: {json.dumps(_ask_runtime(sys.argv[1]))}")
+    print(f"\ngpus: {json.dumps(_ask_runtime(sys.argv[1]))}")

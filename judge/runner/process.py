@@ -1,8 +1,7 @@
-"""The judge's end of a worker process. Nothing that the worker sends is trusted to be sane."""
+"""A real worker: a sandboxed process that the judge holds to its limits from outside."""
 
 import contextlib
 import fcntl
-import json
 import mmap
 import os
 import select
@@ -11,18 +10,32 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from typing import cast
+
+import msgspec
 
 from judge.errors import JudgeError
 from judge.files.cache import cache_root
+from judge.runner import protocol
+from judge.runner.backend import WorkerOptions
+from judge.runner.connection import SETUP_LIMITS, NoRoomError, WorkerDiedError
 from judge.runner.limits import OUTPUT_BYTES, Limits, Meter, Usage
-from judge.runner.worker.executor import Message
-from judge.runner.worker.main import ENGINE_CLOCK
+from judge.runner.protocol import (
+    CallReport,
+    Died,
+    Ending,
+    NoRoom,
+    Open,
+    Opened,
+    Reply,
+    Request,
+    Trouble,
+)
 from judge.sandbox.footprint import Footprint
-from judge.sandbox.paths import launcher_paths
+from judge.sandbox.paths import device_nodes, driver_paths, launcher_paths, python_paths
 from judge.sandbox.policy import Access, Policy, sandbox_spec
 from judge.sandbox.process import CancelledError, has_exited, kill_group
 
@@ -30,25 +43,46 @@ KEPT_OUTPUT = 16 << 10
 _REPLY_BYTES = 64 << 20
 _LOOK_SECONDS = 0.02
 _PASSED_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")
+# The worker imports the standard library, the judge and msgspec. Other packages stay out of reach.
 _START = (
-    "import sys; sys.path.append(sys.argv[1]); from judge.runner.worker.main import main; "
-    "main(int(sys.argv[2]), int(sys.argv[3]), sys.argv[4])"
+    "import sys; sys.path += sys.argv[1:3]; from judge.runner.worker.main import main; "
+    "sys.path.pop(); main(int(sys.argv[3]), int(sys.argv[4]), sys.argv[5])"
 )
+_IMPORTED_FROM = (Path(__file__).resolve().parents[2], Path(msgspec.__file__).parents[1])
 
 
-class WorkerDiedError(JudgeError):
-    """`death["died"]` is exit, signal, time, calls, memory, tasks, disk, output or garbled.
+def start_worker(
+    name: str,
+    opening: Open,
+    options: WorkerOptions,
+    environment: Mapping[str, str],
+    access: Access,
+) -> "WorkerProcess":
+    """`name` is the device's. `access` is what the worker needs beyond Python and its libraries."""
+    # The build cache holds other people's builds too, so only single files of it are readable.
+    libraries = map(Path, filter(None, (opening.interposer, opening.api_trace, opening.runtime)))
+    access |= Access((*python_paths(), *libraries, *options.readable))
+    worker = WorkerProcess(options, environment, access)
+    try:
+        opened = worker.request(opening, SETUP_LIMITS)
+        assert isinstance(opened, Opened)
+    except BaseException as error:
+        worker.close()
+        if isinstance(error, WorkerDiedError):
+            said = worker.take_output().strip() or error.death
+            raise JudgeError(f"The worker could not open {name}: {said}") from None
+        raise
+    worker.free_bytes = opened.free_bytes
+    return worker
 
-    Where the submission's code was running, the caller makes a verdict of it.
-    """
 
-    def __init__(self, death: Message, report: Message | None = None) -> None:
-        super().__init__(f"A worker ended ({death['died']}) while the judge was using it.")
-        self.death, self.report = death, report
+def gpu_access(runtime: Path) -> Access:
+    """What a worker needs to use a GPU through this runtime library."""
+    return Access((*driver_paths(), runtime.parent), device_nodes())
 
 
 def _program_folder() -> tempfile.TemporaryDirectory[str]:
-    """No library loads from a /tmp that is mounted noexec."""
+    """If /tmp is mounted noexec, no library loads from it, so the cache is used."""
     barred = os.statvfs(tempfile.gettempdir()).f_flag & os.ST_NOEXEC
     return tempfile.TemporaryDirectory(prefix="judge-load-", dir=cache_root() if barred else None)
 
@@ -57,14 +91,10 @@ class WorkerProcess:
     """`memory` is shared with the worker. Pages cost nothing until they are touched."""
 
     def __init__(
-        self,
-        shared_bytes: int,
-        cancel: threading.Event,
-        environment: Mapping[str, str],
-        access: Access,
-        launcher: Sequence[str] = (),
+        self, options: WorkerOptions, environment: Mapping[str, str], access: Access
     ) -> None:
-        self._cancel = cancel
+        shared_bytes, launcher = options.shared_bytes, options.launcher
+        self.free_bytes, self._cancel = 0, options.cancel
         self._received, self._printed, self._printed_total = bytearray(), bytearray(), 0
         self._resident: int | None = None
         self._has_children = access.children or bool(launcher)
@@ -81,9 +111,8 @@ class WorkerProcess:
             self._channel, theirs = socket.socketpair()
             stack.enter_context(self._channel)
             handed_over.enter_context(theirs)
-            package_root = Path(__file__).resolve().parents[2]
             inherited = {name: os.environ[name] for name in _PASSED_VARIABLES if name in os.environ}
-            arguments = [str(package_root), str(theirs.fileno()), str(shared), spec.text]
+            arguments = [*map(str, _IMPORTED_FROM), str(theirs.fileno()), str(shared), spec.text]
             self._process = subprocess.Popen(
                 [*launcher, sys.executable, "-I", "-S", "-c", _START, *arguments],
                 cwd=scratch,
@@ -98,38 +127,39 @@ class WorkerProcess:
             self._output = stack.enter_context(self._process.stdout).fileno()
             os.set_blocking(self._output, False)
             stack.callback(kill_group, self._process)
-            self.close = stack.pop_all().close
+            self._resources = stack.pop_all()
 
-    def admit(self, file: Path | None) -> str | None:
-        """A copy that the worker may read: what it may open was fixed before the build ended."""
-        if file is None:
-            return None
+    def close(self) -> None:
+        self._resources.close()
+
+    def admit(self, file: Path) -> str:
+        """The sandbox was fixed before the build ended, so the worker gets a copy."""
         folder = tempfile.mkdtemp(dir=self._programs)
         return shutil.copyfile(file, os.path.join(folder, file.name))
 
     def take_output(self) -> str:
-        """The start of what was printed since the last time."""
         text = self._printed.decode(errors="replace")
         self._printed.clear()
         return text
 
-    def request(self, message: Message, limits: Limits) -> Message:
-        """Raises WorkerDiedError if the worker ends or has to be ended."""
+    def request(self, message: Request, limits: Limits) -> Reply:
         with contextlib.suppress(BrokenPipeError, ConnectionResetError):
-            self._channel.sendall(json.dumps(message).encode() + b"\n")
+            self._channel.sendall(protocol.encode(message))
         reply = self._reply(limits)
         if self._resident is None:
             self._resident = Usage.of(self._process.pid).resident
-        if "died" in reply:
-            report = None
+        if isinstance(reply, Died):
+            last = None
             with contextlib.suppress(WorkerDiedError):
-                report = self._reply(limits)
-            raise WorkerDiedError(reply, report)
-        if "trouble" in reply:
-            raise JudgeError(f"The worker failed: {reply['trouble']}")
+                last = self._reply(limits)
+            raise WorkerDiedError(reply, last if isinstance(last, CallReport) else None)
+        if isinstance(reply, Trouble):
+            raise JudgeError(f"The worker failed: {reply.reason}")
+        if isinstance(reply, NoRoom):
+            raise NoRoomError(f"The device has too little free memory: {reply.reason}.")
         return reply
 
-    def _reply(self, limits: Limits) -> Message:
+    def _reply(self, limits: Limits) -> Reply:
         meter = Meter(self._process.pid, limits, self._resident or 0, self._engine_seconds)
         waiting = select.poll()
         waiting.register(self._channel, select.POLLIN)
@@ -149,23 +179,21 @@ class WorkerProcess:
                 self._read_output()
                 kill_group(self._process)
                 status = self._process.returncode
-                how = "exit" if status >= 0 else "signal"
-                raise WorkerDiedError({"died": how, "number": abs(status)})
+                raise WorkerDiedError(Died("exit" if status >= 0 else "signal", abs(status)))
             if time.monotonic() > next_look:
                 next_look = time.monotonic() + _LOOK_SECONDS
                 ended = has_exited(self._process.pid)
                 if not ended and (limit := meter.exceeded()):
                     amount = limits.seconds if limit == "time" else limits.memory
-                    raise WorkerDiedError({"died": limit, "number": amount})
+                    raise WorkerDiedError(Died(limit, amount))
                 footprint = Footprint.of(self._process.pid, children=self._has_children)
                 if excess := footprint.excess(limits.memory):
-                    raise WorkerDiedError({"died": excess[0], "number": excess[1]})
+                    raise WorkerDiedError(Died(cast(Ending, excess[0]), excess[1]))
         self._read_output()
         line, _, self._received = self._received.partition(b"\n")
         with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(reply := json.loads(line), dict):
-                return reply
-        raise WorkerDiedError({"died": "garbled"})
+            return protocol.decode_reply(line)
+        raise WorkerDiedError(Died("garbled"))
 
     def _read_channel(self) -> bool:
         try:
@@ -174,7 +202,7 @@ class WorkerProcess:
             return False
         self._received += data
         if len(self._received) > _REPLY_BYTES:
-            raise WorkerDiedError({"died": "garbled"})
+            raise WorkerDiedError(Died("garbled"))
         return bool(data)
 
     def _read_output(self) -> bool:
@@ -185,9 +213,9 @@ class WorkerProcess:
         self._printed += data[: KEPT_OUTPUT - len(self._printed)]
         self._printed_total += len(data)
         if self._printed_total > OUTPUT_BYTES:
-            raise WorkerDiedError({"died": "output", "number": OUTPUT_BYTES})
+            raise WorkerDiedError(Died("output", OUTPUT_BYTES))
         return bool(data)
 
     def _engine_seconds(self) -> float:
-        seconds, paused_since = ENGINE_CLOCK.unpack_from(self.memory)
+        seconds, paused_since = protocol.ENGINE_CLOCK.unpack_from(self.memory)
         return float(seconds + (time.monotonic() - paused_since if paused_since else 0))

@@ -1,30 +1,29 @@
-"""Running cases in a worker, and starting a new one whenever a case costs the old."""
+"""Running cases in a worker, and starting a new worker whenever a case ends the old one."""
 
 import contextlib
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
-from judge.errors import JudgeError
 from judge.problem.case import Case
-from judge.problem.model import Array, Problem, Sizes
+from judge.problem.model import Problem, Sizes
 from judge.problem.patterns import Values
+from judge.runner import protocol
+from judge.runner.backend import Backend, Program, WorkerOptions
+from judge.runner.connection import SETUP_LIMITS, Connection, WorkerDiedError
 from judge.runner.gpu_lock import gpu_lock
 from judge.runner.limits import Limits
-from judge.runner.process import WorkerDiedError, WorkerProcess
-from judge.runner.targets import Program, Target
-from judge.runner.watching import harness_request
-from judge.runner.worker.executor import Message
-from judge.runner.worker.main import HEADER_BYTES
+from judge.runner.protocol import HEADER_BYTES, Argument, Buffer, CallReport, Died, Invocation
+from judge.sandbox.process import CancelledError
+from judge.sim.protocol import SimOptions, SimReport
 
 GUARD = 4096  # bytes on each side of a buffer on a GPU; a multiple of cudaMalloc's alignment
-SETUP_LIMITS = Limits(seconds=300, memory=1 << 40)
+_PLAIN_HARNESS = "def harness(call):\n    call.solve()\n"
+_NO_REPORT, _NOT_SIMULATED = CallReport(), SimReport()
 
-
-class NoRoomError(JudgeError):
-    """The GPU's free memory cannot hold the case."""
+_Reply = TypeVar("_Reply")
 
 
 class MissingSymbolError(Exception):
@@ -32,51 +31,29 @@ class MissingSymbolError(Exception):
 
 
 @dataclass(frozen=True)
-class Simulate:
-    """How the simulator runs a call. A GPU ignores it."""
-
-    checks: str = "all"
-    budget: int = 1 << 62  # warp-instructions
-    count: bool = False
-    threads: int = 1
-    multiprocessors: int | None = None  # what the GPU reports from now on
-    rehearse: bool = False  # count launches and copies, and run none
-    calls: int | None = None  # launches, copies and fills, after which the worker ends
-
-
-@dataclass(frozen=True)
 class Outcome:
-    """What came of one call. The arrays are flat views, which the next call overwrites."""
+    """What one call did. The arrays are flat views, which the next call overwrites."""
 
-    report: Message | None  # from the call layer, with the simulator's under "simulated"
-    death: Message | None
-    printed: str
-    arrays: Mapping[str, Values] = field(default_factory=dict)
+    report: CallReport = _NO_REPORT
+    death: Died | None = None
+    printed: str = ""
+    arrays: Mapping[str, Values] = field(default_factory=dict)  # empty if the worker is gone
     guards: Mapping[str, tuple[Values, Values]] = field(default_factory=dict)
 
     @property
-    def simulated(self) -> Message:
-        return (self.report or {}).get("simulated") or {}
+    def simulated(self) -> SimReport:
+        return self.report.simulated or _NOT_SIMULATED
 
 
 class Runner:
-    """One program on one device. `largest` is the most bytes that a case's arrays will take."""
+    """Runs programs on one back end."""
 
-    def __init__(
-        self,
-        target: Target,
-        setup: Message,
-        largest: int,
-        cancel: threading.Event,
-        launcher: Sequence[str] = (),
-    ) -> None:
-        self.target, self.cancel = target, cancel
+    def __init__(self, backend: Backend, options: WorkerOptions) -> None:
+        self.backend, self.cancel, self._options = backend, options.cancel, options
         self.free_bytes = 0
-        self.has_turn = False  # set by a caller that holds the GPU alone
-        self._setup, self._launcher = setup, launcher
-        self._shared_bytes = HEADER_BYTES + largest * 9 // 8 + (16 << 20)
-        self._guard = GUARD if target.gpu and not launcher else 0
-        self._worker: WorkerProcess | None = None
+        self.holds_gpu = False  # set by a caller that holds the exclusive GPU lock
+        self._guard = GUARD if backend.gpu and not options.launcher else 0
+        self._worker: Connection | None = None
         self._loaded: Program | None = None
 
     def close(self) -> None:
@@ -84,138 +61,200 @@ class Runner:
         if worker:
             worker.close()
 
-    def start(self) -> WorkerProcess:
+    def start(self) -> Connection:
         """Open the device, which can be done while the program still compiles."""
         if self._worker is None:
-            environment, access = self.target.environment, self.target.worker_access(self._setup)
-            self._worker = WorkerProcess(
-                self._shared_bytes, self.cancel, environment, access, self._launcher
-            )
-            try:
-                opened = self.request({"op": "open", **self._setup}, SETUP_LIMITS)
-            except WorkerDiedError as error:
-                said = self._worker.take_output().strip() or error.death
-                self.close()
-                raise JudgeError(f"The worker could not open {self.target.name}: {said}") from None
-            self.free_bytes = opened["free_bytes"]
+            with self._sharing_the_gpu():
+                self._worker = self.backend.connect(self._options)
+            self.free_bytes = self._worker.free_bytes
         return self._worker
 
     def run(
-        self, program: Program, case: Case, simulate: Simulate, *, muted: bool = False
+        self,
+        program: Program,
+        case: Case,
+        simulate: SimOptions,
+        *,
+        most_calls: int | None = None,
+        muted: bool = False,
     ) -> Outcome:
         """Raises MissingSymbolError if the program cannot be loaded.
 
-        `muted` swallows every launch, in a problem whose calls are watched.
+        `muted` drops every launch, in a problem whose calls are traced.
         """
         problem, sizes = case.problem, case.sizes
-        buffers = self.lay_out(problem, sizes, case.inputs)
-        request = {
-            "op": "call",
-            **call_request(problem, sizes, case.scalars, buffers),
-            "simulate": vars(simulate),
-        }
-        if problem.is_watched:
-            request["harness"] = harness_request(problem, sizes, case.scalars, muted=muted)
-        outcome = self.attempt(program, request, self.limits(problem, sizes))
+        buffers = self._lay_out(problem, sizes, case.inputs)
+        invocation = _invocation(problem, sizes, case.scalars, buffers)
+        harness = _harness(case, muted=muted) if problem.is_traced else None
+        request = protocol.Call(invocation, simulate, most_calls, harness)
+        outcome = self._attempt(program, request, self._limits(problem, sizes))
         if self._worker is None:
             return outcome
         arrays, guards = {}, {}
-        for array, buffer in zip(problem.arrays, buffers, strict=True):
-            start, end = buffer["offset"], buffer["offset"] + buffer["bytes"]
-            arrays[array.name] = self.view(start, array.count(sizes), array.dtype)
-            guard = buffer["guard"]
-            zones = (self.view(at, guard, "uint8") for at in (start - guard, end))
-            guards[array.name] = (next(zones), next(zones))
+        for buffer in buffers:
+            start, end, guard = buffer.offset, buffer.offset + buffer.bytes, buffer.guard
+            arrays[buffer.name] = self._view(start, buffer.bytes // buffer.item_size, buffer.dtype)
+            guards[buffer.name] = self._view(start - guard, guard), self._view(end, guard)
         return Outcome(outcome.report, None, outcome.printed, arrays, guards)
 
-    def attempt(self, program: Program, request: Message, limits: Limits) -> Outcome:
-        """Make a request that runs the submission's code, and so may cost the worker."""
+    def rehearse(
+        self,
+        program: Program,
+        case: Case,
+        sizes: Sizes,
+        simulate: SimOptions,
+        most_calls: int | None,
+    ) -> Outcome:
+        """Tell solve other sizes than those of the case's arrays. No kernel may run."""
+        assert simulate.rehearse
+        buffers = self._lay_out(case.problem, case.sizes, case.inputs)
+        invocation = _invocation(case.problem, sizes, case.scalars, buffers)
+        request = protocol.Call(invocation, simulate, most_calls)
+        return self._attempt(program, request, self._limits(case.problem, case.sizes))
+
+    def stage(
+        self,
+        problem: Problem,
+        sizes: Sizes,
+        scalars: Mapping[str, float],
+        inputs: Mapping[str, Values],
+    ) -> None:
+        """Prepare for timed calls. Each input may be longer than its array."""
+        assert self.backend.gpu is not None
+        invocation = _invocation(problem, sizes, scalars, self._lay_out(problem, sizes, inputs))
+        flush_bytes = max(2 * self.backend.gpu.l2_bytes, 8 << 20)
+        self._request(protocol.Stage(invocation, flush_bytes), protocol.Done)
+
+    def time(
+        self, program: Program, problem: Problem, sizes: Sizes, shifts: Mapping[str, int]
+    ) -> Outcome:
+        """One timed call. `shifts` says at which element of its staged values each input starts."""
+        in_bytes = {array.name: shifts[array.name] * array.item_size for array in problem.inputs}
+        return self._attempt(program, protocol.Time(in_bytes), self._limits(problem, sizes))
+
+    def sample(self, output: str, dtype: str, starts: Sequence[int], length: int) -> Values:
+        """`length` elements from each of these places in an output of the last timed call."""
+        size = np.dtype(dtype).itemsize
+        request = protocol.Sample(output, [start * size for start in starts], length * size)
+        self._request(request, protocol.Done)
+        return self._view(HEADER_BYTES, len(starts) * length, dtype).copy()
+
+    def probe(self, pause: float) -> float:
+        """The microseconds that a trivial operation takes, after a pause."""
+        return self._request(protocol.Probe(pause), protocol.Probed).nanoseconds / 1e3
+
+    def _attempt(self, program: Program, request: protocol.Request, limits: Limits) -> Outcome:
+        """Make a request that runs the submission's code, and so may end the worker."""
         worker = self.start()
         try:
             if self._loaded is not program:
                 self._load(program, limits)
-            report = self.request(request, limits)
+            report = self._request(request, CallReport, limits)
         except WorkerDiedError as error:
             self.close()
-            return Outcome(error.report, error.death, worker.take_output())
-        if report.get("fault") and self.target.gpu:
+            return Outcome(error.report or _NO_REPORT, error.death, worker.take_output())
+        if report.fault and self.backend.gpu:
             self.close()
         return Outcome(report, None, worker.take_output())
 
-    def request(self, message: Message, limits: Limits) -> Message:
-        assert self._worker is not None
+    def _request(
+        self, message: protocol.Request, expected: type[_Reply], limits: Limits = SETUP_LIMITS
+    ) -> _Reply:
+        if self.cancel.is_set():
+            raise CancelledError
+        worker = self.start()
         with self._sharing_the_gpu():
-            reply = self._worker.request(message, limits)
-        if "no_room" in reply:
-            raise NoRoomError(f"{self.target.name} has too little free memory: {reply['no_room']}.")
+            reply = worker.request(message, limits)
+        if isinstance(reply, protocol.MissingSymbol) and isinstance(message, protocol.Load):
+            self.close()
+            raise MissingSymbolError(reply.symbol)
+        if not isinstance(reply, expected):
+            raise WorkerDiedError(Died("garbled"))
         return reply
 
-    def limits(self, problem: Problem, sizes: Sizes) -> Limits:
-        seconds = min(3 + problem.work(sizes) / 2e6, 15)
+    def _limits(self, problem: Problem, sizes: Sizes) -> Limits:
+        seconds, shared = min(3 + problem.work(sizes) / 2e6, 15), self._options.shared_bytes
         if problem.links:  # a library loads hundreds of megabytes of code on its first call
-            return Limits(seconds + 30, (8 << 30) + self._shared_bytes)
+            return Limits(seconds + 30, (8 << 30) + shared)
         # The simulator keeps device memory, and its record of that memory, in the same process.
-        return Limits(seconds, ((2 if self.target.gpu else 4) << 30) + self._shared_bytes)
+        return Limits(seconds, ((2 if self.backend.gpu else 4) << 30) + shared)
 
-    def lay_out(
+    def _lay_out(
         self, problem: Problem, sizes: Sizes, inputs: Mapping[str, Values]
-    ) -> list[Message]:
+    ) -> list[Buffer]:
         """Give each array a place in the shared memory, and put the inputs there."""
         buffers, offset = [], HEADER_BYTES
         for array in problem.arrays:
-            size = array.count(sizes) * array.item_size
+            size, given = array.count(sizes) * array.item_size, 0
             guard = GUARD if array.memory == "host" else self._guard
             offset += guard
-            buffer = _describe(array, offset, size) | {"guard": guard, "shape": array.shape(sizes)}
             if array.is_input:
                 values = inputs[array.name].reshape(-1)
-                self.view(offset, values.size, array.dtype)[:] = values
-                buffer["run_bytes"] = size = values.nbytes
-            buffers.append(buffer)
-            offset += -(-(size + guard) // 256) * 256
+                self._view(offset, values.size, array.dtype)[:] = values
+                given = values.nbytes
+            buffers.append(
+                Buffer(
+                    name=array.name,
+                    role=array.role,
+                    dtype=array.dtype,
+                    memory=array.memory,
+                    starts="given" if array.is_input else "zero" if array.zeroed else "poisoned",
+                    shape=array.shape(sizes),
+                    item_size=array.item_size,
+                    offset=offset,
+                    bytes=size,
+                    given_bytes=given,
+                    guard=guard,
+                )
+            )
+            offset += -(-(max(size, given) + guard) // 256) * 256
         return buffers
 
-    def view(self, offset: int, count: int, dtype: str) -> Values:
+    def _view(self, offset: int, count: int, dtype: str = "uint8") -> Values:
         return np.frombuffer(self.start().memory, dtype, count, offset)
 
     def _load(self, program: Program, limits: Limits) -> None:
         admit = self.start().admit
-        files = {"library": admit(program.build.library), "image": admit(program.image)}
-        reply = self.request({"op": "load", **files}, limits)
-        if "missing" in reply:
-            self.close()
-            raise MissingSymbolError(str(reply["missing"]))
+        image = admit(program.image) if program.image else None
+        self._request(protocol.Load(admit(program.build.library), image), protocol.Done, limits)
         self._loaded = program
 
     @contextlib.contextmanager
     def _sharing_the_gpu(self) -> Iterator[None]:
-        if self.target.gpu is None or self.has_turn:
+        if self.backend.gpu is None or self.holds_gpu:
             yield
         else:
-            with gpu_lock(self.target.gpu.uuid, exclusive=False, cancel=self.cancel):
+            with gpu_lock(self.backend.gpu.uuid, exclusive=False, cancel=self.cancel):
                 yield
 
 
-def call_request(
-    problem: Problem, sizes: Sizes, scalars: Mapping[str, float], buffers: list[Message]
-) -> Message:
+def shared_bytes_for(largest: int) -> int:
+    """Shared memory for cases whose arrays take up to `largest` bytes, and for timing them."""
+    return HEADER_BYTES + largest * 9 // 8 + (16 << 20)
+
+
+def _invocation(
+    problem: Problem, sizes: Sizes, scalars: Mapping[str, float], buffers: list[Buffer]
+) -> Invocation:
     values = {**sizes, **scalars}
     arguments = [
-        {"buffer": p.name} if p.is_pointer else {"dtype": p.dtype, "value": values[p.name]}
+        Argument(p.name, p.dtype, p.is_pointer, values.get(p.name, 0))
         for p in problem.signature.parameters
         if not problem.harness
     ]
-    return {"buffers": buffers, "arguments": arguments, "memory_cap": problem.memory_cap(sizes)}
+    return Invocation(buffers, arguments, problem.memory_cap(sizes))
 
 
-def _describe(array: Array, offset: int, size: int) -> Message:
-    return {
-        "name": array.name,
-        "role": array.role,
-        "dtype": array.dtype,
-        "memory": array.memory,
-        "starts": "given" if array.is_input else "zero" if array.zeroed else "poisoned",
-        "offset": offset,
-        "bytes": size,
-        "item_size": array.item_size,
-    }
+def _harness(case: Case, *, muted: bool) -> protocol.Harness:
+    harness, signature = case.problem.harness, case.problem.signature
+    return protocol.Harness(
+        path=str(harness.path) if harness else "<harness>",
+        text=harness.text if harness else _PLAIN_HARNESS,
+        values={**case.sizes, **case.scalars},
+        parameters={
+            p.name: p.dtype if p.is_data and not p.is_pointer else None
+            for p in signature.parameters
+        },
+        returns=signature.returned_dtype,
+        muted=muted,
+    )

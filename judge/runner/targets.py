@@ -1,195 +1,119 @@
-"""Where a submission runs: the device, the toolkit that builds for it, and the built program."""
+"""Choosing where a submission runs. This is the only place that picks a back end."""
 
 import contextlib
-import functools
-import os
-import shutil
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import ClassVar
+from dataclasses import dataclass
 
 from judge.errors import JudgeError, UsageError
-from judge.files.cache import cached, content_key
-from judge.runner.gpus import Gpu, find_gpus
+from judge.runner.backend import Backend, Program
+from judge.runner.backends.musa import MusaBackend, NoMusaGpuError, find_musa_backend
+from judge.runner.backends.nvidia import NvidiaBackend
+from judge.runner.backends.python import InterpreterBackend, PythonGpuBackend
+from judge.runner.backends.simulator import SimulatorBackend
+from judge.runner.gpus import find_gpus
 from judge.runner.musa_gpus import PROFILES
-from judge.runner.worker.executor import Message
-from judge.sandbox.paths import device_nodes, driver_paths, python_paths
-from judge.sandbox.policy import Access
-from judge.sim.build import core_library
-from judge.toolchain.build import Build, compile_source
-from judge.toolchain.musa_names import musa_macros
-from judge.toolchain.native import shared_library
-from judge.toolchain.nvcc import SIMULATED_ARCHITECTURE, GpuNeeds, Toolkit, find_toolkit
-from judge.toolchain.python import script_language
+from judge.toolchain.languages import CUDA, Language, PythonLanguage
+from judge.toolchain.linkage import UNLINKED, Linkage
+from judge.toolchain.python import NAMES
 from judge.toolchain.source import Source
 
 DEVICES = ("auto", "sim", "cuda", "pycuda", "musa")
 
-_LAYER = Path(__file__).parent / "interposer"
-_FRONT_END = Path(__file__).parent.parent / "sim" / "ptx"
-
-
-@dataclass(frozen=True)
-class Program:
-    build: Build
-    image: Path | None  # its PTX, lowered for the simulator
+NativeBackend = SimulatorBackend | NvidiaBackend | MusaBackend
 
 
 @dataclass(frozen=True)
 class Target:
-    kind: str
-    gpu: Gpu | None = None  # None for the simulator
-    needs: GpuNeeds | None = None  # of the NVIDIA GPU that the toolkit must suit
-    simulated_gpu: Mapping[str, int | str] = field(default_factory=dict)
-    environment: Mapping[str, str] = field(default_factory=dict)  # for the worker
-    access: Access = field(default_factory=Access)  # what its worker needs beyond the usual
+    """One language on one back end."""
 
-    # Whether a missed pass mark is forgiven until the problem is calibrated for the GPU.
-    advisory_speed: ClassVar[bool] = False
-
-    @functools.cached_property
-    def toolkit(self) -> Toolkit:
-        return find_toolkit(self.needs)
+    language: Language
+    backend: Backend
 
     def versions(self) -> dict[str, str]:
-        """Of the tools that it uses. Raises JudgeError if one is missing."""
-        return {"nvcc": self.toolkit.version}
+        return self.language.versions() | self.backend.versions()
 
-    @property
-    def name(self) -> str:
-        if self.gpu:
-            return self.gpu.name
-        imitated = self.simulated_gpu.get("name")
-        return f"the simulator as an {imitated}" if imitated else "the simulator"
-
-    @property
-    def musa_architecture(self) -> int | None:
-        """Of the MUSA GPU that the simulator stands in for: 22 for mp_22."""
-        gpu = self.simulated_gpu
-        return int(gpu["major"]) * 10 + int(gpu["minor"]) if "major" in gpu else None
-
-    def sanitizer(self) -> str | None:
-        """compute-sanitizer, if it is installed."""
-        folders = f"{self.toolkit.root / 'bin'}:{os.environ.get('PATH', '')}"
-        return shutil.which("compute-sanitizer", path=folders)
-
-    def simulator(self) -> "Target":
-        """The simulator, which checks the small cases on a machine with a GPU too."""
-        return Target("sim", needs=self.needs, simulated_gpu=self.simulated_gpu)
-
-    def build(self, source: Source, cancel: threading.Event) -> Program:
-        architecture = self.gpu.architecture if self.gpu else SIMULATED_ARCHITECTURE
-        defines = musa_macros(self.musa_architecture) if source.language == "musa" else ()
-        build = compile_source(source, self.toolkit, architecture, cancel, defines)
-        return Program(build, _lowered(build) if build.succeeded and not self.gpu else None)
-
-    def worker_access(self, setup: Message) -> Access:
-        """Of the build cache, which holds other people's builds, only single files."""
-        libraries = (Path(setup[name]) for name in ("layer", "watch", "runtime") if name in setup)
-        access = self.access | Access((*python_paths(), *libraries))
-        if self.gpu is None:
-            return access
-        beside_runtime = [Path(setup["runtime"]).parent] if "runtime" in setup else []
-        return access | Access((*driver_paths(), *beside_runtime), device_nodes())
-
-    def setup(
-        self, cancel: threading.Event, progress: Callable[[int, int], None] | None = None
-    ) -> Message:
-        """What a worker needs to open this device. The first use builds the judge's C++."""
-        interposer = interposer_library("cuda", cancel)
-        runtime = self.toolkit.runtime
-        if not self.gpu:
-            runtime = core_library(self.toolkit.include, progress=progress, cancel=cancel)
-        return {
-            "kind": self.kind,
-            "prefix": "cuda",
-            "layer": str(interposer),
-            "runtime": str(runtime),
-            "card": dict(self.simulated_gpu),
-        }
+    def build(
+        self, source: Source, cancel: threading.Event, linkage: Linkage = UNLINKED
+    ) -> Program:
+        build = self.language.build(source, self.backend.compiler, linkage, cancel)
+        return self.backend.program(build)
 
 
-def interposer_library(prefix: str, cancel: threading.Event) -> Path:
-    flags = ["-O2", "-fvisibility=hidden", f"-DJUDGE_PREFIX={prefix}"]
-    return shared_library("interposer", _LAYER, flags, link_flags=["-ldl"], cancel=cancel)
+@dataclass(frozen=True)
+class Targets:
+    main: Target  # it gives the verdict
+    baseline: Target  # CUDA on the same device
+    checker: Target | None = None  # beside a GPU, it looks for the faults that hardware hides
 
 
-def choose_target(
-    device: str, gpu_index: int = 0, source: Source | None = None, musa_card: str | None = None
-) -> Target:
-    """`auto` is a GPU if there is one, and otherwise the simulator.
+def choose_targets(
+    device: str, language: Language = CUDA, gpu: int = 0, musa_card: str | None = None
+) -> Targets:
+    """Raises JudgeError, with what to install, if the device cannot run this language."""
+    native = choose_backend(device, gpu, language, musa_card)
+    if isinstance(language, PythonLanguage):
+        main, checker = _python_backends(language.name, native)
+    else:
+        main, checker = native, _simulator_beside(native)
+    return Targets(
+        Target(language, main), Target(CUDA, native), Target(language, checker) if checker else None
+    )
 
-    Given a `source`, the target is the one that runs its language on that device. `musa_card`
-    names a GPU for the simulator to stand in for.
+
+def choose_backend(
+    device: str, gpu: int = 0, language: Language = CUDA, musa_card: str | None = None
+) -> NativeBackend:
+    """The back end for compiled code. `auto` is a GPU if there is one, and else the simulator.
+
+    `gpu` is an index among the visible GPUs. `musa_card` names a GPU for the simulator to imitate.
     """
     if device not in DEVICES:
         raise UsageError(f"There is no device {device}; use one of {', '.join(DEVICES)}.")
-    language = source.language if source else "cuda"
     if musa_card is not None:
-        target = _standing_in_for(musa_card, device, language)
-    else:
-        target = _native_target(device, gpu_index, language)
-    if source is None or language != "python":
-        return target
-    from judge.runner.script_targets import script_target
-
-    return script_target(script_language(source), target)
-
-
-def _native_target(device: str, gpu_index: int, language: str) -> Target:
-    # These modules extend Target, and so cannot be imported before it exists.
-    from judge.runner.musa_target import NoMusaGpuError, musa_target
-    from judge.runner.script_targets import PyCudaTarget
-
+        return _imitating(musa_card, device, language)
     if device == "musa":
-        return musa_target(gpu_index)
+        return find_musa_backend(gpu)
     gpus = () if device == "sim" else find_gpus()
-    if device == "auto" and (language == "musa" or (language == "cuda" and not gpus)):
+    if device == "auto" and (language.name == "musa" or (language is CUDA and not gpus)):
         with contextlib.suppress(NoMusaGpuError):
-            return musa_target(gpu_index)
+            return find_musa_backend(gpu)
     if gpus:
-        gpu = gpus[gpu_index]
-        needs = GpuNeeds(gpu.architecture, gpu.driver)
-        environment = selecting("CUDA_VISIBLE_DEVICES", gpu_index)
-        if device == "pycuda":
-            return PyCudaTarget("pycuda", gpu, needs, environment=environment)
-        return Target("cuda", gpu, needs, environment=environment)
+        return NvidiaBackend(gpus[gpu], gpu, through_pycuda=device == "pycuda")
     if device in ("cuda", "pycuda"):
         raise JudgeError("No NVIDIA GPU was found; install its driver, or use --device sim.")
-    return Target("sim")
+    return SimulatorBackend()
 
 
-def _standing_in_for(musa_card: str, device: str, language: str) -> Target:
+def _imitating(musa_card: str, device: str, language: Language) -> SimulatorBackend:
     if musa_card not in PROFILES:
         raise UsageError(f"There is no MUSA GPU {musa_card}; use one of {', '.join(PROFILES)}.")
-    if device not in ("auto", "sim") or language == "python":
+    if device not in ("auto", "sim") or isinstance(language, PythonLanguage):
         raise UsageError("--musa-card is for .mu and .cu files on the simulator only.")
-    return Target("sim", simulated_gpu=PROFILES[musa_card].properties)
+    return SimulatorBackend(imitates=PROFILES[musa_card])
 
 
-def selecting(variable: str, index: int) -> dict[str, str]:
-    """The environment in which only the GPU at `index` among the visible ones is visible."""
-    listed = os.environ.get(variable)
-    return {variable: listed.split(",")[index] if listed else str(index)}
+def _simulator_beside(native: NativeBackend) -> Backend | None:
+    match native:
+        case NvidiaBackend():
+            return SimulatorBackend(needs=native.compiler.needs)
+        case MusaBackend():
+            return SimulatorBackend(imitates=native.profile)
+    return None
 
 
-def _lowered(build: Build) -> Path:
-    def fill(draft: Path) -> None:
-        from judge.sim.ptx import PtxError, lower
-
-        registers = {name: used.registers for name, used in build.kernels.items()}
-        try:
-            image = lower(build.ptx, source_root=build.source_root, resources=registers)
-        except PtxError as error:
-            raise JudgeError(f"The simulator cannot read this file's PTX: {error}") from error
-        (draft / "program").write_bytes(image)
-
-    key = content_key([build.folder.name, build.source_root, _front_end_digest()])
-    return cached("programs", key, fill) / "program"
-
-
-@functools.cache
-def _front_end_digest() -> str:
-    return content_key(path.read_bytes() for path in sorted(_FRONT_END.rglob("*.py")))
+def _python_backends(language: str, native: NativeBackend) -> tuple[Backend, Backend | None]:
+    interpreter = None if language == "pycuda" else InterpreterBackend(language)
+    match native:
+        case NvidiaBackend():
+            return PythonGpuBackend(language, native), interpreter
+        case MusaBackend():
+            raise JudgeError(
+                f"{NAMES[language]} files cannot be judged on a MUSA GPU; use an NVIDIA GPU"
+                f"{' or --device sim' if interpreter else ''}."
+            )
+    if interpreter is None:
+        raise JudgeError(
+            "PyCUDA files need an NVIDIA GPU, its driver and pip install '.[pycuda]' in the "
+            "judge's checkout; the simulator cannot run them."
+        )
+    return interpreter, None

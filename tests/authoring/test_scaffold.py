@@ -76,14 +76,14 @@ def test_a_learners_workspace_is_left_alone(command, tmp_path, arguments):
     assert (done.returncode, "learner's workspace" in done.stderr) == (2, True)
 
 
-def test_a_timed_problem_that_is_handed_out_without_answers_still_judges_them(tmp_path, plans):
+def test_a_timed_problem_that_is_handed_out_without_answers_still_judges_them(tmp_path):
     folder = shutil.copytree(built_in_root() / "problems/vector_add", tmp_path / "handout/mine")
     right = built_in_root() / "solutions/vector_add/accepted/baseline.cu"
-    result = submit(folder, right, device="sim", seed=1, plans=plans)
+    result = submit(folder, right, device="sim", seed=1)
     assert (result.verdict, result.speed) == ("accepted", None)
     assert "speed_not_judged" in [finding.kind for finding in result.findings]
     (folder / "solutions").mkdir()
-    assert submit(folder, right, device="sim", seed=1, plans=plans).verdict == "judge_error"
+    assert submit(folder, right, device="sim", seed=1).verdict == "judge_error"
 
 
 def test_an_authors_drafts_do_not_reach_a_learners_workspace(tmp_path):

@@ -5,8 +5,8 @@ import pytest
 
 from judge.authoring.calibrate import Calibration, propose
 from judge.authoring.verify import check_definition, expectations, verify_problems
-from judge.grading.workshop import Workshop
 from judge.problem.catalogue import find_problem
+from tests.support import SESSION
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,13 +40,13 @@ def test_a_flawed_problem_is_refused(folder, file, old, new, said):
 def test_a_solution_in_the_wrong_folder_is_refused(folder):
     (folder / "solutions/race").mkdir()
     shutil.copy(folder / "solutions/accepted/baseline.cu", folder / "solutions/race")
-    checks = verify_problems([find_problem(folder)], "sim", [0])
+    checks = verify_problems([find_problem(folder)], "sim", [0], quick=True)
     assert [check.subject for check in checks if not check.passed] == ["race/baseline.cu, seed 0"]
 
 
 def test_a_reference_with_no_bound_is_told_of_rounding(folder):
     (folder / "reference.py").write_text("def reference(A, B): return {'C': (A + B) * (1 + 1e-6)}")
-    check = expectations(find_problem(folder))[-1].check("sim", 0, {}, Workshop())
+    check = expectations(find_problem(folder))[-1].check("sim", 0, SESSION)
     assert not check.passed
     assert "return a bound" in check.detail
     assert check.detail.endswith("accepted/baseline.cu --seed 0")

@@ -102,7 +102,7 @@ def judged(monkeypatch):
     """
     texts = []
 
-    def judge_file(task, folder, file, *, seed, **settings):
+    def judge_file(task, folder, file, session, *, seed, **settings):
         texts.append((folder / file).read_text())
         word, tier = [*re.findall(r"\w+", texts[-1]), "pass"][:2]
         verdict, speed = Verdict(word), None

@@ -14,9 +14,9 @@ from judge.classroom.assignment import Assignment
 from judge.classroom.marking import mark_folder, without_seed
 from judge.cli import judge as command
 from judge.problem.catalogue import find_problem
-from judge.result import Device, Finding, Result, Verdict
+from judge.result import Device, Kind, Result, Verdict, note
+from judge.runner.backends.nvidia import NvidiaBackend
 from judge.runner.gpus import Gpu
-from judge.runner.targets import Target
 
 HANDED_IN = {
     "ann": "accepted/baseline.cu",
@@ -97,12 +97,12 @@ def test_a_right_answer_that_nothing_could_time_does_not_lose_its_speed_points(
     course, monkeypatch, speed, total, status
 ):
     interpreter = Device("sim", "Triton's interpreter")
-    why = (Finding("speed_not_judged", "note", "It can be timed only on a GPU."),)
+    why = (note(Kind.SPEED_NOT_JUDGED, "interpreter"),)
     untimed = Result("vector_add", Verdict.ACCEPTED, 10, 1, "vector_add.py", interpreter, 200, why)
-    monkeypatch.setattr(marking, "submit", lambda *arguments, **settings: untimed)
+    monkeypatch.setattr(marking.Session, "judge", lambda *arguments, **settings: untimed)
     course.write("hw.yaml", f"languages: [python]\nproblems: {{vector_add: {{speed: {speed}}}}}")
     course.write("class/ann/vector_add.py", "import triton")
-    assert ("only on a GPU" in course.grade(status=status)) == bool(speed)
+    assert ("needs a GPU" in course.grade(status=status)) == bool(speed)
     assert course.column("total") == {"ann": total}
 
 
@@ -117,7 +117,9 @@ def test_it_refuses_to_run_unconfined_unless_told_to(course, judged, monkeypatch
 
 def test_jobs_are_spread_over_every_gpu_as_far_as_its_memory_goes(course, monkeypatch):
     gpus = [Gpu("card", str(i), 90, 13000, 1, gib << 30, 1, 1) for i, gib in enumerate((80, 2, 80))]
-    monkeypatch.setattr(pool, "choose_target", lambda device, index: Target(device, gpus[index]))
+    monkeypatch.setattr(
+        pool, "choose_backend", lambda device, index: NvidiaBackend(gpus[index], index)
+    )
     assignment = Assignment.load(course.folder / "hw.yaml")
     assert pool.slots(assignment, "cuda", 7) == [0, 1, 2, 0, 2, 0, 2]
     assert set(pool.slots(assignment, "cuda", None)) == {0, 1, 2}

@@ -2,8 +2,8 @@
 
 import pytest
 
-import judge
 from judge import UsageError, Verdict
+from tests.support import submit
 
 # The scratch array has a slot for each warp that the GPU reports, but shuffles act on 32 lanes.
 SCRATCH_FROM_THE_PROPERTY = """\
@@ -36,7 +36,7 @@ def tile(floats):
 def judge_musa(vector_add_file, small_problem):
     def run(body="ADD();", before="", **options):
         file = vector_add_file(body, before, name="solution.mu")
-        return judge.submit(small_problem, file, device="sim", speed=False, seed=1, **options)
+        return submit(small_problem, file, device="sim", speed=False, seed=1, **options)
 
     return run
 
@@ -68,7 +68,7 @@ def test_scratch_sized_from_the_warp_property_fails_on_an_s4000_alone(tmp_path, 
     assert "memory error" in finished.stdout
     assert "as an MTT S4000" in finished.stdout
     assert "--musa-card s4000 --seed 1" in finished.stdout
-    result = judge.submit("reduction", file, musa_card="s5000", seed=1, speed=False)
+    result = submit("reduction", file, musa_card="s5000", seed=1, speed=False)
     assert result.verdict is Verdict.ACCEPTED
     assert "warp_size" in [finding.kind for finding in result.findings]
 
@@ -95,4 +95,4 @@ def test_messages_use_musas_names(judge_musa):
 @pytest.mark.parametrize(("device", "gpu"), [("cuda", "s80"), ("sim", "s9000")])
 def test_a_gpu_that_cannot_be_imitated_is_bad_usage(device, gpu):
     with pytest.raises(UsageError):
-        judge.submit("vector_add", device=device, musa_card=gpu)
+        submit("vector_add", device=device, musa_card=gpu)

@@ -5,10 +5,10 @@ import pytest
 import judge
 from judge import JudgeError, Verdict
 from judge.authoring.musa_check import check_gpu
-from judge.grading import timing
+from judge.grading.speed import timing
 from judge.problem.calibration import store_calibration
 from judge.problem.catalogue import find_problem
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_backend
 from judge.toolchain.mcc import compile_musa, find_sdk
 from judge.toolchain.source import Source
 
@@ -69,8 +69,8 @@ def test_without_an_sdk_the_device_says_what_to_install(command):
 def test_a_missing_gpu_or_an_unsuitable_driver_is_survived(gpu, monkeypatch, how, said):
     monkeypatch.setenv("MUSA_DOUBLE", how)
     with pytest.raises(JudgeError, match=f"{said}.*install the driver"):
-        choose_target("musa")
-    assert choose_target("auto").kind != "musa"
+        choose_backend("musa")
+    assert choose_backend("auto").device.kind != "musa"
 
 
 def test_the_owners_check_passes_on_a_gpu_that_behaves_as_documented(gpu, small_problem, stopwatch):

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from judge.problem.case import CaseSpec
 from judge.problem.catalogue import find_problem, find_problems
-from judge.problem.edges import fixed_specs, limits
-from judge.problem.fuzzing import fuzzed_specs, shrink
+from judge.problem.edges import fixed_specs, full_size_specs, limits
+from judge.problem.fuzzing import fuzzed_specs
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("problem", find_problems([ROOT]), ids=lambda problem: problem.slug)
-def test_cases_stay_within_the_limits_and_a_gpu_reaches_them(problem):
-    fixed = fixed_specs(problem, 3, on_gpu=True)
+def test_cases_stay_within_the_limits_and_reach_them(problem):
+    fixed = fixed_specs(problem, 3) + full_size_specs(problem, 3)
     assert all(problem.allows(r.shape) for r in fixed + fuzzed_specs(problem, 3, 40))
     for name, limit in limits(problem).items():
         assert max(spec.shape[name] for spec in fixed) == limit
@@ -24,7 +23,7 @@ def test_cases_stay_within_the_limits_and_a_gpu_reaches_them(problem):
 @pytest.mark.parametrize("slug", ["softmax", "matrix_transpose", "matrix_multiplication"])
 def test_the_simulator_meets_the_edges_whatever_the_seed(slug):
     problem = find_problem(slug)
-    shapes = [[r.sizes for r in fixed_specs(problem, seed, on_gpu=False)] for seed in (1, 2)]
+    shapes = [[r.sizes for r in fixed_specs(problem, seed)] for seed in (1, 2)]
     assert shapes[0] == shapes[1]
     assert max(problem.elements(dict(sizes)) for sizes in shapes[0]) > 65536
     for size in problem.sizes:
@@ -34,8 +33,8 @@ def test_the_simulator_meets_the_edges_whatever_the_seed(slug):
 DRAW = """
 import constants_of_some_program
 from judge.problem.catalogue import find_problem
-from judge.problem.fuzzing import fuzzed_recipes
-print(fuzzed_recipes(find_problem("softmax"), 7, 120))
+from judge.problem.fuzzing import fuzzed_specs
+print(fuzzed_specs(find_problem("softmax"), 7, 120))
 """
 
 
@@ -51,23 +50,12 @@ def test_a_seed_gives_the_same_cases_in_any_program(tmp_path):
     assert not (tmp_path / ".hypothesis").exists()
 
 
-def test_shrinking_finds_the_boundary_and_drops_what_is_not_needed():
-    start = CaseSpec((("rows", 900), ("cols", 70)), "wide", 5, ((0, 1, 2),))
-    smallest = shrink(find_problem("matrix_transpose"), start, lambda r: r.shape["rows"] > 256, 60)
-    assert smallest == CaseSpec((("rows", 257), ("cols", 1)), "uniform", 5)
-
-
-def test_a_failure_that_never_repeats_is_kept():
-    start = CaseSpec.of({"N": 900}, "wide", 5)
-    assert shrink(find_problem("softmax"), start, lambda _: False, 60) == start
-
-
 NOISY = """
 import random
 from judge.problem import catalogue, fuzzing
 fit = fuzzing.fit
 fuzzing.fit = lambda *arguments: (random.random(), fit(*arguments))[1]
-fuzzing.fuzzed_recipes(catalogue.find_problem("softmax"), 7, 3)
+fuzzing.fuzzed_specs(catalogue.find_problem("softmax"), 7, 3)
 """
 
 
@@ -76,8 +64,8 @@ def test_other_users_of_random_bring_the_learner_no_warning():
     assert (run.returncode, run.stderr) == (0, "")
 
 
-def test_untimed_cases_keep_to_their_limits_on_a_gpu_too():
+def test_untimed_cases_keep_to_their_limits():
     problem = find_problem("rgb_to_grayscale").untimed()
-    shapes = [spec.shape for spec in fixed_specs(problem, 3, on_gpu=True)]
+    shapes = [spec.shape for spec in full_size_specs(problem, 3)]
     assert max(shape["width"] for shape in shapes) == 4096
     assert 0.99 * 2**22 < max(shape["width"] * shape["height"] for shape in shapes) <= 2**22

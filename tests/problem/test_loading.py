@@ -5,7 +5,8 @@ import pytest
 
 from judge import JudgeError, UsageError
 from judge.problem.calibration import calibrated_tiers, store_calibration
-from judge.problem.case import CaseSpec, expand
+from judge.problem.case import expand
+from judge.problem.case_spec import CaseSpec
 from judge.problem.catalogue import Catalogue, baseline, find_problem, points
 from judge.problem.loading import load_problem
 from judge.problem.reference import Reference

@@ -1,6 +1,7 @@
 import pytest
 
 from judge.problem.signature import Signature
+from judge.result.wording import word
 
 TEXT = "cudaError_t solve(float* x, void (*ready)(int, float), cudaStream_t stream)"
 
@@ -24,4 +25,5 @@ def test_handles_match_as_either_compiler_spells_them(status, stream):
     ],
 )
 def test_a_difference_is_named(returns, types, said):
-    assert said in Signature.parse(TEXT).difference(returns, types)
+    found = Signature.parse(TEXT).difference(returns, types)
+    assert said in word(found["phrase"], found)[0]

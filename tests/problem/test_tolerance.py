@@ -5,8 +5,8 @@ import functools
 import numpy as np
 import pytest
 
-from judge.grading.plan import Plan
-from judge.problem.case import CaseSpec
+from judge.grading.correctness.suite import TestSuite
+from judge.problem.case_spec import CaseSpec
 from judge.problem.catalogue import find_problem
 from judge.problem.tolerance import Approx, compare, rounded
 
@@ -15,7 +15,7 @@ F32 = np.float32
 
 @functools.cache
 def plan(slug):
-    return Plan(find_problem(slug), 11, on_gpu=False)
+    return TestSuite(find_problem(slug), 11)
 
 
 def passes(slug, method, cases=None):

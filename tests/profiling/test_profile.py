@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from judge.problem.catalogue import find_problem
 from judge.profiling.ceilings import Ceilings
 from judge.profiling.profile import Throughput, WorstAccess
 from judge.profiling.profiler import profile
 from judge.report.profile_page import profile_page
 from judge.report.profile_pictures import BOTTOM, LEFT, RIGHT, TOP, access_rows, roofline
 from judge.sim.cost.counters import Sample
+from judge.toolchain.source import Source
 
 TRANSPOSES = Path(__file__).parents[2] / "solutions" / "matrix_transpose" / "accepted"
 
@@ -41,7 +43,9 @@ def test_the_terminal_shows_bank_conflicts_beside_their_line(command):
 
 
 def test_the_page_stands_alone_and_escapes_the_source(vector_add_file):
-    found = profile("vector_add", vector_add_file(before="// <script>&"), device="sim")
+    found = profile(
+        find_problem("vector_add"), Source.load(vector_add_file(before="// <script>&")), "sim"
+    )
     assert found.throughput.gflops * found.throughput.microseconds == pytest.approx(25_000)
     page = profile_page(found)
     assert "&lt;script&gt;&amp;" in page and "<script" not in page
@@ -78,6 +82,6 @@ def test_the_roofline_holds_its_point(bandwidth, gflops):
 
 def test_a_lesson_in_chunked_copies_is_not_told_to_stop_chunking_and_copying():
     file = TRANSPOSES.parents[1] / "stream_overlap/accepted/baseline.cu"
-    found = profile("stream_overlap", file, device="sim")
+    found = profile(find_problem("stream_overlap"), Source.load(file), "sim")
     assert (found.kernels[0].launches, found.causes) == (4, ())
     assert "no speed tiers" in found.findings[0].message

@@ -4,12 +4,13 @@ import subprocess
 import pytest
 
 from judge import Result, UsageError
-from judge.grading.plan import Plan
-from judge.grading.sanitizer import sanitize
-from judge.grading.workshop import Workshop
+from judge.grading.compile.builds import start_builds
+from judge.grading.correctness.sanitizer import sanitize
+from judge.grading.correctness.suite import TestSuite
+from judge.grading.scope import Scope
 from judge.problem.catalogue import find_problem
 from judge.result import Isolation
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_targets
 from judge.sandbox import landlock, seccomp, syscalls
 from judge.sandbox.isolation import describe_isolation, probe_isolation
 from judge.toolchain.source import Source
@@ -71,16 +72,18 @@ def test_call_numbers_are_those_of_the_kernels_headers(machine, header):
 
 @pytest.mark.gpu
 def test_compute_sanitizer_works_around_a_confined_worker(vector_add_file, monkeypatch):
-    target, plan = choose_target("cuda"), Plan(find_problem("vector_add"), 1, on_gpu=True)
+    targets, suite = choose_targets("cuda"), TestSuite(find_problem("vector_add"), 1)
     source = Source.load(vector_add_file("add<<<N / 256 + 1, 256>>>(A, B, C, N + 1);"))
 
     def found():
-        with Workshop() as workshop:
-            ran, failure = sanitize(workshop, plan, target, workshop.build(target, source).result())
+        with Scope() as scope:
+            ran, failure = sanitize(
+                scope, suite, start_builds(scope, suite.problem, source, targets)
+            )
         return ran, failure and failure.verdict
 
     confined = found()
     monkeypatch.setenv("JUDGE_CONFINE", "off")
     if not (control := found())[0]:
         pytest.skip("compute-sanitizer does not work here")
-    assert confined == control == (["memcheck", "racecheck"], "memory_error")
+    assert confined == control == (("memcheck", "racecheck"), "memory_error")

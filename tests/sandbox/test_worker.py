@@ -1,6 +1,5 @@
 """Each guard is tried twice: confined, and as a control with confinement off."""
 
-import dataclasses
 import functools
 import os
 import signal
@@ -9,20 +8,25 @@ import subprocess
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 
-from judge.grading.faults import describe_death
-from judge.problem.case import CaseSpec, expand
+from judge.grading.correctness.faults import describe_death
+from judge.problem.case import expand
+from judge.problem.case_spec import CaseSpec
 from judge.problem.catalogue import find_problem
 from judge.problem.reference import Reference
-from judge.runner.runner import Runner, Simulate
-from judge.runner.targets import choose_target
+from judge.runner import process
+from judge.runner.backend import WorkerOptions
+from judge.runner.runner import Runner, shared_bytes_for
+from judge.runner.targets import choose_targets
 from judge.sandbox import landlock
 from judge.sandbox.footprint import MOST_TASKS, WRITTEN_BYTES
 from judge.sandbox.paths import PACKAGE
 from judge.sandbox.policy import FILE_BYTES, Access
+from judge.sim.protocol import SimOptions
 from judge.toolchain.source import Source
 
 NEVER = threading.Event()
@@ -30,21 +34,27 @@ NEVER = threading.Event()
 
 @functools.cache
 def prepared(device):
-    target = choose_target(device)
+    target = choose_targets(device).main
     program = target.build(Source.load(Path(__file__).with_name("attempts.cu")), NEVER)
     assert program.build.succeeded, program.build.diagnostics
     problem = find_problem("vector_add")
     case = expand(Reference(problem), CaseSpec.of({"N": 100}, problem.patterns[0], 1))
-    return target, target.setup(NEVER), program, case
+    return target.backend, program, case
 
 
 def run(what, at, access=None, device="sim"):
-    target, setup, program, case = prepared(device)
-    environment = {**target.environment, "ATTEMPT": what, "AT": str(at)}
-    target = dataclasses.replace(target, environment=environment, access=access or Access())
-    runner = Runner(target, setup, 1 << 16, NEVER)
+    backend, program, case = prepared(device)
+    real = process.WorkerProcess
+
+    def attempting(options, environment, usual):
+        told = {**environment, "ATTEMPT": what, "AT": str(at)}
+        return real(options, told, usual | (access or Access()))
+
+    runner = Runner(backend, WorkerOptions(shared_bytes_for(1 << 16), NEVER))
+    with mock.patch.object(process, "WorkerProcess", attempting):
+        runner.start()
     try:
-        outcome = runner.run(program, case, Simulate())
+        outcome = runner.run(program, case, SimOptions())
         if not outcome.death:
             assert np.allclose(outcome.arrays["C"], case.expected["C"].value, equal_nan=True)
         return outcome
@@ -117,7 +127,7 @@ def test_the_home_folder_is_hidden_even_on_the_library_path(guarded, secret, mon
 
 
 def test_the_build_cache_is_closed(guarded):
-    build = prepared("sim")[2].build
+    build = prepared("sim")[1].build
     guarded("read", build.library)
     guarded("list", build.folder.parent)
 
@@ -210,5 +220,5 @@ def test_a_file_cannot_grow_past_the_cap(guarded):
 )
 def test_a_worker_that_passes_a_cap_is_ended(what, amount, kind):
     death = run(what, amount, Access(children=what == "children")).death
-    failure = describe_death(death, prepared("sim")[2].build, on_gpu=False)
+    failure = describe_death(death, prepared("sim")[1].build, on_gpu=False)
     assert (failure.verdict, failure.findings[0].kind) == ("runtime_error", kind)

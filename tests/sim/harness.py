@@ -22,7 +22,7 @@ import msgspec
 import numpy as np
 
 from judge.result import Place
-from judge.runner.targets import choose_target
+from judge.runner.targets import choose_targets
 from judge.sim.build import core_library
 from judge.sim.findings import to_finding
 from judge.sim.protocol import SimReport
@@ -77,11 +77,15 @@ class Program:
     """A compiled file, loaded in a child process that lives until it crashes or is closed."""
 
     def __init__(self, source, *, gpu=None, on_gpu=False):
-        target = choose_target("cuda" if on_gpu else "sim")
+        target = choose_targets("cuda" if on_gpu else "sim").main
         loaded = _load(source)
         program = target.build(loaded, threading.Event())
         assert program.build.succeeded, program.build.diagnostics
-        self.toolkit, self.build, self.image = target.toolkit, program.build, program.image
+        self.toolkit, self.build, self.image = (
+            target.backend.compiler.toolkit,
+            program.build,
+            program.image,
+        )
         self.source = loaded.texts[loaded.main]
         self._gpu = gpu or {}
         self._child = None

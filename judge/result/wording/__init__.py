@@ -25,10 +25,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from judge.errors import JudgeError
+
 Phrase = dict[str, Any]  # its key under "phrase", and its parameters
 
 
-class WordingError(ValueError):
+class WordingError(JudgeError):
     """There is no such entry, or the parameters do not fit its template."""
 
 
@@ -100,7 +102,8 @@ class _Formatter(string.Formatter):
             value = [self.format_field(item, "") for item in value]
             return _joined(value) if format_spec else ", ".join(value)
         if "|" in format_spec:
-            return format_spec.split("|")[value != 1]
+            one, several = format_spec.split("|")
+            return one if value == 1 else several
         return (
             _FORMATS[format_spec](value) if format_spec in _FORMATS else format(value, format_spec)
         )

@@ -19,7 +19,7 @@ constexpr int kFaultingFrame = 2;  // below the handler and the kernel's return 
 int channel = -1;
 pid_t worker;
 std::string submission;
-void (*last_words)();
+void (*send_report)();
 void* fault;
 
 bool lies_in(void* code, const char* library, Dl_info& found) {
@@ -30,11 +30,12 @@ void announce(const char* how, int number, void* address, bool in_runtime) {
     char frames[512], line[1024];
     write_frames(frames, sizeof frames);
     const char* buffer = address ? device_memory_at(address) : nullptr;
-    const int length = snprintf(line, sizeof line,
-                                "{\"died\":\"%s\",\"number\":%d,\"address\":%zu,\"on_device\":%d,"
-                                "\"buffer\":\"%s\",\"in_runtime\":%d,\"frames\":%s}\n",
-                                how, number, reinterpret_cast<size_t>(address), buffer != nullptr,
-                                buffer ? buffer : "", in_runtime, frames);
+    const int length = snprintf(
+        line, sizeof line,
+        "{\"type\":\"Died\",\"how\":\"%s\",\"number\":%d,\"on_device\":%s,"
+        "\"buffer\":\"%s\",\"in_runtime\":%s,\"frames\":%s}\n",
+        how, number, buffer ? "true" : "false", buffer ? buffer : "",
+        in_runtime ? "true" : "false", frames);
     if (write(channel, line, length) != length) _exit(1);
 }
 
@@ -47,7 +48,7 @@ void on_signal(int number, siginfo_t* info, void*) {
     const bool in_runtime =
         !dlinfo(runtime, RTLD_DI_LINKMAP, &library) && lies_in(fault, library->l_name, found);
     announce("signal", number, number == SIGABRT ? nullptr : info->si_addr, in_runtime);
-    if (number == SIGABRT) last_words();
+    if (number == SIGABRT) send_report();
     _exit(1);
 }
 
@@ -61,7 +62,7 @@ void on_exit_call(int status, void*) {
 void end_with_report(const char* how, int number) {
     fflush(nullptr);
     announce(how, number, nullptr, false);
-    last_words();
+    send_report();
     _exit(1);
 }
 
@@ -86,8 +87,8 @@ EXPORT void judge_interposer_attach(void* handle) { runtime = handle; }
 
 // A submission that meets a kernel's fault often exits or aborts. `report` then sends the
 // findings, which say more than the exit does.
-EXPORT void judge_interposer_watch(int socket, const char* library, void (*report)()) {
-    channel = socket, worker = getpid(), submission = library, last_words = report;
+EXPORT void judge_interposer_report_crashes(int socket, const char* library, void (*report)()) {
+    channel = socket, worker = getpid(), submission = library, send_report = report;
     setvbuf(stdout, nullptr, _IOLBF, 0);
     void* warm[1];
     backtrace(warm, 1);  // its first use allocates

@@ -1,5 +1,5 @@
 """The process in which a submission runs. It returns data and decides nothing.
 
-It never sees an expected output, a seed or a score. It imports only the standard library, so
-that it starts in a few milliseconds, until a submission or a device needs PyCUDA or Triton.
+It never sees an expected output, a seed or a score. To start quickly, it imports only the
+standard library and msgspec, unless a submission or a device needs PyCUDA or Triton.
 """

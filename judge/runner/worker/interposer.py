@@ -1,19 +1,25 @@
-"""The worker's handle on the call layer (runner/layer)."""
+"""The worker's handle on the interposer, which sits between a submission and the runtime."""
 
 import ctypes
 import json
 import os
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
+
+import msgspec
+
+from judge.runner.protocol import CallReport
 
 
 class CallMonitor(Protocol):
-    """What watches a submission's calls. A Python submission has one written in Python."""
+    """What counts a submission's calls. A Python submission has one written in Python."""
 
-    def watch(self, channel: int, submission: str, last_words: Callable[[], None]) -> None: ...
+    def report_crashes(
+        self, channel: int, submission: str, send_report: Callable[[], None]
+    ) -> None: ...
     def name_buffer(self, address: int, size: int, name: str | None) -> None: ...
     def begin(self, *, poison: bool, pool: bool, cap: int) -> None: ...
-    def end(self) -> dict[str, Any]: ...
+    def end(self) -> CallReport: ...
 
     @property
     def returned(self) -> Callable[[], object]: ...
@@ -30,10 +36,14 @@ class Interposer:
     def attach(self, runtime: ctypes.CDLL) -> None:
         self.library.judge_interposer_attach(ctypes.c_void_p(runtime._handle))
 
-    def watch(self, channel: int, submission: str, last_words: Callable[[], None]) -> None:
-        """Report a crash or an exit on `channel`. After an exit or abort, call `last_words`."""
-        self._callback = ctypes.CFUNCTYPE(None)(last_words)
-        self.library.judge_interposer_watch(channel, os.fsencode(submission), self._callback)
+    def report_crashes(
+        self, channel: int, submission: str, send_report: Callable[[], None]
+    ) -> None:
+        """Report a crash or an exit on `channel`. After an exit or abort, call `send_report`."""
+        self._callback = ctypes.CFUNCTYPE(None)(send_report)
+        self.library.judge_interposer_report_crashes(
+            channel, os.fsencode(submission), self._callback
+        )
 
     def name_buffer(self, address: int, size: int, name: str | None) -> None:
         label = name.encode() if name else None
@@ -50,9 +60,8 @@ class Interposer:
         self.library.judge_interposer_begin(poison, pool, ctypes.c_size_t(cap))
 
     def allow(self, calls: int) -> None:
-        """End the process, with its last words, if this call of solve issues more work."""
+        """If this call of solve issues more work than this, send the report and end."""
         self.library.judge_interposer_allow(ctypes.c_uint64(calls))
 
-    def end(self) -> dict[str, Any]:
-        report: dict[str, Any] = json.loads(self.library.judge_interposer_end())
-        return report
+    def end(self) -> CallReport:
+        return msgspec.json.decode(self.library.judge_interposer_end(), type=CallReport)

@@ -2,27 +2,21 @@
 
 import contextlib
 import ctypes
-import json
 import mmap
 import os
 import resource
 import select
 import signal
 import socket
-import struct
 import sys
 import threading
-from collections.abc import Callable
 
+from judge.runner import protocol
+from judge.runner.protocol import ENGINE_CLOCK, Reply, Request
 from judge.runner.worker.device import NoRoomError
-from judge.runner.worker.executor import Executor, Message
+from judge.runner.worker.executor import Executor
 from judge.runner.worker.stopwatch import Stopwatch
 from judge.sandbox.apply import Sandbox
-
-# The shared memory starts with the seconds that the simulator has spent, or a Python submission's
-# compiler, and then the time at which a pause that is not yet counted there began, or zero.
-ENGINE_CLOCK = struct.Struct("dd")
-HEADER_BYTES = 4096
 
 
 class Worker:
@@ -30,52 +24,54 @@ class Worker:
         self._sandbox = sandbox
         self._channel = socket.socket(fileno=channel)
         self._memory = mmap.mmap(memory, 0)
-        self._operations: dict[str, Callable[[Message], Message]] = {"open": self._open}
 
     def serve(self) -> None:
         for line in self._channel.makefile("rb"):
-            request = json.loads(line)
             try:
-                reply = self._operations[request["op"]](request)
+                reply = self._answer(protocol.decode_request(line))
             except NoRoomError as error:
-                reply = {"no_room": str(error)}
+                reply = protocol.NoRoom(str(error))
             except Exception as error:
-                reply = {"trouble": f"{type(error).__name__}: {error}"}
-            self._send(reply)
+                reply = protocol.Trouble(f"{type(error).__name__}: {error}")
+            self._channel.sendall(protocol.encode(reply))
 
-    def _send(self, reply: Message) -> None:
-        self._channel.sendall(json.dumps(reply).encode() + b"\n")
+    def _answer(self, request: Request) -> Reply:
+        match request:
+            case protocol.Open():
+                return self._open(request)
+            case protocol.Load():
+                monitor, channel = self._executor.interposer, self._channel.fileno()
+                monitor.report_crashes(channel, request.library, self._send_last_report)
+                return self._executor.load(request)
+            case protocol.Call():
+                return self._executor.call(request)
+            case protocol.Stage():
+                self._stopwatch = Stopwatch(self._executor, request)
+                return protocol.Done()
+            case protocol.Time():
+                return self._stopwatch.time(request)
+            case protocol.Sample():
+                return self._stopwatch.sample(request)
+            case protocol.Probe():
+                return self._stopwatch.probe(request)
 
-    def _open(self, request: Message) -> Message:
+    def _open(self, request: protocol.Open) -> protocol.Opened:
         self._sandbox.restrict_files()
-        sys.path += request.get("packages", [])
+        sys.path += request.packages
         executor = Executor
-        if "host" in request:
+        if request.python_host:
             from judge.runner.worker.python.executor import PythonExecutor
 
             executor = PythonExecutor
-        self._executor = executor(
-            request, ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
-        )
+        shared = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        self._executor: Executor = executor(request, shared)
         self._sandbox.restrict_calls()
-        self._operations |= {"load": self._load, "call": self._executor.call, "stage": self._stage}
         threading.Thread(target=self._keep_watch, daemon=True).start()
-        return {"free_bytes": self._executor.device.free_bytes()}
+        return protocol.Opened(self._executor.device.free_bytes())
 
-    def _load(self, request: Message) -> Message:
-        self._executor.interposer.watch(
-            self._channel.fileno(), request["library"], self._last_words
-        )
-        return self._executor.load(request)
-
-    def _stage(self, request: Message) -> Message:
-        watch = Stopwatch(self._executor, request)
-        self._operations |= {"time": watch.time, "sample": watch.sample, "probe": watch.probe}
-        return {}
-
-    def _last_words(self) -> None:
+    def _send_last_report(self) -> None:
         with contextlib.suppress(Exception):
-            self._send(self._executor.finish())
+            self._channel.sendall(protocol.encode(self._executor.finish()))
 
     def _keep_watch(self) -> None:
         """Publish the simulator's clock, and end this process group if the judge is gone."""

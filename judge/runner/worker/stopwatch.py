@@ -2,54 +2,67 @@
 
 import time
 
-from judge.runner.worker.executor import POISON, Executor, Message
+from msgspec.structs import replace
+
+from judge.runner.protocol import (
+    HEADER_BYTES,
+    POISON,
+    Buffer,
+    CallReport,
+    Done,
+    Probe,
+    Probed,
+    Sample,
+    Stage,
+    Time,
+)
+from judge.runner.worker.executor import Executor
 
 # How long atomics take depends, by several percent, on the slice of L2 that their address falls
-# in. So small outputs move from call to call, as the layer moves small allocations.
+# in. So small outputs move from call to call, as the interposer moves small allocations.
 SMALL_BYTES, PLACES, PLACE_STEP = 64 << 10, 64, 4096 + 256
 
 
 class Stopwatch:
     """Keeps on the device a long run of values for each input; each call gets a window of it."""
 
-    def __init__(self, executor: Executor, request: Message) -> None:
-        self._executor, self._request = executor, request
+    def __init__(self, executor: Executor, request: Stage) -> None:
+        self._executor, self._invocation = executor, request.invocation
+        self._flush_bytes = request.flush_bytes
         device = executor.device
         self._homes, self._runs, self._kept = {}, {}, {}
         self._calls = 0
-        for buffer in request["buffers"]:
-            name = buffer["name"]
-            room = buffer["bytes"] + (PLACES * PLACE_STEP if _moves(buffer) else 0)
+        for buffer in self._invocation.buffers:
+            name = buffer.name
+            room = buffer.bytes + (PLACES * PLACE_STEP if _moves(buffer) else 0)
             self._homes[name] = device.allocate(room)
             executor.interposer.name_buffer(self._homes[name], room, name)
-            if buffer["starts"] == "given":
-                self._runs[name] = device.allocate(buffer["run_bytes"])
-                device.upload(
-                    self._runs[name], executor.shared + buffer["offset"], buffer["run_bytes"]
-                )
-            if buffer["role"] != "in":
-                self._kept[name] = device.allocate(buffer["bytes"])
-        self._flush = device.allocate(request["flush_bytes"])
+            if buffer.starts == "given":
+                self._runs[name] = device.allocate(buffer.given_bytes)
+                device.upload(self._runs[name], executor.shared + buffer.offset, buffer.given_bytes)
+            if buffer.role != "in":
+                self._kept[name] = device.allocate(buffer.bytes)
+        self._flush = device.allocate(request.flush_bytes)
 
-    def time(self, request: Message) -> Message:
-        executor, device, buffers = self._executor, self._executor.device, self._request["buffers"]
+    def time(self, request: Time) -> CallReport:
+        executor, device, buffers = self._executor, self._executor.device, self._invocation.buffers
         self._calls += 1
         step = self._calls % PLACES * PLACE_STEP
-        live = {b["name"]: self._homes[b["name"]] + step * _moves(b) for b in buffers}
+        live = {b.name: self._homes[b.name] + step * _moves(b) for b in buffers}
         for buffer in buffers:
-            name, size = buffer["name"], buffer["bytes"]
+            name, size = buffer.name, buffer.bytes
             if name in self._runs:
-                device.copy(live[name], self._runs[name] + request["shifts"][name], size)
+                device.copy(live[name], self._runs[name] + request.shifts[name], size)
             else:
-                device.fill(live[name], 0 if buffer["starts"] == "zero" else POISON, size)
-        solve = executor.bind(self._request, live)
+                device.fill(live[name], 0 if buffer.starts == "zero" else POISON, size)
+        solve = executor.bind(self._invocation, live, None)
         returned, synchronize, clock = (
             executor.interposer.returned,
             device.synchronize,
             time.perf_counter_ns,
         )
-        executor.interposer.begin(poison=False, pool=True, cap=self._request["memory_cap"])
-        device.fill(self._flush, 0, self._request["flush_bytes"])
+        executor.interposer.begin(poison=False, pool=True, cap=self._invocation.memory_cap)
+        device.fill(self._flush, 0, self._flush_bytes)
         synchronize()
 
         paused = executor.paused_nanoseconds
@@ -59,28 +72,25 @@ class Stopwatch:
         fault = synchronize()
         elapsed = clock() - start - (executor.paused_nanoseconds - paused)
 
-        # What the outputs hold now is what gets checked, whatever may still be on its way.
+        # Keep a copy of the outputs now, so that work that finishes later cannot mend them.
         for buffer in buffers:
-            if not fault and (name := buffer["name"]) in self._kept:
-                device.copy(self._kept[name], live[name], buffer["bytes"])
-        return {**executor.finish(), "nanoseconds": elapsed}
+            if not fault and (name := buffer.name) in self._kept:
+                device.copy(self._kept[name], live[name], buffer.bytes)
+        return replace(executor.finish(), nanoseconds=elapsed)
 
-    def sample(self, request: Message) -> Message:
-        """Download stretches of the last call's outputs."""
-        for name, start, size, offset in request["windows"]:
-            self._executor.device.download(
-                self._executor.shared + offset, self._kept[name] + start, size
-            )
-        return {}
+    def sample(self, request: Sample) -> Done:
+        to, kept = self._executor.shared + HEADER_BYTES, self._kept[request.output]
+        for index, start in enumerate(request.starts):
+            self._executor.device.download(to + index * request.bytes, kept + start, request.bytes)
+        return Done()
 
-    def probe(self, request: Message) -> Message:
-        """Time a trivial operation after a pause. It waits if another program has the GPU."""
-        time.sleep(request["pause"])
+    def probe(self, request: Probe) -> Probed:
+        time.sleep(request.pause)
         start = time.perf_counter_ns()
         self._executor.device.fill(self._flush, 0, 256)
         self._executor.device.synchronize()
-        return {"nanoseconds": time.perf_counter_ns() - start}
+        return Probed(time.perf_counter_ns() - start)
 
 
-def _moves(buffer: Message) -> bool:
-    return bool(buffer["role"] != "in" and buffer["bytes"] <= SMALL_BYTES)
+def _moves(buffer: Buffer) -> bool:
+    return buffer.role != "in" and buffer.bytes <= SMALL_BYTES

@@ -1,76 +1,18 @@
-"""Saying in words where the modelled time goes."""
+"""Where the modelled time goes, as causes with their lines."""
 
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
+from judge.result.wording import Phrase, phrase, word
 from judge.sim.cost import gpu
 from judge.sim.cost.charges import Charges, Reason
 from judge.sim.cost.counters import Launches, Tally
 from judge.sim.cost.growth import Projection
 
-_ADVICE = {
-    Reason.UNCOALESCED: (
-        "Make consecutive threads (threadIdx.x) touch consecutive addresses. If the layout "
-        "forbids it, pass a tile through shared memory."
-    ),
-    Reason.BANK_CONFLICTS: (
-        "Lanes whose words lie a multiple of 32 apart take turns. Pad each row of the array by "
-        "one element, or index it so that neighbouring lanes touch neighbouring words."
-    ),
-    Reason.CONSTANT_DIVERGENCE: (
-        "Constant memory is quick only when a whole warp reads one address. Keep this table in "
-        "shared or global memory."
-    ),
-    Reason.CONTENTION: (
-        "Combine values in registers first, then across the warp or the block, and let one thread "
-        "do the atomic."
-    ),
-    Reason.DIVERGENCE: (
-        "Arrange the work so that the threads of a warp take the same branch, and make the block "
-        "a multiple of 32 threads."
-    ),
-    Reason.INSTRUCTIONS: (
-        "Look for work that is repeated, or that could leave the loop. Integer division and "
-        "remainder take about 20 instructions each."
-    ),
-    Reason.ACCESSES: (
-        "Use each value more than once after loading it: give a thread several results to hold in "
-        "registers, or move 16 bytes at a time."
-    ),
-    Reason.TRAFFIC: (
-        "If the data is read or written more than once, fuse those passes. If not, this is as "
-        "quick as memory allows."
-    ),
-    Reason.SMALL_BLOCKS: (
-        "Use blocks of 128 to 512 threads, and give each thread several elements."
-    ),
-    Reason.SMALL_GRID: (
-        "A block runs on one multiprocessor. Size the grid from the input, so that there are "
-        "several blocks for each."
-    ),
-    Reason.LOW_OCCUPANCY: (
-        "With few warps resident, nothing runs while they wait. Use less of it for each block, or "
-        "keep more loads in flight in each thread."
-    ),
-    Reason.WAITING: (
-        "Keep more bytes in flight: load several elements, or a float4, before using any."
-    ),
-    Reason.BARRIERS: (
-        "Let each thread do more between barriers, such as combining many elements in a register "
-        "before the block works together."
-    ),
-    Reason.LAUNCHES: (
-        "A launch costs a few microseconds however little it does. Cover the input with one grid."
-    ),
-}
-_TRANSFERS = {
-    "fill": ("memsets fill", "Is all of that memory read before it is written?"),
-    "on_device": ("copies on the device move", "Let the kernel read the data where it is."),
-    "with_host": ("copies to or from the host move", "Keep intermediate results on the device."),
-}
-TRANSFER_KINDS = frozenset(_TRANSFERS)
+TRANSFER_KINDS = frozenset({"fill", "on_device", "with_host"})
 
 
 @dataclass(frozen=True)
@@ -78,9 +20,21 @@ class Cause:
     kind: str
     message: str
     advice: str
+    parameters: dict[str, Any]
     file: str | None = None
     line: int | None = None
     share: float = 0.0  # of the whole modelled time
+
+    @classmethod
+    def of(
+        cls, kind: str, parameters: dict[str, Any], file: str | None = None, line: int | None = None
+    ) -> "Cause":
+        message, advice = word(f"cost.{kind}", parameters)
+        return cls(kind, message, advice or "", parameters, file, line)
+
+    @property
+    def phrase(self) -> Phrase:
+        return phrase(f"cost.{self.kind}", **self.parameters)
 
     def plus(self, share: float) -> "Cause":
         return dataclasses.replace(self, share=self.share + share)
@@ -96,17 +50,16 @@ def explain(one: Projection, times: Charges) -> Iterator[tuple[float, Cause]]:
         if reason is Reason.LAUNCHES and one.launches < 2:
             continue  # no solution can do without it
         if operation:
-            message = _of_line(reason, tallies[file, line, operation])
+            parameters = _of_line(reason, tallies[file, line, operation])
         else:
-            message = _of_launch(reason, one)
+            parameters = _of_launch(reason, one)
             if busiest := _busiest(one.kernel, reason):
                 file, line = busiest.file, busiest.line
-        yield time, Cause(reason.name.lower(), message, _ADVICE[reason], file, line)
+        yield time, Cause.of(reason.name.lower(), parameters, file, line)
 
 
 def explain_transfers(kind: str, count: float, size: float) -> Cause:
-    what, advice = _TRANSFERS[kind]
-    return Cause(kind, f"{what} {size / 1e6:,.1f} MB in {_counted(count, 'call')}", advice)
+    return Cause.of(kind, {"megabytes": size / 1e6, "count": round(count)})
 
 
 def _busiest(kernel: Launches, reason: Reason) -> Tally | None:
@@ -119,64 +72,42 @@ def _busiest(kernel: Launches, reason: Reason) -> Tally | None:
     return max(loads, key=lambda tally: tally.l2_sectors, default=None)
 
 
-def _of_line(reason: Reason, tally: Tally) -> str:
+def _of_line(reason: Reason, tally: Tally) -> dict[str, Any]:
     space, _, action = tally.operation.rpartition("_")
 
-    def each(total: int) -> str:
-        return f"{total / tally.count:.1f}".removesuffix(".0")
+    def each(total: int) -> float:
+        return round(total / tally.count, 1)
 
     match reason:
         case Reason.UNCOALESCED:
             worst = tally.worst
             assert worst is not None
             # A line with several accesses averages them, which hides the bad one.
-            which = "each" if worst.needed * tally.count <= 1.1 * tally.sectors else "at worst, a"
-            return (
-                f"{which} warp's {action} touches {worst.needed} sectors "
-                f"where {worst.ideal} would do"
-            )
+            is_typical = worst.needed * tally.count <= 1.1 * tally.sectors
+            which = phrase("cost_part.each" if is_typical else "cost_part.worst")
+            return {"which": which, "action": action, "needed": worst.needed, "ideal": worst.ideal}
         case Reason.BANK_CONFLICTS:
-            return (
-                f"bank conflicts make a warp's shared {action} take {each(tally.wavefronts)} turns "
-                f"where {each(tally.ideal_wavefronts)} would do"
-            )
+            needed, ideal = each(tally.wavefronts), each(tally.ideal_wavefronts)
+            return {"action": action, "needed": needed, "ideal": ideal}
         case Reason.CONSTANT_DIVERGENCE:
-            addresses = each(tally.wavefronts + tally.count)
-            return f"a warp reads {addresses} different constant addresses, one after another"
-        case Reason.CONTENTION:
-            return f"atomics on one {space} address run one after another"
+            return {"addresses": each(tally.wavefronts + tally.count)}
         case Reason.DIVERGENCE:
-            return f"on average only {each(tally.lanes)} of a warp's 32 lanes are active"
-        case Reason.INSTRUCTIONS:
-            return "the schedulers are kept busy issuing this line's instructions"
+            return {"lanes": each(tally.lanes)}
+        case Reason.ACCESSES if space:
+            return {"what": phrase("cost_part.accesses", space=space, action=action)}
         case Reason.ACCESSES:
-            what = f"{space} {action}s" if space else {"local": "local-memory accesses"}.get(action)
-            return f"the load/store unit is kept busy by this line's {what or 'shuffles'}"
-    return f"this line's {action}s are limited by memory bandwidth"
+            return {"what": phrase("cost_part.local" if action == "local" else "cost_part.other")}
+    return {"space": space, "action": action}
 
 
-def _of_launch(reason: Reason, one: Projection) -> str:
-    kernel = one.kernel
-    blocks = f"{_counted(one.blocks, 'block')} of {_counted(kernel.threads, 'thread')}"
+def _of_launch(reason: Reason, one: Projection) -> dict[str, Any]:
     match reason:
-        case Reason.SMALL_BLOCKS:
-            return f"the GPU spends time starting and ending {blocks}, each with little to do"
-        case Reason.SMALL_GRID:
-            return (
-                f"a grid of {blocks} cannot fill a GPU with {gpu.MULTIPROCESSORS} multiprocessors"
-            )
+        case Reason.SMALL_BLOCKS | Reason.SMALL_GRID:
+            grid = phrase("cost_part.grid", blocks=round(one.blocks), threads=one.kernel.threads)
+            return {"grid": grid, "multiprocessors": gpu.MULTIPROCESSORS}
         case Reason.LOW_OCCUPANCY:
-            resident = kernel.occupancy
-            return (
-                f"its use of {resident.limit} lets a multiprocessor hold only {resident.warps} "
-                f"warps of {gpu.WARP_SLOTS}"
-            )
-        case Reason.BARRIERS:
-            return "each block goes through a chain of short steps and barriers"
+            resident = one.kernel.occupancy
+            return {"limit": resident.limit, "warps": resident.warps, "slots": gpu.WARP_SLOTS}
         case Reason.LAUNCHES:
-            return f"the kernel is launched {_counted(one.launches, 'time')}"
-    return "warps wait for memory with too few loads in flight"
-
-
-def _counted(number: float, noun: str) -> str:
-    return f"{round(number):,} {noun}{'' if round(number) == 1 else 's'}"
+            return {"count": round(one.launches)}
+    return {}

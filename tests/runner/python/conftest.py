@@ -1,18 +1,37 @@
-import contextlib
 import dataclasses
 import textwrap
 import threading
 
 import pytest
 
-from judge.grading.compilation import check_build
-from judge.grading.plan import Plan
-from judge.grading.script_trial import InterpretedTrial, ScriptTrial
-from judge.grading.workshop import Workshop
-from judge.problem.case import CaseSpec
+from judge.grading.compile.checks import check_build
+from judge.grading.correctness.budget import LIMITS
+from judge.grading.correctness.case_runner import CaseRunner
+from judge.grading.correctness.rules import broken_rule
+from judge.grading.correctness.suite import TestSuite
+from judge.grading.correctness.suite_run import SuiteRun
+from judge.grading.request import Rules
+from judge.grading.scope import Scope
+from judge.problem.case_spec import CaseSpec
 from judge.problem.catalogue import find_problem
-from judge.runner.targets import choose_target
+from judge.runner.backend import Engine
+from judge.runner.targets import choose_targets
+from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
+
+
+class OnlyTheseSizes(SuiteRun):
+    def _cases(self, first):
+        return map(self._suite.case, first)
+
+
+@pytest.fixture
+def limit_steps(monkeypatch):
+    def limit(steps):
+        limits = dataclasses.replace(LIMITS[Engine.INTERPRETER], case=steps, full_size=steps)
+        monkeypatch.setitem(LIMITS, Engine.INTERPRETER, limits)
+
+    return limit
 
 
 @pytest.fixture
@@ -34,24 +53,23 @@ def try_script():
 
     Returns the failure or None. Its first finding quotes its line.
     """
-    plan = Plan(find_problem("vector_add"), 0, on_gpu=False)
-    runners = {}
-    with contextlib.ExitStack() as stack:
-        workshop = stack.enter_context(Workshop())
+    suite = TestSuite(find_problem("vector_add"), 0)
+    problem, runners = suite.problem, {}
+    with Scope() as scope:
 
         def run(path, device, sizes=(5, 2500, 20_000)):
             source = Source.load(path)
-            target = choose_target(device, source=source)
+            target = choose_targets(device, language_of(source)).main
             program = target.build(source, threading.Event())
-            if not (failure := check_build(program.build, plan.problem, ())):
+            if not (failure := check_build(program.build, problem, ())):
                 key = target.language, device
-                runners[key] = runners.get(key) or workshop.runner(target, 1 << 20).result()
-                trial = (ScriptTrial if target.gpu else InterpretedTrial)(
-                    plan, runners[key], program
+                if key not in runners:
+                    runners[key] = scope.runner(target.backend, problem, 1 << 20).result()
+                specs = [CaseSpec.of({"N": size}, "uniform", 1) for size in sizes]
+                result = OnlyTheseSizes(CaseRunner(suite, runners[key], program), Rules()).run(
+                    specs
                 )
-                cases = (plan.case(CaseSpec.of({"N": size}, "uniform", 1)) for size in sizes)
-                ScriptTrial.run(trial, cases)  # which adds no cases of its own
-                failure = trial.failure or trial.broken_rule()
+                failure = result.failure or broken_rule(problem, result, None, is_python=True)
             if failure is None:
                 return None
             first = failure.findings[0]

@@ -1,10 +1,10 @@
 import pytest
 
-import judge
 from judge import Verdict
 from judge.problem.catalogue import find_problem
 from judge.problem.starters import python_starter
 from judge.toolchain.python import missing_extra
+from tests.support import submit
 
 pytestmark = pytest.mark.skipif(bool(missing_extra("triton")), reason="needs the extra triton")
 
@@ -111,9 +111,9 @@ def test_a_missing_or_wrong_solve_shows_the_signature(try_script, script_file, s
     ],
 )
 def test_the_interpreter_sees_what_a_gpu_hides(
-    try_script, script_file, monkeypatch, kernel, verdict, said
+    try_script, script_file, limit_steps, kernel, verdict, said
 ):
-    monkeypatch.setattr("judge.grading.script_trial.CASE_STEPS", 5000)
+    limit_steps(5000)
     failure = try_script(script_file(head(kernel), LAUNCH), "sim")
     assert failure.verdict is verdict
     assert said in failure.findings[0].message
@@ -125,9 +125,9 @@ def test_the_interpreter_sees_what_a_gpu_hides(
     [("for k in range(40 * N)", None), ("while N > 5", Verdict.TIME_LIMIT)],
 )
 def test_a_tiny_case_that_runs_out_of_steps_is_a_loop_only_if_smaller_ones_were_cheap(
-    try_script, script_file, monkeypatch, loop, verdict
+    try_script, script_file, limit_steps, loop, verdict
 ):
-    monkeypatch.setattr("judge.grading.script_trial.CASE_STEPS", 5000)
+    limit_steps(5000)
     kernel = f"j = i\n    {loop}:\n        j += 1\n    {ADD}"
     failure = try_script(script_file(head(kernel), LAUNCH), "sim", sizes=(5, 500))
     assert (failure and failure.verdict) is verdict
@@ -164,13 +164,11 @@ def test_imports_do_not_count_against_the_time_limit_but_waiting_does(try_script
 
 
 def test_a_heavy_kernel_still_gets_200_cases_and_is_told_what_was_left_out(
-    script_file, plans, monkeypatch
+    script_file, limit_steps
 ):
-    monkeypatch.setattr("judge.grading.script_trial.CASE_STEPS", 1500)
+    limit_steps(1500)
     body = "add[(triton.cdiv(N, 64),)](A, B, C, N, BLOCK=64)"
-    result = judge.submit(
-        "vector_add", script_file(head(), body), device="sim", seed=1, plans=plans
-    )
+    result = submit("vector_add", script_file(head(), body), device="sim", seed=1)
     assert (result.verdict, result.speed) == (Verdict.ACCEPTED, None)
     assert result.cases >= 200
     assert [(f.kind, f.severity) for f in result.findings] == [
@@ -188,7 +186,7 @@ def test_the_generated_starter_runs_and_fails(try_script, script_file, device):
 @pytest.mark.gpu
 def test_autotuning_is_left_out_of_the_timing(script_file):
     file = script_file(head(blocks=[32, 1024]), TUNED_LAUNCH)
-    result = judge.submit("vector_add", file, device="cuda", seed=1)
+    result = submit("vector_add", file, device="cuda", seed=1)
     assert result.verdict is Verdict.ACCEPTED
     assert result.speed.ratio <= result.speed.thresholds["pass"]  # blocks of 32 would miss it
     assert {"guard_zones", "bounds", "races"} <= set(result.checks)

@@ -3,22 +3,21 @@
 import ast
 import dataclasses
 import importlib.util
-import threading
 
 import pytest
 
-import judge
 from judge import Verdict
 from judge.authoring.verify import expectations
 from judge.cli.verify import report_checks
-from judge.grading.speed import misses_on_any_gpu
-from judge.grading.timing import Measurement
+from judge.grading.speed.timed import misses_on_any_gpu
+from judge.grading.speed.timing import Measurement
 from judge.problem.catalogue import find_problem, find_problems
 from judge.problem.model import Tier
 from judge.problem.solution_files import is_untouched_starter
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter, takes_python
 from judge.toolchain.python import script_language
 from judge.toolchain.source import Source
+from tests.support import SESSION, submit
 
 
 @pytest.fixture
@@ -47,7 +46,7 @@ def test_the_imports_tell_the_language(script_file, text, language):
 
 @pytest.mark.parametrize("language", PYTHON_LANGUAGES)
 def test_a_missing_extra_or_gpu_is_one_sentence_and_status_3(script_file, no_extras, language):
-    result = judge.submit("vector_add", script_file(f"import {language}", "pass"), device="sim")
+    result = submit("vector_add", script_file(f"import {language}", "pass"), device="sim")
     assert result.verdict.exit_status == 3
     [finding] = result.findings
     assert f"pip install '.[{language}]'" in finding.message
@@ -55,14 +54,14 @@ def test_a_missing_extra_or_gpu_is_one_sentence_and_status_3(script_file, no_ext
 
 
 @pytest.mark.parametrize(("text", "line"), [("", None), ("import numpy\nx = (\n", 2)])
-def test_a_file_in_neither_language_does_not_compile(script_file, no_extras, plans, text, line):
-    result = judge.submit("vector_add", script_file(text, None), device="sim", seed=1, plans=plans)
+def test_a_file_in_neither_language_does_not_compile(script_file, no_extras, text, line):
+    result = submit("vector_add", script_file(text, None), device="sim", seed=1)
     assert (result.verdict, result.findings[0].line) == (Verdict.COMPILE_ERROR, line)
 
 
 def test_verify_says_what_it_skipped_and_does_not_count_it(no_extras, capsys):
     scripts = [e for e in expectations(find_problem("softmax")) if e.file.suffix == ".py"]
-    checks = [expected.check("sim", 0, {}, threading.Event()) for expected in scripts]
+    checks = [expected.check("sim", 0, SESSION) for expected in scripts]
     with pytest.raises(SystemExit, match="0"):
         report_checks(checks, as_json=False)
     *lines, total = capsys.readouterr().out.splitlines()

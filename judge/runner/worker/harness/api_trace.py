@@ -14,19 +14,19 @@ _After = ctypes.CFUNCTYPE(None, ctypes.c_char_p, _WORDS, ctypes.c_int)
 _FORWARD = -1
 
 
-class Watcher(Protocol):
+class Listener(Protocol):
     def before(self, name: str, words: Words) -> int | None:
         """A status to return in the runtime's place, or None to let the call through."""
 
     def after(self, name: str, words: Words, status: int) -> None: ...
 
 
-class Watch:
-    """Load it before the call layer."""
+class ApiTrace:
+    """Load it before the interposer."""
 
     def __init__(self, path: str) -> None:
         self._library = ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
-        self.watcher: Watcher | None = None
+        self.listener: Listener | None = None
         self.trouble: Exception | None = None  # a hook cannot raise through C
         self._hooks = _Before(self._before), _After(self._after)
 
@@ -37,14 +37,14 @@ class Watch:
 
     def _before(self, name: bytes, words: Words) -> int:
         try:
-            answer = self.watcher.before(name.decode(), words[:8]) if self.watcher else None
+            answer = self.listener.before(name.decode(), words[:8]) if self.listener else None
         except Exception as error:
             self.trouble, answer = error, None
         return _FORWARD if answer is None else answer
 
     def _after(self, name: bytes, words: Words, status: int) -> None:
         try:
-            if self.watcher:
-                self.watcher.after(name.decode(), words[:8], status)
+            if self.listener:
+                self.listener.after(name.decode(), words[:8], status)
         except Exception as error:
             self.trouble = error

@@ -1,4 +1,4 @@
-"""One call of `solve` under watch: it is traced, and some of its runtime calls are answered."""
+"""One call of `solve` that is traced. The judge may answer some of its runtime calls itself."""
 
 import ctypes
 from collections.abc import Callable, Collection
@@ -17,8 +17,8 @@ class Attempt:
     step: Callable[[str], Step]  # names a call, and finds its line
     stalling: Callable[[], None]  # told before any call that may wait for the device
     drain: Callable[[], object]
-    lent: Collection[int]  # the caller's streams
-    muted: bool  # kernels are swallowed
+    callers_streams: Collection[int]
+    muted: bool  # kernel launches are dropped
     fail: int | None  # which of the calls that can fail does, counting from 0
 
     failed: Step | None = None
@@ -37,7 +37,7 @@ class Attempt:
             self._last_error = 0 if name == "GetLastError" else code
             return code
         if name in functions.RELEASES and words[0] and not self.trace.holder(words[0]):
-            if (self.failed and name != "HostUnregister") or words[0] in self.lent:
+            if (self.failed and name != "HostUnregister") or words[0] in self.callers_streams:
                 self.stray = self.stray or self.step(name)
                 return INVALID_VALUE
             return None
@@ -66,7 +66,7 @@ class Attempt:
         elif name.startswith("Launch"):
             self.code = OUT_OF_RESOURCES
         else:
-            self.drain()  # as a wait that reports an error has
+            self.drain()  # a real wait that reports an error has waited too
         self._last_error = self.code
         return self.code
 

@@ -1,4 +1,4 @@
-"""What a harness is handed: the means to call `solve`, to act as its caller, and to object.
+"""The `call` argument of a harness: it calls `solve`, acts as its caller, and can reject it.
 
 docs/harnesses.md describes it.
 """
@@ -9,16 +9,17 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
+from judge.runner.protocol import Harness, InjectedFailure, Objection
 from judge.runner.worker.ctype import C_TYPES
+from judge.runner.worker.device import Device
 from judge.runner.worker.harness import functions
+from judge.runner.worker.harness.api_trace import ApiTrace
 from judge.runner.worker.harness.attempt import Attempt
 from judge.runner.worker.harness.timeline import Timeline
 from judge.runner.worker.harness.trace import Step, Trace
-
-if TYPE_CHECKING:
-    from judge.runner.worker.executor import Executor, Message
+from judge.sim.control import Simulator
 
 VERDICTS = ("wrong_answer", "memory_error", "race", "runtime_error", "rule_violation")
 
@@ -51,15 +52,22 @@ class Buffer:
 
 
 class Call:
-    def __init__(self, executor: "Executor", request: "Message", given: Mapping[str, Any]) -> None:
-        self.findings: list[Message] = []
-        self.simulator = executor.simulator
-        self._executor, self._request, self._given = executor, request, given
-        assert executor.watch is not None
-        self._watch, self._timeline = executor.watch, Timeline()
+    def __init__(
+        self,
+        harness: Harness,
+        given: Mapping[str, Any],
+        solve: Any,
+        device: Device,
+        api_trace: ApiTrace,
+        simulator: Simulator | None,
+    ) -> None:
+        self.objection: Objection | None = None
+        self.simulator = simulator
+        self._harness, self._given, self._solve, self._device = harness, given, solve, device
+        self._api, self._timeline = api_trace, Timeline()
         self._streams: list[int] = []
         self._attempts: list[Attempt] = []
-        self._gate = threading.Event()
+        self._resume = threading.Event()
         self._callbacks: list[object] = []  # which must outlive the work that calls them
         self._cleanup = contextlib.ExitStack()
 
@@ -76,42 +84,45 @@ class Call:
     ) -> NoReturn:
         if verdict not in VERDICTS:
             raise ValueError(f"the verdict must be one of {', '.join(VERDICTS)}")
-        place = {"frames": at.frames if at else [], "launch": bool(at and at.name in _LAUNCHES)}
-        self.findings.append({"verdict": verdict, "message": message, "advice": advice, **place})
+        self._reject(verdict, "harness", at, message=str(message), advice=advice)
+
+    def _reject(self, verdict: Any, variant: str, at: Step | None, **parameters: Any) -> NoReturn:
+        frames, is_launch = (at.frames, at.name in _LAUNCHES) if at else ([], False)
+        found = Objection(verdict, variant, parameters, frames, is_launch)
+        self.objection = self.objection or found
         raise RejectedError
 
     def demand_released(self, trace: Trace, keep: int | None = None) -> None:
-        """Everything that solve acquired is given back, but for the handle `keep`."""
+        """solve released everything that it acquired, except the handle `keep`."""
         for step in trace.held:
             if step.handle != keep:
-                what = f"{step.bytes:,} bytes" if step.bytes else f"the {step.resource}"
-                release = self._watch.prefix + functions.ACQUIRES[step.name][1]
-                message = f"solve never gave back {what} that it got from {step.called}."
-                self.reject("memory_error", message, f"Call {release} on every path.", step)
+                self._reject(
+                    "memory_error",
+                    "memory_not_released" if step.bytes else "not_released",
+                    step,
+                    bytes=step.bytes,
+                    resource=step.resource,
+                    called=step.called,
+                    release=self._api.prefix + functions.ACQUIRES[step.name][1],
+                )
 
     def demand_finished(self, trace: Trace) -> None:
         """solve waited for all its work."""
         for step in reversed(trace.work):
             if not self._timeline.is_finished(step.bit):
-                message = f"solve returned without waiting for {step.called} to finish."
-                advice = "The caller reads the result at once. Synchronise before returning."
-                self.reject("race", message, advice, step)
+                self._reject("race", "unfinished", step, called=step.called)
 
     def demand_queued(self, trace: Trace, stream: int) -> None:
         """solve never made the host wait, and the next work in `stream` follows all of its work."""
         for step in trace.steps:
             if step.blocks:
-                message = f"{step.called} makes the host wait for the device."
-                advice = "solve must only queue work. Let streams and events keep the order."
-                self.reject("rule_violation", message, advice, step)
+                self._reject("rule_violation", "blocks", step, called=step.called)
         for step in trace.work:
             if not self._timeline.ahead_in(stream) & step.bit:
-                message = f"The caller's stream does not wait for {step.called}."
-                advice = "Queue it in that stream, or make that stream wait for an event after it."
-                self.reject("race", message, advice, step)
+                self._reject("race", "not_awaited", step, called=step.called)
 
     def allocate(self, size: int) -> Buffer:
-        buffer = Buffer(self._executor.device.allocate(size), size)
+        buffer = Buffer(self._device.allocate(size), size)
         self._cleanup.callback(self._release, "Free", buffer.address)
         return buffer
 
@@ -133,11 +144,11 @@ class Call:
         """Stall `stream` until solve has returned, or itself waits."""
 
         def stall(_: int) -> None:
-            self._gate.wait(_LONGEST_HOLD)
+            self._resume.wait(_LONGEST_HOLD)
             if not self.simulator:
                 time.sleep(_HEAD_START)
 
-        self._gate.clear()
+        self._resume.clear()
         self.runtime("LaunchHostFunc", stream, self.callback(stall, "uint64"), 0)
         return self._queued("LaunchHostFunc", stream)
 
@@ -159,25 +170,24 @@ class Call:
     def runtime(self, name: str, *arguments: Any) -> None:
         """Any runtime function, named without its prefix. It is not traced."""
         if code := self._function(name)(*map(_word, arguments)):
-            error = f"{self._watch.prefix}{name} failed with {self._executor.device.explain(code)}"
+            called, error = self._api.prefix + name, self._device.explain(code)
             if not self._attempts:
-                raise RuntimeError(error)
-            self.reject("runtime_error", f"After solve had returned, the caller's {error}.")
+                raise RuntimeError(f"{called} failed with {error}")
+            self._reject("runtime_error", "after_solve", None, called=called, error=error)
 
-    def circumstance(self) -> str | None:
-        """What the judge did to the last call of solve that its author would not expect."""
+    def injected(self) -> InjectedFailure | None:
+        """The runtime call that the judge made fail in the last call of solve."""
         if self._attempts and (failed := self._attempts[-1].failed):
-            error = self._executor.device.explain(self._attempts[-1].code)
-            return f"In this call, the judge made {failed.called} fail with {error}."
+            return InjectedFailure(failed.called, self._device.explain(self._attempts[-1].code))
         return None
 
     def close(self) -> None:
         """Give back what the harness took, once the device is idle."""
         for step in (step for attempt in self._attempts for step in attempt.trace.held):
-            if step.name == "HostRegister":  # the array that it locks is about to go
+            if step.name == "HostRegister":  # the locked array is about to be freed
                 self._release("HostUnregister", step.handle)
         self._cleanup.close()
-        self._executor.device.take_error()
+        self._device.take_error()
 
     def release(self, trace: Trace, handle: int) -> None:
         """Give back something that solve handed over."""
@@ -186,55 +196,53 @@ class Call:
             self._cleanup.callback(self._release, functions.ACQUIRES[step.name][1], handle)
 
     def _attempt(self, fail: int | None, supplied: Mapping[str, Any]) -> Attempt:
-        executor, watch = self._executor, self._watch
-        arguments = [self._argument(p, supplied) for p in self._request["arguments"]]
+        api, parameters = self._api, self._harness.parameters
+        arguments = [self._argument(name, dtype, supplied) for name, dtype in parameters.items()]
         trace = Trace(self._timeline, self._memory_at)
-        drain, muted = executor.device.synchronize, self._request["muted"]
-        attempt = Attempt(trace, self._step, self._gate.set, drain, self._streams, muted, fail)
+        drain, muted = self._device.synchronize, self._harness.muted
+        attempt = Attempt(trace, self._step, self._resume.set, drain, self._streams, muted, fail)
         self._attempts.append(attempt)
-        executor.solve.restype = C_TYPES.get(self._request["returns"])
-        watch.watcher = attempt
+        self._solve.restype = C_TYPES.get(self._harness.returns or "")
+        api.listener = attempt
         try:
-            trace.returned = executor.solve(*arguments)
+            trace.returned = self._solve(*arguments)
         finally:
-            watch.watcher = None
-            self._gate.set()
-        if watch.trouble:
-            raise watch.trouble
+            api.listener = None
+            self._resume.set()
+        if api.trouble:
+            raise api.trouble
         if attempt.stray:
-            message = f"{attempt.stray.called} was given something that solve does not hold."
-            advice = "Release only what solve acquired, and once. Start each handle as nullptr."
-            self.reject("memory_error", message, advice, attempt.stray)
+            self._reject("memory_error", "not_held", attempt.stray, called=attempt.stray.called)
         return attempt
 
-    def _argument(self, parameter: "Message", supplied: Mapping[str, Any]) -> Any:
-        name, values = parameter["name"], {**self._given, **supplied}
+    def _argument(self, name: str, dtype: str | None, supplied: Mapping[str, Any]) -> Any:
+        values = {**self._given, **supplied}
         if name not in values:
             raise TypeError(f"solve takes {name}; pass it as call.solve({name}=...)")
         value = values[name]
-        return C_TYPES[parameter["dtype"]](value) if "dtype" in parameter else _word(value)
+        return C_TYPES[dtype](value) if dtype else _word(value)
 
     def _step(self, name: str) -> Step:
-        called = "a kernel launch" if name in _LAUNCHES else self._watch.prefix + name
-        return Step(name, called, self._watch.interposer.frames())
+        called = "a kernel launch" if name in _LAUNCHES else self._api.prefix + name
+        return Step(name, called, self._api.interposer.frames())
 
     def _memory_at(self, address: int) -> str:
         attributes = (ctypes.c_int * 64)()  # its type comes first
         if self._function("PointerGetAttributes")(attributes, ctypes.c_void_p(address)):
-            self._executor.device.take_error()  # some runtimes fail on memory that they do not know
+            self._device.take_error()  # some runtimes fail on memory that they do not know
         return _MEMORY_TYPES.get(attributes[0], "pageable")
 
     def _queued(self, name: str, stream: int) -> Step:
         bit, ahead = self._timeline.submit(stream)
-        return Step(name, self._watch.prefix + name, [], stream=stream, bit=bit, ahead=ahead)
+        return Step(name, self._api.prefix + name, [], stream=stream, bit=bit, ahead=ahead)
 
     def _function(self, name: str) -> Any:
-        return getattr(self._watch.runtime, self._watch.prefix + name)
+        return getattr(self._api.runtime, self._api.prefix + name)
 
     def _release(self, name: str, handle: int) -> None:
-        # The layer keeps its own account of device memory.
-        library = self._watch.interposer.library if name == "Free" else self._watch.runtime
-        getattr(library, self._watch.prefix + name)(ctypes.c_void_p(handle))
+        # The interposer keeps its own record of device memory.
+        library = self._api.interposer.library if name == "Free" else self._api.runtime
+        getattr(library, self._api.prefix + name)(ctypes.c_void_p(handle))
 
 
 def _word(value: Any) -> Any:

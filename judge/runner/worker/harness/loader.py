@@ -10,7 +10,7 @@ from judge.runner.worker.harness.call import Call, RejectedError
 
 
 class HarnessError(Exception):
-    """The harness itself is at fault."""
+    """The harness itself has a bug."""
 
 
 def run_harness(path: str, text: str, call: Call, given: Mapping[str, Any]) -> None:

@@ -6,26 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from judge.runner.worker.executor import Message
+from judge.result import Kind
+from judge.result.wording import Phrase, phrase
+from judge.runner.worker.python.solution import StoppedError, finding
 
 _NOBODY = -1
 _LINE_BITS = 20  # an access is recorded as its program's number, followed by its line
-
-
-class StoppedError(BaseException):
-    """Ends a call with a finding. No `except Exception` in a submission can swallow it."""
-
-    def __init__(self, kind: str, message: str, advice: str | None, line: int | None) -> None:
-        self.finding: Message = {
-            "kind": kind,
-            "severity": "error",
-            "message": message,
-            "advice": advice,
-            "file": "solution.py",
-            "line": line,
-        }
 
 
 @dataclass
@@ -36,7 +25,7 @@ class Region:
     start: int
     size: int
     item_size: int
-    raced_for: bool  # whether to look for races in it
+    check_races: bool
     records: dict[str, NDArray[np.int64]] = field(default_factory=dict)  # by verb, then element
 
     def holds(self, low: Any, high: Any) -> Any:
@@ -49,12 +38,12 @@ class Accesses:
     def __init__(
         self,
         regions: Sequence[Region],
-        program: Callable[[], tuple[int, str]],
+        program: Callable[[], tuple[int, Phrase]],
         line: Callable[[], int | None],
     ) -> None:
         self._regions, self._program, self._line = regions, program, line
         self.race: StoppedError | None = None
-        self.handshakes = False  # atomics by which programs may have taken turns
+        self.handshakes = False  # whether programs may have ordered themselves with atomics
 
     def check(self, verb: str, pointers: Any, mask: Any, width: int, values: Any = None) -> None:
         """`verb` is reads, writes or updates. Raises StoppedError if it is out of bounds."""
@@ -66,7 +55,7 @@ class Accesses:
         region = next((region for region in self._regions if region.holds(low, high)), None)
         if region is None:
             self._refuse_strays(verb, addresses, width)
-        elif region.raced_for and width == region.item_size and not self.race:
+        elif region.check_races and width == region.item_size and not self.race:
             stored = None if values is None else np.broadcast_to(values, mask.shape)[mask]
             self._note(verb, region, (addresses - region.start) // width, stored)
 
@@ -77,23 +66,38 @@ class Accesses:
         if inside.all():
             return
         stray = int(addresses[~inside][0])
-        where = f"the address {stray:#x}, which lies in none of the kernel's tensors"
-        if self._regions:
-            first = int(addresses[0])
-            near = min(self._regions, key=lambda r: max(r.start - first, first - r.start - r.size))
-            index, count = (stray - near.start) // near.item_size, near.size // near.item_size
-            where = (
-                f"{near.name}[{index}], but {near.name} has {count:,} element{'s' * (count != 1)}"
+        program, does, line = self._program()[1], phrase(f"triton_access.{verb}"), self._line()
+        if not self._regions:
+            raise StoppedError(
+                finding(
+                    Kind.OUT_OF_BOUNDS,
+                    "triton_address",
+                    line,
+                    program=program,
+                    does=does,
+                    address=stray,
+                )
             )
-        advice = "Give every load and store a mask that keeps its offsets inside the tensor."
-        message = f"{self._program()[1]} {verb} {where}"
-        raise StoppedError("out_of_bounds", message, advice, self._line())
+        first = int(addresses[0])
+        near = min(self._regions, key=lambda r: max(r.start - first, first - r.start - r.size))
+        raise StoppedError(
+            finding(
+                Kind.OUT_OF_BOUNDS,
+                "triton_element",
+                line,
+                program=program,
+                does=does,
+                array=near.name,
+                index=(stray - near.start) // near.item_size,
+                count=near.size // near.item_size,
+            )
+        )
 
     def _note(self, verb: str, region: Region, indices: NDArray[np.int64], stored: Any) -> None:
         program, name = self._program()
         line = self._line() or 0
         changing = indices
-        if stored is not None:  # storing what is already there harms nobody
+        if stored is not None:  # storing the value that is already there is not a race
             held = memoryview((ctypes.c_char * region.size).from_address(region.start))
             bits = f"u{region.item_size}"
             changing = indices[np.frombuffer(held, bits)[indices] != stored.view(bits)]
@@ -103,14 +107,18 @@ class Accesses:
             earlier = record[changing]
             others = np.flatnonzero((earlier != _NOBODY) & (earlier >> _LINE_BITS != program))
             if others.size:
-                message = (
-                    f"{name} {verb} {region.name}[{changing[others[0]]}], which another program "
-                    f"of the same launch {did}"
+                race = finding(
+                    Kind.RACE,
+                    "triton",
+                    line,
+                    program=name,
+                    does=phrase(f"triton_access.{verb}"),
+                    array=region.name,
+                    index=int(changing[others[0]]),
+                    other_does=phrase(f"triton_access.{did}"),
                 )
-                advice = "Programs run in any order. Use tl.atomic_add, or a second launch."
-                self.race = StoppedError("race", message, advice, line)
                 other_line = int(earlier[others[0]]) % (1 << _LINE_BITS)
-                self.race.finding |= {"other_file": "solution.py", "other_line": other_line}
+                self.race = StoppedError(replace(race, other_file=race.file, other_line=other_line))
                 return
         if verb not in region.records:
             region.records[verb] = np.full(region.size // region.item_size, _NOBODY)

@@ -9,7 +9,7 @@ from typing import Any
 
 
 class Allowance:
-    """Keeps the two numbers that start the shared memory, by which the judge stops its clock."""
+    """Keeps protocol.ENGINE_CLOCK, which tells the judge how much time not to charge."""
 
     def __init__(self, shared: int, synchronize: Callable[[], object]) -> None:
         self._clock = (ctypes.c_double * 2).from_address(shared)  # total, and a pause's start
@@ -28,7 +28,7 @@ class Allowance:
         if self.is_paused:
             yield
             return
-        self._synchronize()  # so that no kernel runs, or hangs, for free
+        self._synchronize()  # so that no kernel runs or hangs while the clock is stopped
         self._clock[1] = started = time.monotonic()
         try:
             yield
@@ -38,13 +38,13 @@ class Allowance:
             self._clock[0] += seconds
             self._clock[1] = 0
 
-    def excuse(self, owner: object, name: str) -> None:
+    def exempt(self, owner: object, name: str) -> None:
         """Pause in every call of this function or method from now on."""
         original = getattr(owner, name)
 
         @functools.wraps(original)
-        def excused(*arguments: Any, **keywords: Any) -> Any:
+        def exempted(*arguments: Any, **keywords: Any) -> Any:
             with self.paused():
                 return original(*arguments, **keywords)
 
-        setattr(owner, name, excused)
+        setattr(owner, name, exempted)

@@ -1,7 +1,7 @@
 """Watching torch's operators during a call, to tell whether they made the answer.
 
-torch may allocate, rearrange, and finish off what a kernel began. It may not work the answer out
-from the bulk of the data with no kernel having had a part in it.
+torch may allocate, rearrange, and finish what a kernel began. It may not compute the answer from
+most of the data without a kernel.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,7 +11,10 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from judge.runner.worker.executor import POISON, Message
+from judge.result import Kind
+from judge.runner.protocol import POISON, Call
+from judge.runner.worker.python.solution import finding
+from judge.sim.protocol import SimFinding
 
 _BULK = 1024  # elements
 _MOST_SUSPECTS = 8
@@ -20,23 +23,23 @@ _UNWRITTEN = ("empty", "empty_like", "empty_strided", "new_empty", "new_empty_st
 
 class Operators(TorchDispatchMode):
     def __init__(
-        self, request: Message, arrays: dict[str, Any], line: Callable[[], int | None]
+        self, request: Call, arrays: dict[str, Any], line: Callable[[], int | None]
     ) -> None:
         super().__init__()
         self.in_launch = False
         self._line = line
-        roles = {buffer["name"]: buffer["role"] for buffer in request["buffers"]}
+        roles = {buffer.name: buffer.role for buffer in request.invocation.buffers}
         self._outputs = [arrays[name] for name, role in roles.items() if role != "in"]
         self._inputs = [arrays[name] for name, role in roles.items() if role == "in"]
         self._before = [arrays[name].clone() for name, role in roles.items() if role == "inout"]
         self._read_only = {_storage(tensor) for tensor in self._inputs}
         self._by_kernel: set[int] = set()  # storages whose values a kernel had a part in
         self._by_torch: set[int] = set()  # storages that torch alone made from bulk data
-        self._suspects: list[tuple[Any, Message]] = []
+        self._suspects: list[tuple[Any, SimFinding]] = []
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
-        return False  # which spares torch an import that takes seconds
+        return False  # otherwise torch makes an import that takes seconds
 
     def launched(self, arguments: object) -> None:
         for tensor in _tensors(arguments):
@@ -65,11 +68,12 @@ class Operators(TorchDispatchMode):
             elif bulk:
                 self._by_torch.add(storage)
                 if any(tensor.numel() == output.numel() for output in self._outputs):
-                    self._suspects.append((tensor.clone(), {"name": name, "line": self._line()}))
+                    found = finding(Kind.LIBRARY, "torch", self._line(), operator=name)
+                    self._suspects.append((tensor.clone(), found))
                     del self._suspects[:-_MOST_SUSPECTS]
         return result
 
-    def answering(self) -> Message | None:
+    def answering(self) -> SimFinding | None:
         """The operator whose result an output now holds, unless that could be chance."""
         for result, operator in self._suspects:
             flat = result.reshape(-1)

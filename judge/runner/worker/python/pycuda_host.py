@@ -14,21 +14,25 @@ import pycuda.compiler
 import pycuda.driver
 import pycuda.tools
 
-from judge.runner.worker.executor import POISON, Message
+from judge.result import Kind
+from judge.result.wording import phrase
+from judge.runner.protocol import POISON, Buffer, CallReport, Open
 from judge.runner.worker.pycuda_device import PyCudaDevice
 from judge.runner.worker.python.host import Host
-from judge.runner.worker.python.solution import callers
+from judge.runner.worker.python.solution import callers, finding, summary
+from judge.sim.protocol import SimFinding
 
 _NVCC_ERROR = re.compile(r"^(?:kernel\.cu\((\d+)\)|.*?): (?:fatal )?error: (.*)", re.M)
 # The modules whose kernels are PyCUDA's and not the submission's.
 _ARRAY_LIBRARIES = ("pycuda.gpuarray", "pycuda.cumath")
-_ADVICE = {
-    "invalid type on parameter": "A kernel takes NumPy scalars: np.int32(N), np.float32(x).",
-    "No registered converter": "block and grid take tuples of plain Python integers.",
-    "did not match C++ signature": "block takes three plain integers, and grid two or three.",
-    "cuLaunchKernel failed": "A block holds 1 to 1024 threads, and no side of a grid may be 0.",
-    "cuFuncSetBlockShape failed": "A block holds 1 to 1024 threads.",
-    "cuModuleGetFunction failed": "get_function takes the name of a __global__ function.",
+# PyCUDA's exceptions have no codes, so the hint is chosen by their text.
+_HINTS = {
+    "invalid type on parameter": "scalar",
+    "No registered converter": "tuples",
+    "did not match C++ signature": "dimensions",
+    "cuLaunchKernel failed": "launch",
+    "cuFuncSetBlockShape failed": "block",
+    "cuModuleGetFunction failed": "function",
 }
 
 
@@ -48,25 +52,28 @@ class PyCudaHost(Host):
 
         self._array_type = GPUArray
 
-    def array(self, address: int, buffer: Message) -> Any:
-        return self._array_type(tuple(buffer["shape"]), buffer["dtype"], gpudata=_Lent(address))
+    def array(self, address: int, buffer: Buffer) -> Any:
+        return self._array_type(buffer.shape, buffer.dtype, gpudata=_JudgeBuffer(address))
 
-    def end(self) -> Message:
+    def end(self) -> CallReport:
         self._modules.clear()
         return super().end()
 
-    def describe(self, error: BaseException) -> Message:
+    def describe(self, error: BaseException) -> SimFinding:
         described = super().describe(error)
         if isinstance(error, pycuda.driver.CompileError):
             found = _NVCC_ERROR.search(f"{error.stdout or ''}\n{error.stderr or ''}")
             if not found:
                 said = (error.stderr or error.msg).strip()
-                return {**described, "kind": "judge_error", "message": f"nvcc failed: {said}"}
-            line = found[1] and self.script.line_of(self._source, int(found[1]))
-            place = {"line": line or described["line"]}
-            return {**described, **place, "kind": "compiler", "message": found[2]}
-        advice = next((text for sign, text in _ADVICE.items() if sign in str(error)), None)
-        return {**described, "advice": advice or described["advice"]}
+                return finding(Kind.JUDGE_ERROR, "pycuda_nvcc", None, text=said)
+            line = self.solution.line_of(self._source, int(found[1])) if found[1] else None
+            return finding(Kind.COMPILER, "python", line or described.line, text=found[2])
+        if hint := next((name for sign, name in _HINTS.items() if sign in str(error)), None):
+            advice = phrase(f"pycuda_hint.{hint}")
+            return finding(
+                Kind.EXCEPTION, "raised", described.line, text=summary(error), hint=advice
+            )
+        return described
 
     def _watch_compiler(self) -> None:
         """A module is compiled once, but loaded each time, which resets its variables."""
@@ -86,8 +93,8 @@ class PyCudaHost(Host):
 
         pycuda.compiler.compile_plain = compile_once
         pycuda.driver.module_from_buffer = load_and_keep
-        self.allowance.excuse(pycuda.compiler.SourceModule, "__init__")
-        self.allowance.excuse(pycuda.compiler, "compile")
+        self.allowance.exempt(pycuda.compiler.SourceModule, "__init__")
+        self.allowance.exempt(pycuda.compiler, "compile")
 
     def _watch_launches(self) -> None:
         launch = pycuda.driver.Function._launch_kernel
@@ -131,7 +138,7 @@ class PyCudaHost(Host):
             setattr(pycuda.driver, name, counting(getattr(pycuda.driver, name), "dtoh" in name))
 
 
-class _Lent(pycuda.driver.PointerHolderBase):
+class _JudgeBuffer(pycuda.driver.PointerHolderBase):
     """One of the judge's buffers. Kernels take it where they take an allocation."""
 
     def __init__(self, address: int) -> None:
@@ -159,7 +166,7 @@ def _share_context(context: Any) -> None:
         setattr(pycuda, name, module)
 
 
-def open_host(setup: Message, shared: int) -> Host:
+def open_host(setup: Open, shared: int) -> Host:
     os.environ["CUDA_MODULE_LOADING"] = "EAGER"  # with the module, not at a timed first launch
     warnings.filterwarnings("ignore", "The CUDA compiler succeeded")
-    return PyCudaHost(ctypes.CDLL(setup["runtime"]), shared)
+    return PyCudaHost(ctypes.CDLL(setup.runtime), shared)

@@ -5,21 +5,47 @@ import inspect
 import sys
 import traceback
 import types
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from judge.runner.worker.executor import Message
+from judge.result import Kind, Severity
 from judge.runner.worker.python.allowance import Allowance
+from judge.sim.protocol import SimFinding
 
 _MESSAGE_LENGTH = 400
 
 
+def finding(
+    kind: Kind,
+    variant: str,
+    line: int | None,
+    severity: Severity = Severity.ERROR,
+    **parameters: Any,
+) -> SimFinding:
+    return SimFinding(
+        kind=kind,
+        severity=severity,
+        variant=variant,
+        parameters=parameters,
+        file="solution.py",
+        line=line,
+    )
+
+
+class StoppedError(BaseException):
+    """Ends a call with a finding. An `except Exception` in the submission cannot catch it."""
+
+    def __init__(self, found: SimFinding) -> None:
+        self.finding = found
+
+
 class SignatureError(Exception):
-    pass
+    def __init__(self, found: SimFinding) -> None:
+        self.finding = found
 
 
-class Script:
+class Solution:
     def __init__(self, allowance: Allowance) -> None:
         self._allowance = allowance
         self.path = self.text = ""
@@ -33,20 +59,25 @@ class Script:
         names |= {"__file__": path, "__builtins__": {**vars(builtins), "__import__": self._import}}
         exec(compile(self.text, path, "exec"), names)
 
-    def solve(self, arguments: Sequence[object]) -> Callable[..., object]:
-        """Raises SignatureError unless the file has a solve that takes these arguments."""
+    def solve(self, names: list[str]) -> Callable[..., object]:
+        """Raises SignatureError unless the file has a solve that takes arguments of these names."""
         solve: Callable[..., object] | None = vars(self._module).get("solve")
         if solve is None:
-            raise SignatureError("This file defines no function named solve")
+            raise SignatureError(finding(Kind.SIGNATURE, "python_missing", None, names=names))
         if not callable(solve) or type(solve).__module__.startswith("triton"):
-            raise SignatureError("solve must be a plain function that launches kernels")
+            raise SignatureError(finding(Kind.SIGNATURE, "python_not_plain", None, names=names))
         try:
-            inspect.signature(solve).bind(*arguments)
+            inspect.signature(solve).bind(*names)
         except TypeError as error:
-            count = len(arguments)
-            raise SignatureError(
-                f"solve cannot take this problem's {count} arguments ({error})"
-            ) from None
+            found = finding(
+                Kind.SIGNATURE,
+                "python_arguments",
+                None,
+                count=len(names),
+                why=str(error),
+                names=names,
+            )
+            raise SignatureError(found) from None
         return solve
 
     def _import(self, name: str, *arguments: Any, **keywords: Any) -> Any:
@@ -74,28 +105,21 @@ class Script:
         places = [at for at, line in enumerate(own) if line == quoted[number - 1]]
         return max(places, key=agreement) + 1 if places else None
 
-    def describe(self, error: BaseException) -> Message:
+    def describe(self, error: BaseException) -> SimFinding:
         lines = [
             line
             for link in causes(error)
             for frame, line in traceback.walk_tb(link.__traceback__)
             if frame.f_code.co_filename == self.path
         ]
-        described = {
-            "kind": "exception",
-            "message": summary(error),
-            "advice": None,
-            "line": lines[-1] if lines else None,
-        }
+        line = lines[-1] if lines else None
         if isinstance(error, SignatureError):
-            return {**described, "kind": "signature", "message": str(error)}
+            return error.finding
         if isinstance(error, SystemExit):
-            message = f"The submission called exit({error.code or 0}) before solve returned"
-            return {**described, "kind": "exit", "message": message}
+            return finding(Kind.EXIT, "called", line, status=str(error.code or 0))
         if isinstance(error, ImportError):
-            advice = "A submission is one file, and can import only what is installed."
-            return {**described, "kind": "compiler", "advice": advice}
-        return described
+            return finding(Kind.COMPILER, "python_import", line, text=summary(error))
+        return finding(Kind.EXCEPTION, "raised", line, text=summary(error), hint=None)
 
 
 def callers() -> Iterator[types.FrameType]:

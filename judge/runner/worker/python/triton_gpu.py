@@ -10,8 +10,8 @@ import triton
 from triton.compiler.compiler import CompiledKernel
 from triton.runtime.jit import JITFunction
 
+from judge.runner.protocol import Open
 from judge.runner.worker.device import DeviceError, RuntimeDevice
-from judge.runner.worker.executor import Message
 from judge.runner.worker.python.host import Host
 from judge.runner.worker.python.triton_host import TritonHost
 
@@ -25,8 +25,8 @@ class TritonGpu(TritonHost):
         self._capped_at = 0
         super().__init__(RuntimeDevice(runtime, "cuda"), shared)
         triton.runtime.driver.active.get_current_target()  # the first use builds a C module
-        self.allowance.excuse(JITFunction, "create_binder")
-        self.allowance.excuse(JITFunction, "_do_compile")
+        self.allowance.exempt(JITFunction, "create_binder")
+        self.allowance.exempt(JITFunction, "_do_compile")
         self._watch_launches()
 
     def bytes_at(self, address: int, size: int) -> Any:
@@ -56,19 +56,19 @@ class TritonGpu(TritonHost):
             start = with_grid(kernel, grid)
             return lambda *given, **named: self.launch(lambda: start(*given, **named), given)
 
-        def excused_load(kernel: Any) -> None:
+        def exempt_load(kernel: Any) -> None:
             if kernel.module is None:
                 with self.allowance.paused():
                     load(kernel)
 
         JITFunction.run = watched_run
-        CompiledKernel.__getitem__, CompiledKernel._init_handles = watched_grid, excused_load
+        CompiledKernel.__getitem__, CompiledKernel._init_handles = watched_grid, exempt_load
 
 
-def open_host(setup: Message, shared: int) -> Host:
+def open_host(setup: Open, shared: int) -> Host:
     if not torch.cuda.is_available():
         raise DeviceError(
             f"torch {torch.__version__} cannot use this GPU; install a build of torch for the "
             "driver's version of CUDA, or use --device sim"
         )
-    return TritonGpu(ctypes.CDLL(setup["runtime"]), shared)
+    return TritonGpu(ctypes.CDLL(setup.runtime), shared)

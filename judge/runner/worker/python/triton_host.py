@@ -1,4 +1,4 @@
-"""Triton submissions: solve takes torch tensors. What holds on a GPU and off it is here."""
+"""Triton submissions: solve takes torch tensors. This is common to the GPU and the interpreter."""
 
 import contextlib
 import zlib
@@ -10,11 +10,14 @@ from triton.compiler.errors import CompilationError, CompileTimeAssertionFailure
 from triton.runtime.autotuner import Autotuner
 from triton.runtime.errors import OutOfResources, PTXASError
 
+from judge.result import Kind
+from judge.result.wording import phrase
+from judge.runner.protocol import Buffer, Call
 from judge.runner.worker.device import Device
-from judge.runner.worker.executor import Message
 from judge.runner.worker.python.host import Host
 from judge.runner.worker.python.operators import Operators
-from judge.runner.worker.python.solution import causes, summary
+from judge.runner.worker.python.solution import causes, finding, summary
+from judge.sim.protocol import SimFinding
 
 _UNFIT = (OutOfResources, CompileTimeAssertionFailure, PTXASError)  # as the autotuner has them
 
@@ -29,14 +32,14 @@ class TritonHost(Host):
     def bytes_at(self, address: int, size: int) -> Any:
         raise NotImplementedError
 
-    def array(self, address: int, buffer: Message) -> Any:
-        dtype = getattr(torch, buffer["dtype"])
-        return self.bytes_at(address, buffer["bytes"]).view(dtype).view(buffer["shape"])
+    def array(self, address: int, buffer: Buffer) -> Any:
+        dtype = getattr(torch, buffer.dtype)
+        return self.bytes_at(address, buffer.bytes).view(dtype).view(buffer.shape)
 
     @contextlib.contextmanager
-    def checking(self, request: Message, arrays: dict[str, Any]) -> Iterator[None]:
-        self._case = repr(request["arguments"])
-        operators = self._operators = Operators(request, arrays, self.script.current_line)
+    def checking(self, request: Call, arrays: dict[str, Any]) -> Iterator[None]:
+        self._case = repr([argument.value for argument in request.invocation.arguments])
+        operators = self._operators = Operators(request, arrays, self.solution.current_line)
         try:
             with operators:
                 yield
@@ -58,24 +61,27 @@ class TritonHost(Host):
         finally:
             operators.in_launch = False
 
-    def describe(self, error: BaseException) -> Message:
+    def describe(self, error: BaseException) -> SimFinding:
         described, chain = super().describe(error), causes(error)
         compiling = [link for link in chain if isinstance(link, CompilationError)]
         if compiling:
             last = chain[-1]
             said = last.error_message if isinstance(last, CompilationError) else None
             lines = (
-                self.script.line_of(e.src or "", getattr(e.node, "lineno", 0)) for e in compiling
+                self.solution.line_of(e.src or "", getattr(e.node, "lineno", 0)) for e in compiling
             )
-            line = next(filter(None, reversed(list(lines))), described["line"])
-            return {**described, "kind": "compiler", "message": said or summary(last), "line": line}
+            line = next(filter(None, reversed(list(lines))), described.line)
+            return finding(Kind.COMPILER, "python", line, text=said or summary(last))
         if isinstance(error, OutOfResources):
-            return {**described, "advice": "Use smaller blocks, or fewer stages or warps."}
+            hint = phrase("triton_hint.resources")
+            return finding(Kind.EXCEPTION, "raised", described.line, text=summary(error), hint=hint)
         return described
 
     def _steer_autotuning(self) -> None:
-        """Timed calls are tuned for real. Each other case takes the configuration that its sizes
-        pick, so that all of them get checked, quickly, and the same way on every run."""
+        """Timed calls are really tuned. In every other case the sizes select a configuration.
+
+        So all configurations get checked, quickly and in the same way on every run.
+        """
         run, bench = Autotuner.run, Autotuner._bench
         unfit: list[object] = []
         steered: set[object] = set()
@@ -107,4 +113,4 @@ class TritonHost(Host):
                     unfit.append(tuner.best_config)
 
         Autotuner.run, Autotuner._bench = steered_run, steered_bench
-        self.allowance.excuse(Autotuner, "_bench")
+        self.allowance.exempt(Autotuner, "_bench")

@@ -14,24 +14,23 @@ from triton.compiler.errors import CompileTimeAssertionFailure
 from triton.runtime import interpreter
 from triton.runtime.errors import InterpreterError
 
-from judge.runner.worker.executor import Message
-from judge.runner.worker.python.accesses import Accesses, Region, StoppedError
+from judge.result import Kind, Severity
+from judge.result.wording import Phrase, phrase
+from judge.runner.protocol import Buffer, Call, Open
+from judge.runner.worker.python.accesses import Accesses, Region
 from judge.runner.worker.python.host import Host
 from judge.runner.worker.python.host_device import HostDevice, stand_in_for_cuda
-from judge.runner.worker.python.solution import causes, summary
+from judge.runner.worker.python.solution import StoppedError, causes, finding, summary
 from judge.runner.worker.python.triton_host import TritonHost
+from judge.sim.protocol import SimFinding, SimReport
 
 # A step is one value computed, and one more for each so many elements in it.
 _STEP_ELEMENTS = 8192
-_STEP_SECONDS = 300e-6  # that the time limit grows by: about ten times what a step takes
+_STEP_SECONDS = 300e-6  # added to the time limit for each step: about ten times what one takes
 _LAUNCH_STEPS = 100
 _MOST_STEPS = 1_000_000  # for a call whose budget was meant for the simulator
 _MOST_PROGRAMS = (2**31 - 1, 65535, 65535)
 _TF32_BITS = np.uint32(0xFFFFE000)
-_TF32_REMARK = {
-    "message": "tl.dot rounds float32 inputs to TF32, which keeps 10 of their 23 fraction bits.",
-    "advice": 'If the errors are small, pass input_precision="ieee".',
-}
 _NEEDS_A_GPU = re.compile(
     r"not compiled with CUDA|NVIDIA driver|No CUDA GPUs|'types.SimpleNamespace' object has no"
 )
@@ -44,10 +43,10 @@ class TritonInterpreter(TritonHost):
     def __init__(self, shared: int) -> None:
         self._memory = HostDevice()
         super().__init__(self._memory, shared)
-        self._findings: list[Message] = []
+        self._findings: list[SimFinding] = []
         self._steps, self._budget, self._all_checks = 0, 1 << 62, False
-        self._buffers: dict[int, Message] = {}
-        self._accesses = Accesses((), self._program, self.script.current_line)
+        self._buffers: dict[int, Buffer] = {}
+        self._accesses = Accesses((), self._program, self.solution.current_line)
         self._kernel = ""
         stand_in_for_cuda()
         np.seterr(all="ignore")
@@ -61,58 +60,54 @@ class TritonInterpreter(TritonHost):
         return self._memory.tensor(address, size)
 
     @contextlib.contextmanager
-    def checking(self, request: Message, arrays: dict[str, Any]) -> Iterator[None]:
+    def checking(self, request: Call, arrays: dict[str, Any]) -> Iterator[None]:
         self._findings, self._steps = [], 0
-        self._budget = min(request["simulate"]["budget"], _MOST_STEPS)
-        self._all_checks = request["simulate"]["checks"] == "all"
-        self._buffers = {arrays[b["name"]].data_ptr(): b for b in request["buffers"]}
+        self._budget = min(request.simulate.budget, _MOST_STEPS)
+        self._all_checks = request.simulate.checks == "all"
+        self._buffers = {arrays[b.name].data_ptr(): b for b in request.invocation.buffers}
         try:
             with super().checking(request, arrays):
                 yield
         except StoppedError as stopped:
             self._findings.append(stopped.finding)
 
-    def interpreted(self) -> Message:
-        return {
-            "findings": self._findings,
-            "warp_instructions": self._steps,
-            "host_read_bytes": 0,
-            "from_host": {},
-        }
+    def interpreted(self) -> SimReport:
+        return SimReport(findings=self._findings, warp_instructions=self._steps)
 
-    def describe(self, error: BaseException) -> Message:
+    def describe(self, error: BaseException) -> SimFinding:
         described, cause = super().describe(error), causes(error)[-1]
         frames = traceback.extract_tb(cause.__traceback__)
         in_kernel = isinstance(error, InterpreterError)
         its_own = bool(frames) and frames[-1].filename == interpreter.__file__
         if isinstance(cause, AssertionError) and its_own and in_kernel:  # tl.device_assert
-            return {**described, "message": summary(cause)}
+            return finding(Kind.EXCEPTION, "raised", described.line, text=summary(cause), hint=None)
         if (
             isinstance(cause, StoppedError)
             or _NEEDS_A_GPU.search(str(cause))
             or (in_kernel and _PLAIN_NUMBER.match(str(cause)))
-            or (in_kernel and (its_own or _NOT_INTERPRETED.search(self.script.text)))
+            or (in_kernel and (its_own or _NOT_INTERPRETED.search(self.solution.text)))
         ):
-            message = f"Triton's interpreter cannot run this ({summary(cause)})"
-            advice = "Judge it on a GPU."
-            return {**described, "kind": "unsupported", "message": message, "advice": advice}
-        if in_kernel:  # on a GPU, the compiler would have met it
-            return {**described, "kind": "compiler", "message": summary(cause)}
+            return finding(Kind.UNSUPPORTED, "interpreter", described.line, text=summary(cause))
+        if in_kernel:  # on a GPU, the compiler would have reported it
+            return finding(Kind.COMPILER, "python", described.line, text=summary(cause))
         return described
 
-    def _program(self) -> tuple[int, str]:
+    def _program(self) -> tuple[int, Phrase]:
         builder = interpreter.interpreter_builder
         (x, y, z), (_, ys, zs) = builder.grid_idx, builder.grid_dim
         place = x if ys == zs == 1 else (x, y) if zs == 1 else (x, y, z)
-        return (x * ys + y) * zs + z, f"Program {place} of {self._kernel}"
+        return (x * ys + y) * zs + z, phrase(
+            "triton_access.program", place=str(place), kernel=self._kernel
+        )
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
         self.allowance.grant(steps * _STEP_SECONDS)
         if self._steps > self._budget:
-            message = f"{self._kernel} was still running after {self._budget:,} interpreted steps"
-            advice = "Look for a loop whose condition never turns false."
-            raise StoppedError("budget", message, advice, self.script.current_line())
+            line, kernel = self.solution.current_line(), self._kernel
+            raise StoppedError(
+                finding(Kind.BUDGET, "triton", line, kernel=kernel, steps=self._budget)
+            )
 
     def _count_steps(self) -> None:
         validate = interpreter.TensorHandle.__post_init__
@@ -131,7 +126,7 @@ class TritonInterpreter(TritonHost):
             given = {**dict(zip(kernel.arg_names, arguments, strict=False)), **keywords}
             regions = list(self._regions(given))
             self._kernel = kernel.fn.__name__
-            self._accesses = Accesses(regions, self._program, self.script.current_line)
+            self._accesses = Accesses(regions, self._program, self.solution.current_line)
             self._spend(_LAUNCH_STEPS)
             grid = keywords["grid"]
             tupled = (lambda meta: tuple(grid(meta))) if callable(grid) else tuple(grid)
@@ -141,9 +136,9 @@ class TritonInterpreter(TritonHost):
 
         def watched_run(kernel: Any, *arguments: Any, **keywords: Any) -> None:
             if keywords["warmup"]:
-                message = "Triton's interpreter compiles nothing, so it has no warmup"
-                line = self.script.current_line()
-                raise StoppedError("unsupported", message, "Judge it on a GPU.", line)
+                raise StoppedError(
+                    finding(Kind.UNSUPPORTED, "warmup", self.solution.current_line())
+                )
             start = functools.partial(interpret, kernel, arguments, keywords)
             self.launch(start, (arguments, keywords))
 
@@ -160,10 +155,10 @@ class TritonInterpreter(TritonHost):
                 tensor = getattr(part, "base", part)  # of a descriptor or a reinterpreted tensor
                 if isinstance(tensor, torch.Tensor):
                     storage = tensor.untyped_storage()
-                    buffer = self._buffers.get(storage.data_ptr(), {"name": name, "role": "out"})
-                    raced_for = self._all_checks and buffer["role"] != "in"
+                    buffer = self._buffers.get(storage.data_ptr())
+                    check_races = self._all_checks and (buffer is None or buffer.role != "in")
                     extent = storage.data_ptr(), storage.nbytes(), tensor.element_size()
-                    yield Region(buffer["name"], *extent, raced_for)
+                    yield Region(buffer.name if buffer else name, *extent, check_races)
 
     def _watch_memory(self) -> None:
         native = interpreter._interpreter
@@ -201,9 +196,8 @@ class TritonInterpreter(TritonHost):
         def create_dot(a: Any, b: Any, total: Any, precision: Any, *rest: Any) -> Any:
             if precision.name == "TF32" and a.data.dtype == np.float32:
                 a, b = truncated(a), truncated(b)
-                self.remarks = self.remarks or [
-                    {**_TF32_REMARK, "line": self.script.current_line()}
-                ]
+                line = self.solution.current_line()
+                self.remarks = self.remarks or [finding(Kind.CAUSE, "tf32", line, Severity.NOTE)]
             return dot(a, b, total, precision, *rest)
 
         builder.create_dot = create_dot
@@ -213,7 +207,7 @@ def _mend_language() -> None:
     patch = interpreter._patch_lang_core
 
     def static_assert(condition: object, msg: str = "") -> None:
-        if not condition:  # as the compiler fails, so that the autotuner passes over it
+        if not condition:  # fail as the compiler does, so that the autotuner skips it
             raise CompileTimeAssertionFailure(None, None, msg or "A tl.static_assert failed")
 
     def mended(language: Any, scope: Any) -> None:
@@ -225,5 +219,5 @@ def _mend_language() -> None:
     interpreter._patch_lang_core = mended
 
 
-def open_host(setup: Message, shared: int) -> Host:
+def open_host(setup: Open, shared: int) -> Host:
     return TritonInterpreter(shared)

@@ -1,0 +1,1 @@
+"""The first two stages: building a submission, and checking it before it runs."""

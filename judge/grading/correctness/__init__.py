@@ -1,0 +1,1 @@
+"""The third stage: running the test suite, and explaining the first failure."""

@@ -1,0 +1,151 @@
+"""How much work the simulator or Triton's interpreter may spend on one program's cases.
+
+Work is counted and not timed, so that a file gets the same cases on every machine. The effort of a
+case is its warp-instructions or interpreted steps, plus a price for each launch, copy and fill.
+"""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from judge.problem.case_spec import EXAMPLE, CaseSpec
+from judge.problem.model import Problem
+from judge.runner.backend import Engine
+from judge.runner.runner import Outcome
+
+_NO_LIMIT = 1 << 62
+_LEAST_TELLING_WORK = 1000  # below this, fixed costs hide how the effort grows
+_SHAPES_REPEATED = 20
+_TRACED_CALL_FACTOR = 25  # a traced runtime call passes through Python
+
+
+@dataclass(frozen=True)
+class BudgetLimits:
+    case: int = _NO_LIMIT  # a case that needs more is too expensive, or an endless loop
+    run: int = _NO_LIMIT  # once this is spent, a case gets only `late` more than the cheapest took
+    late: int = _NO_LIMIT
+    full_size: int = _NO_LIMIT  # the most that running one full-size case whole may take
+    # These two are for programs whose every case is expensive, as with a huge fixed grid.
+    checked: int = _NO_LIMIT  # once this is spent, cases get only the bounds checks
+    total: int = _NO_LIMIT  # if the run would take more, there is no verdict
+    call: int = 0  # the price of a launch, copy or fill
+    doubt: int = 4  # how many times too low a forecast may be
+
+    def call_effort(self, problem: Problem) -> int:
+        return self.call * (_TRACED_CALL_FACTOR if problem.is_traced else 1)
+
+    def most_calls(self, problem: Problem, effort: int) -> int | None:
+        """Calls get half of the effort, so that they run out well before the host's time does."""
+        return effort // (2 * self.call_effort(problem)) if self.call else None
+
+
+LIMITS = {
+    Engine.GPU: BudgetLimits(),
+    Engine.SIMULATOR: BudgetLimits(
+        case=60_000_000,
+        run=150_000_000,
+        late=1_000_000,
+        full_size=15_000_000,
+        checked=600_000_000,
+        total=2_100_000_000,
+        call=240,
+    ),
+    # About 40,000 steps take a second. Steps grow in jumps, so a forecast is less certain.
+    Engine.INTERPRETER: BudgetLimits(
+        case=200_000, run=1_000_000, late=10_000, full_size=20_000, doubt=100
+    ),
+}
+
+
+class _Passed(NamedTuple):
+    work: int
+    effort: int
+    spec: CaseSpec
+
+
+class SimulationBudget:
+    def __init__(self, problem: Problem, limits: BudgetLimits) -> None:
+        self.limits, self._problem = limits, problem
+        self._passed: list[_Passed] = []
+        self.spent = 0
+        self.too_much = math.inf  # cases with this much work, or more, are skipped
+
+    @property
+    def least(self) -> int:
+        """The effort of the cheapest case. Skipping one that takes no more would save nothing."""
+        return min((passed.effort for passed in self._passed), default=0)
+
+    @property
+    def allowance(self) -> int:
+        """For the next case."""
+        limits = self.limits
+        return min(limits.case, max(limits.run - self.spent, limits.late + 2 * self.least))
+
+    @property
+    def largest(self) -> CaseSpec:
+        """Of the cases that passed."""
+        return max(self._passed, key=lambda passed: passed.work).spec
+
+    def effort(self, outcome: Outcome) -> int:
+        calls = outcome.report.calls * self.limits.call_effort(self._problem)
+        return outcome.simulated.warp_instructions + calls
+
+    def note_pass(self, spec: CaseSpec, effort: int) -> None:
+        self._passed.append(_Passed(self._problem.work(spec.shape), effort, spec))
+
+    def skip_from(self, spec: CaseSpec) -> None:
+        self.too_much = min(self.too_much, self._problem.work(spec.shape))
+
+    def skips(self, spec: CaseSpec) -> bool:
+        return self._problem.work(spec.shape) >= self.too_much
+
+    def predicts(self, spec: CaseSpec, effort: int) -> bool:
+        """Whether the smaller cases predict this effort. If not, it may be an endless loop.
+
+        The effort may depend on the values, so the cases of the same pattern also predict alone.
+        """
+        if not any(map(self._is_telling, self._passed)):
+            return False
+        work = self._problem.work(spec.shape)
+        smaller = [passed for passed in self._passed if passed.work < work]
+        alike = [passed for passed in smaller if passed.spec.pattern == spec.pattern]
+        by_pattern = _forecast(alike, work) if any(map(self._is_telling, alike)) else 0
+        return self.limits.doubt * max(_forecast(smaller, work), by_pattern) > effort
+
+    def forecast(self, spec: CaseSpec) -> float:
+        """The effort of a large case, in proportion to the passed case nearest to it in shape."""
+
+        def distance(passed: _Passed) -> float:
+            pairs = zip(spec.shape.values(), passed.spec.shape.values(), strict=True)
+            return sum(abs(math.log((own + 1) / (other + 1))) for own, other in pairs)
+
+        nearest = min(filter(self._is_telling, self._passed), key=distance, default=None)
+        return (
+            nearest.effort * self._problem.work(spec.shape) / max(nearest.work, 1) if nearest else 0
+        )
+
+    def replacements(self) -> Iterator[CaseSpec]:
+        """Cheap cases to run in place of those that were skipped: old shapes with new values."""
+        passed = sorted(self._passed, key=lambda passed: passed.effort)
+        cheap = [p.spec for p in passed if p.spec.pattern != EXAMPLE][:_SHAPES_REPEATED]
+        for turn, spec in enumerate(itertools.cycle(cheap), 1):
+            yield dataclasses.replace(spec, seed=spec.seed + (turn << 20))
+
+    def _is_telling(self, passed: _Passed) -> bool:
+        """A tiny case says little about larger ones, unless it was expensive too."""
+        return passed.work >= _LEAST_TELLING_WORK or 10 * passed.effort > self.limits.case
+
+
+def _forecast(smaller: Sequence[_Passed], work: int) -> float:
+    """Extends the power of the work, between 1 and 3, that the effort has followed so far."""
+    costs = [(passed.work, passed.effort) for passed in smaller if passed.work]
+    if not costs:
+        return 0
+    last_work, last = max(costs)
+    early_work, early = max((c for c in costs if 4 * c[0] <= last_work), default=(0, 0))
+    growth = math.log(last / early) / math.log(last_work / early_work) if early and last else 1
+    forecast: float = last * (work / last_work) ** min(max(growth, 1), 3)
+    return forecast

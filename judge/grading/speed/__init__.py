@@ -1,0 +1,1 @@
+"""The last stage: the speed, timed on a GPU or modelled on the simulator."""

@@ -1,0 +1,230 @@
+"""Timing a submission against the baseline on a GPU. docs/speed.md gives the method."""
+
+import random
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+import numpy as np
+
+from judge.errors import JudgeError
+from judge.grading.background import in_background
+from judge.grading.correctness.inspection import check_run
+from judge.grading.speed import sampling
+from judge.grading.stage import Failure
+from judge.problem.case import draw_inputs
+from judge.problem.case_spec import CaseSpec
+from judge.problem.model import Problem, Sizes
+from judge.problem.patterns import Values
+from judge.problem.reference import Reference
+from judge.problem.shapes import fit
+from judge.problem.tolerance import error_ratios
+from judge.result import Kind, Verdict, error
+from judge.runner.backend import Program
+from judge.runner.gpu_lock import gpu_lock
+from judge.runner.gpus import Gpu
+from judge.runner.runner import Runner
+
+SLACK = 1 / 16  # how much longer than an input its run of values is
+WINDOWS, WINDOW_ELEMENTS = 12, 512  # kept from each output of each call
+WARM_UPS = 2
+RETRY_PAUSES = (0, 0.5, 1, 2)  # seconds before each attempt, to wait out a short load
+BUSY_MICROSECONDS = 250  # an idle GPU answers a probe in about 15
+BUSY_SPREAD = 0.25  # of the baseline's times: the middle half's width over the median
+
+
+class BusyGpuError(JudgeError):
+    def __init__(self, gpu: str) -> None:
+        super().__init__(
+            f"Could not measure the speed: the {gpu}, or the processor that drives it, is too "
+            "busy. The answers were right; try again when the machine is idle."
+        )
+
+
+class TimingFailedError(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class Measurement:
+    microseconds: float
+    baseline_microseconds: float
+    samples: int
+    sizes: Sizes
+
+    @property
+    def ratio(self) -> float:
+        return self.microseconds / self.baseline_microseconds
+
+
+@dataclass(frozen=True)
+class _Call:
+    microseconds: float
+    shifts: dict[str, int]  # by input, in elements
+    kept: dict[str, tuple[Values, Values]]  # by output: indices, and what they held
+
+
+def timed_sizes(problem: Problem, gpu: Gpu, room: int) -> Sizes:
+    """The problem's timed sizes, halved until two workers fit in `room` bytes."""
+    assert problem.speed is not None
+    sizes = problem.speed.timed
+    contexts = 1 << 30
+    while 2 * (2.1 * problem.bytes(sizes) + 2 * gpu.l2_bytes) + contexts > room:
+        smaller = fit(problem, list(sizes.values()), problem.work(sizes) // 2)
+        if smaller is None:
+            raise JudgeError(f"Could not measure the speed: the {gpu.name} has too little memory.")
+        sizes = {name: max(value // 256 * 256, min(value, 256)) for name, value in smaller.items()}
+        sizes = sizes if problem.allows(sizes) else smaller
+    return sizes
+
+
+class Workload:
+    """The values that timed calls draw on. Each call gets another window of each run."""
+
+    def __init__(self, reference: Reference, sizes: Sizes, seed: int) -> None:
+        problem = reference.problem
+        assert problem.speed is not None
+        self.reference, self.sizes = reference, sizes
+        spec = CaseSpec.of(sizes, problem.speed.pattern, seed)
+        self.scalars, inputs, runs = draw_inputs(reference, spec, SLACK)
+        self.runs = {name: runs.get(name, values.reshape(-1)) for name, values in inputs.items()}
+
+    def stage(self, runner: Runner) -> None:
+        """Put the runs on the runner's GPU."""
+        runner.stage(self.reference.problem, self.sizes, self.scalars, self.runs)
+
+    def is_right(self, call: _Call) -> bool:
+        inputs = {}
+        for array in self.reference.problem.inputs:
+            window = self.runs[array.name][call.shifts[array.name] :][: array.count(self.sizes)]
+            inputs[array.name] = window.reshape(array.shape(self.sizes))
+        expected = self.reference.expect(self.sizes, self.scalars, inputs)
+        return all(
+            (error_ratios(expected[name], got, indices) <= 1).all()
+            for name, (indices, got) in call.kept.items()
+        )
+
+
+@dataclass(frozen=True)
+class TimedProgram:
+    """A runner on which a workload has been staged."""
+
+    runner: Runner
+    program: Program
+
+
+def measure(
+    workload: Workload,
+    submission: TimedProgram,
+    baseline: TimedProgram,
+    thresholds: Sequence[float],
+    dismiss: Callable[[], None] = lambda: None,
+) -> Measurement:
+    """Raises TimingFailedError if the submission is wrong when timed.
+
+    `dismiss` is called as soon as the two workers are no longer needed.
+    """
+    gpu = submission.runner.backend.gpu
+    assert gpu is not None
+    for pause in RETRY_PAUSES:
+        time.sleep(pause)
+        with gpu_lock(gpu.uuid, exclusive=True, cancel=submission.runner.cancel):
+            submission.runner.holds_gpu = baseline.runner.holds_gpu = True
+            try:
+                calls, baseline_times, waits = _alternate(
+                    workload, submission, baseline, thresholds
+                )
+            finally:
+                submission.runner.holds_gpu = baseline.runner.holds_gpu = False
+        low, middle, high = statistics.quantiles(baseline_times, n=4, method="inclusive")
+        if statistics.median(waits) < BUSY_MICROSECONDS and high - low < BUSY_SPREAD * middle:
+            break
+    else:
+        raise BusyGpuError(gpu.name)
+    dismiss()
+    calls.sort(key=lambda call: call.microseconds)
+    reported = calls[sampling.rank(len(calls))]
+    _audit(workload, gpu, fastest=calls[0], reported=reported)
+    return Measurement(
+        reported.microseconds, sampling.typical(baseline_times), len(calls), workload.sizes
+    )
+
+
+def _alternate(
+    workload: Workload,
+    submission: TimedProgram,
+    baseline: TimedProgram,
+    thresholds: Sequence[float],
+) -> tuple[list[_Call], list[float], list[float]]:
+    def baseline_time() -> float:
+        try:
+            return _time(workload, baseline, keep=False).microseconds
+        except TimingFailedError as failed:
+            raise JudgeError(f"The baseline failed: {failed.failure.findings[0].message}") from None
+
+    for _ in range(WARM_UPS):
+        baseline_time()
+        if _time(workload, submission, keep=False).microseconds > 1e5:
+            break
+    calls: list[_Call] = []
+    baseline_times, waits = [], []
+    started = time.monotonic()
+    while True:
+        if len(calls) < 3 or len(calls) % 16 == 0:
+            waits.append(baseline.runner.probe(pause=2e-4))
+        baseline_times.append(baseline_time())
+        calls.append(_time(workload, submission, keep=True))
+        times = [call.microseconds for call in calls]
+        if sampling.is_enough(times, baseline_times, thresholds, time.monotonic() - started):
+            return calls, baseline_times, waits
+
+
+def _time(workload: Workload, timed: TimedProgram, *, keep: bool) -> _Call:
+    problem, sizes, runner = workload.reference.problem, workload.sizes, timed.runner
+    chance = random.SystemRandom()
+    shifts = {
+        array.name: chance.randint(0, workload.runs[array.name].size - array.count(sizes))
+        for array in problem.inputs
+    }
+    outcome = runner.time(timed.program, problem, sizes, shifts)
+    if failure := check_run(outcome, timed.program.build, on_gpu=True):
+        raise TimingFailedError(failure)
+    kept = {}
+    for array in problem.outputs if keep else ():
+        count = array.count(sizes)
+        length = min(count, WINDOW_ELEMENTS)
+        starts = [0, count - length, *(chance.randint(0, count - length) for _ in range(WINDOWS))]
+        starts = sorted(set(starts))
+        indices = (np.array(starts)[:, None] + np.arange(length)).reshape(-1)
+        kept[array.name] = indices, runner.sample(array.name, array.dtype, starts, length)
+    return _Call(outcome.report.nanoseconds / 1e3, shifts, kept)
+
+
+def _audit(workload: Workload, gpu: Gpu, *, fastest: _Call, reported: _Call) -> None:
+    """Check the answers of the reported call and the quickest. The program cannot know which."""
+    checks: list[Future[bool]] = [
+        in_background(lambda: workload.is_right(fastest)),
+        in_background(lambda: workload.is_right(reported)),
+    ]
+    if not all(check.result() for check in checks):
+        found = error(Kind.WRONG_WHEN_TIMED, "value")
+        raise TimingFailedError(Failure.of(Verdict.WRONG_ANSWER, found))
+    floor = physical_floor(workload.reference.problem, workload.sizes, gpu)
+    if reported.microseconds < floor:
+        raise JudgeError(
+            f"Could not measure the speed: {reported.microseconds:.1f} us is less than the "
+            f"{floor:.1f} that the {gpu.name} needs to move this much data."
+        )
+
+
+def physical_floor(problem: Problem, sizes: Sizes, gpu: Gpu) -> float:
+    """Microseconds to move the longest array at peak bandwidth, less what fits in L2.
+
+    Only that one array counts, and half of it, since some problems need not touch all their data.
+    """
+    longest = max(array.count(sizes) * array.item_size for array in problem.arrays)
+    moved = max(0, longest // 2 - gpu.l2_bytes)
+    return 1e6 * moved / gpu.peak_bandwidth if gpu.peak_bandwidth else 0.0

@@ -1,0 +1,1 @@
+"""One module for each back end. runner/targets.py chooses among them."""
