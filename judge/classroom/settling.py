@@ -1,6 +1,7 @@
 """After judging: deciding which grade stands for each student, and listing every change."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -69,23 +70,31 @@ class Settlement:
         owners = [stored.outline.owner for stored in self._earlier.by_student.values()]
         sections = split_sections(student.section for student in (*self._students, *owners))
         publisher = Publisher(out, store, self._run, self._gradebook, sections)
-        changes = [c for s in self._steps(by_student, store, allow_lower) for c in self._changes(s)]
-        for record in (stored.outline for stored in self._earlier.superseded):
-            if record.value.exists:
-                changes.append(
-                    Change(record.student, record.name, folder.GRADES, record.value.text, "")
-                )
-        publisher.write_changes(changes)
+        steps = functools.partial(self._steps, by_student, store, allow_lower)
+        changes = [change for step in steps() for change in self._changes(step)]
+        publisher.write_changes([*changes, *self._removals()])
+        spent = self._write_students(publisher, steps(), self._new_stems(by_student))
+        for superseded in self._earlier.superseded:
+            publisher.discard(superseded)
+        if self._bank:
+            absent = [student for student in self._students if student not in spent]
+            self._run.notices += self._bank.record(spent, absent)
+        publisher.finish(compare)
 
+    def _new_stems(self, students: Iterable[Student]) -> dict[Student, str]:
+        """File names for those who have no record yet, or have one under another id."""
         stored = self._earlier.by_student
         taken = [each.path.stem for each in (*stored.values(), *self._earlier.superseded)]
-        unnamed = [s for s in by_student if s not in stored or stored[s].outline.student != s.id]
-        new_stems = dict(
-            zip(unnamed, folder.file_stems((s.id for s in unnamed), taken), strict=True)
-        )
-        spent: dict[Student, int | None] = {}
-        kept = 0
-        for step in self._steps(by_student, store, allow_lower):
+        unnamed = [s for s in students if s not in stored or stored[s].outline.student != s.id]
+        return dict(zip(unnamed, folder.file_stems((s.id for s in unnamed), taken), strict=True))
+
+    def _write_students(
+        self, publisher: Publisher, steps: Iterable[_Step], new_stems: Mapping[Student, str]
+    ) -> dict[Student, int | None]:
+        """Returns the late days of each student who has handed in work."""
+        stored = self._earlier.by_student
+        spent, kept = {}, 0
+        for step in steps:
             student, record = step.student, step.decision.record
             renamed = student in new_stems and record.student == student.id
             stem = new_stems[student] if renamed else stored[student].path.stem
@@ -97,14 +106,14 @@ class Settlement:
             kept += not (step.decision.is_new or record.pending or record.gradebook_value)
             lines = step.grade.lines if step.grade and not step.grade.overridden else ()
             self._run.undecided += any(line.held and line.undecided for line in lines)
-        for superseded in self._earlier.superseded:
-            publisher.discard(superseded)
         if kept:
             self._run.notices.append(f"Students who keep their grade from an earlier run: {kept}.")
-        if self._bank:
-            absent = [student for student in self._students if student not in spent]
-            self._run.notices += self._bank.record(spent, absent)
-        publisher.finish(compare)
+        return spent
+
+    def _removals(self) -> Iterator[Change]:
+        for record in (stored.outline for stored in self._earlier.superseded):
+            if record.value.exists:
+                yield Change(record.student, record.name, folder.GRADES, record.value.text, "")
 
     def _steps(
         self, candidates: Mapping[Student, Candidate], store: ResultStore, allow_lower: bool

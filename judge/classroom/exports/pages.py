@@ -36,7 +36,9 @@ def class_report(
         assignment=summary.assignment,
         summary=summary,
         notices=[] if summary.section else run.notices,
-        changes=[change for change in run.changes if change.before and change.student in shown],
+        changes=[
+            c for c in run.changes if c.before and (c.student in shown or not summary.section)
+        ],
         mean=statistics.fmean(totals) if totals else None,
         median=statistics.median(totals) if totals else None,
         failures=sorted(summary.failures.items(), key=lambda item: (-item[1].count, item[0])),

@@ -5,6 +5,7 @@ A missing submission never replaces a grade. A grade goes down only if the instr
 
 from dataclasses import dataclass, replace
 
+from judge.classroom.intake.locating import NOT_HANDED_IN
 from judge.classroom.scoring.records import Concern, Record
 from judge.classroom.scoring.values import GradeValue, points_text
 
@@ -23,13 +24,15 @@ class Decision:
 def decide(
     new: Record | None, old: Record | None, cell: GradeValue | None, allow_lower: bool
 ) -> Decision:
-    """`new` is None for a student who is not part of this run, and `cell` if there is no row."""
+    """`new` is None if the student is not in this run. `cell` is None if they have no row."""
     if new is None:
         assert old is not None
         return _keep(old, cell)
     if not new.handed_in and (kept := _instead_of_missing(new, old, cell)):
         return kept
-    lower_than_old = old is not None and old.value.may_be_lowered_by(new.value)
+    lower_than_old = old is not None and (
+        old.value.may_be_lowered_by(new.value) or _loses_an_answer(old, new)
+    )
     lower_than_cell = cell is not None and cell.may_be_lowered_by(new.value)
     if old and cell and cell.text == old.replaces:
         lower_than_cell = False  # the export is older than `old`, which was accepted in its place
@@ -40,6 +43,15 @@ def decide(
     if not new.value.exists or cell == new.value:
         return Decision(new, True)
     return Decision(replace(new, replaces=cell.text), True, new.value)
+
+
+def _loses_an_answer(old: Record, new: Record) -> bool:
+    """A resubmission of one problem may raise the total, and yet drop the points of another."""
+    return not (new.overridden or new.excused) and any(
+        before.earned and now.status in NOT_HANDED_IN and not (now.overridden or now.excused)
+        for slug, now in new.problems.items()
+        if (before := old.problems.get(slug))
+    )
 
 
 def _instead_of_missing(

@@ -79,6 +79,15 @@ def test_a_subset_keeps_the_grades_and_feedback_of_the_others(course):
     assert "bob: out of date. The adjustments changed" in course.grade()
 
 
+def test_a_resubmission_without_one_problem_is_held_even_if_the_total_rises(course):
+    course.write("hw.yaml", "missing: zero\nproblems: {vector_add: 10, softmax: 20}")
+    first = course.write("class/ann/vector_add.cu", "accepted")
+    course.grade()
+    first.rename(first.with_stem("softmax"))
+    assert "the new grade is 20 (vector_add: 10 to 0, missing)" in course.grade()
+    assert course.column("total") == {"ann": "10"}
+
+
 def test_only_the_named_students_are_regraded(course, judged):
     hand_in(course, ann="race 1", bob="race 2", cy="accepted")
     course.grade()
