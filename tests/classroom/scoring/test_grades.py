@@ -1,4 +1,8 @@
+import dataclasses
+
 import pytest
+
+from judge.classroom.store import ResultStore
 
 DATED = """\
 timezone: America/Chicago
@@ -70,3 +74,16 @@ def test_a_solution_in_a_folder_of_another_name_counts_only_if_it_is_right(cours
     course.write("class/di/homework-1/src/solution.cu", "wrong_answer")
     assert "bob, vector_add: misnamed, held" in course.grade()
     assert course.column("total") == {"ann": "10", "bob": "", "cy": "10", "di": "0"}
+
+
+def test_what_the_judge_could_not_check_is_listed_and_holds_nothing(course, monkeypatch):
+    stored, gap = ResultStore.result, ("The largest size was not run.",)
+
+    def with_gap(store, job):
+        return (result := stored(store, job)) and dataclasses.replace(result, unchecked=gap)
+
+    monkeypatch.setattr(ResultStore, "result", with_gap)
+    course.write("class/ann/vector_add.cu", "accepted")
+    assert f"ann, vector_add: not fully checked. {gap[0]}" in course.grade()
+    assert gap[0] in (course.out / "report.html").read_text()
+    assert course.column("total") == {"ann": "10"}
