@@ -108,8 +108,8 @@ def replay(
 def _show(case: "Case", source: "Source", device: str) -> int:
     """Returns the exit status."""
     from judge.grading.single import run_once
+    from judge.report.case_terminal import show_case
     from judge.report.progress import progress_line
-    from judge.report.showing import show_case
 
     with progress_line() as progress:
         shown = run_once(case, source, device, progress)

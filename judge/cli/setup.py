@@ -15,25 +15,25 @@ from judge.cli import options
 @click.command()
 @options.as_json
 def doctor(as_json: bool) -> None:
-    """Report on compilers, GPUs, extras and confinement, with the fix for each gap."""
-    from judge.learning.doctor import examine_machine
+    """Check the compilers, GPUs, extras and sandbox, and say how to fix what is missing."""
+    from judge.learning.doctor import check_machine
 
-    symptoms = examine_machine()
+    checks = check_machine()
     if as_json:
-        click.echo(json.dumps({"schema": 1, "checks": [asdict(symptom) for symptom in symptoms]}))
-    for symptom in () if as_json else symptoms:
-        mark, colour = ("FAIL", "red") if symptom.required else ("--  ", "yellow")
-        mark, colour = ("ok  ", "green") if symptom.present else (mark, colour)
+        click.echo(json.dumps({"schema": 1, "checks": [asdict(check) for check in checks]}))
+    for check in () if as_json else checks:
+        mark, colour = ("FAIL", "red") if check.required else ("--  ", "yellow")
+        mark, colour = ("ok  ", "green") if check.present else (mark, colour)
         width = shutil.get_terminal_size().columns - 18 if sys.stdout.isatty() else sys.maxsize
         lines = textwrap.wrap(
-            symptom.detail, max(width, 20), break_long_words=False, break_on_hyphens=False
+            check.detail, max(width, 20), break_long_words=False, break_on_hyphens=False
         )
         detail = f"\n{'':18}".join(lines)
-        click.echo(f"{options.styled(mark, fg=colour)} {symptom.subject:<13}{detail}")
-    if any(symptom.required and not symptom.present for symptom in symptoms):
+        click.echo(f"{options.styled(mark, fg=colour)} {check.subject:<13}{detail}")
+    if any(check.required and not check.present for check in checks):
         sys.exit(3)
     if not as_json:
-        optional = any(not symptom.present for symptom in symptoms)
+        optional = any(not check.present for check in checks)
         click.echo(f"\nReady to judge.{' The lines marked -- are optional.' * optional}")
 
 

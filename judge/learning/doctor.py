@@ -1,4 +1,4 @@
-"""What this machine has and lacks for judging."""
+"""Checks of the tools and devices that the judge needs on this machine."""
 
 import importlib.metadata
 import tempfile
@@ -15,32 +15,32 @@ from judge.toolchain.nvcc import find_toolkit
 
 
 @dataclass(frozen=True)
-class Symptom:
+class Check:
     subject: str
     present: bool
     required: bool
-    detail: str  # what was found, or else the fix
+    detail: str  # what was found, or how to fix it
 
 
-def examine_machine() -> list[Symptom]:
+def check_machine() -> list[Check]:
     return [
-        _look("cache", _cache, required=True),
-        _look("g++", lambda: compiler_banner(host_compiler()).partition("\n")[0], required=True),
-        _look("nvcc", _nvcc, required=True),
-        _look("confinement", _confinement),
-        _look("NVIDIA GPU", partial(_gpu, "cuda")),
-        _look("MUSA GPU", partial(_gpu, "musa")),
-        _look("PyCUDA", partial(_extra, "pycuda", "pycuda")),
-        _look("Triton", partial(_extra, "triton", "triton", "torch")),
-        _look("similarity", partial(_extra, "similarity", "copydetect")),
+        _check("cache", _cache, required=True),
+        _check("g++", lambda: compiler_banner(host_compiler()).partition("\n")[0], required=True),
+        _check("nvcc", _nvcc, required=True),
+        _check("sandbox", _sandbox),
+        _check("NVIDIA GPU", partial(_gpu, "cuda")),
+        _check("MUSA GPU", partial(_gpu, "musa")),
+        _check("PyCUDA", partial(_extra, "pycuda", "pycuda")),
+        _check("Triton", partial(_extra, "triton", "triton", "torch")),
+        _check("similarity", partial(_extra, "similarity", "copydetect")),
     ]
 
 
-def _look(subject: str, find: Callable[[], str], *, required: bool = False) -> Symptom:
+def _check(subject: str, find: Callable[[], str], *, required: bool = False) -> Check:
     try:
-        return Symptom(subject, True, required, find())
+        return Check(subject, True, required, find())
     except JudgeError as error:
-        return Symptom(subject, False, required, str(error))
+        return Check(subject, False, required, str(error))
 
 
 def _cache() -> str:
@@ -59,7 +59,7 @@ def _nvcc() -> str:
     return f"CUDA {toolkit.version} at {toolkit.nvcc}"
 
 
-def _confinement() -> str:
+def _sandbox() -> str:
     if not (isolation := probe_isolation()).complete:
         raise JudgeError(describe_isolation(isolation))
     return describe_isolation(isolation)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge.errors import JudgeError, UsageError
-from judge.learning.settings import parse_settings
+from judge.learning.value_parser import parse_values
 from judge.problem.case import Case, draw_inputs, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec, spec_of
 from judge.problem.model import Array, Problem
@@ -14,12 +14,13 @@ from judge.problem.reference import Reference
 from judge.result import Counterexample
 
 
-def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
-    """The worked example, changed by settings such as `N=3` and `input=1,2,3`.
+def typed_case(problem: Problem, words: Sequence[str]) -> Case:
+    """The worked example, changed by arguments such as `N=3` and `input=1,2,3`.
 
-    Sizes follow from the values where they can. Inputs that no longer fit are drawn afresh.
+    Sizes are inferred from the values if possible. If the sizes change, the inputs that were not
+    given are generated again.
     """
-    rows = parse_settings(problem, settings)
+    rows = parse_values(problem, words)
     given = {name: [value for row in rows[name] for value in row] for name in rows}
     sizes = dict(problem.example.sizes)
     for array in problem.inputs:
@@ -38,7 +39,7 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
             value = _single(scalar.name, given[scalar.name], whole=kind.kind != "f")
             ends = [end(sizes) for end in scalar.range] if scalar.range else scalar.choices
             if not min(ends) <= value <= max(ends):
-                raise UsageError(f"{scalar.name} lies between {min(ends):g} and {max(ends):g}.")
+                raise UsageError(f"{scalar.name} must be between {min(ends):g} and {max(ends):g}.")
             scalars[scalar.name] = kind.type(value).item()
     for array in (array for array in problem.inputs if array.name in given):
         values, count = np.array(given[array.name]), array.count(sizes)
@@ -52,7 +53,7 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
         whole = np.dtype(array.dtype).kind != "f"
         if not ((low <= values) & (values <= high)).all() or (whole and (values % 1).any()):
             kind_of = "whole numbers" if whole else "values"
-            raise UsageError(f"{array.name} holds {kind_of} from {low:g} to {high:g}.")
+            raise UsageError(f"{array.name} must hold {kind_of} from {low:g} to {high:g}.")
         if array.ascending and (np.diff(values) < 0).any():
             raise UsageError(f"{array.name} must be in ascending order.")
         inputs[array.name] = values.astype(array.dtype).reshape(array.shape(sizes))
@@ -61,12 +62,14 @@ def typed_case(problem: Problem, settings: Sequence[str]) -> Case:
     except JudgeError as error:
         if not (given and reference.prepares):
             raise
-        raise UsageError(f"These values have no answer; check the statement ({error}).") from None
+        raise UsageError(
+            f"These values are not a valid input; see the statement ({error})."
+        ) from None
     return Case(problem, spec, scalars, inputs, expected, reference)
 
 
 def _implied_sizes(array: Array, rows: list[list[float]]) -> dict[str, int]:
-    """Of a vector, of a square, or of a matrix that was typed row by row."""
+    """The sizes of a vector, a square matrix, or a matrix that was typed row by row."""
     names, count = [dimension.text for dimension in array.dimensions], sum(map(len, rows))
     if len(names) == 1:
         return {names[0]: count}
@@ -81,10 +84,10 @@ def _implied_sizes(array: Array, rows: list[list[float]]) -> dict[str, int]:
 
 
 def stored_case(problem: Problem, example: Counterexample) -> Case:
-    """From the stored values where they were kept, and otherwise from the recipe."""
+    """Rebuild a case from its stored values, or generate it again if they were not stored."""
     names = [size.name for size in problem.sizes]
     if list(example.sizes) != names or list(example.inputs) != [a.name for a in problem.inputs]:
-        raise UsageError(f"{problem.slug} has changed since that attempt; judge it afresh.")
+        raise UsageError(f"{problem.slug} has changed since that attempt; judge your file again.")
     reference, spec = Reference(problem), spec_of(example)
     if None in example.inputs.values():
         return expand(reference, spec)

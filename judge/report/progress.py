@@ -20,7 +20,7 @@ _WORDS = {
     Step.TIMING: "Timing",
     Step.MODELLING: "Modelling the speed",
     Step.FINDING_CAUSE: "Looking for the cause",
-    Step.COUNTING: "Counting",
+    Step.COUNTING: "Counting instructions and memory accesses",
 }
 
 
@@ -55,7 +55,7 @@ def status_line() -> Iterator[Callable[[str], None]]:
 
 @contextlib.contextmanager
 def progress_line() -> Iterator[OnEvent]:
-    """Shows events on a status line. A pipe is told only of the one slow step."""
+    """Shows events on a status line. If stderr is a pipe, only the simulator's build is shown."""
     shown_at, announced = 0.0, _is_terminal()
 
     def update(event: Event) -> None:

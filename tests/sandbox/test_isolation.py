@@ -45,9 +45,9 @@ def test_a_kernel_that_breaks_its_promise_gives_no_verdict(judge_body, monkeypat
 
 
 def test_the_doctor_reports_it(command, monkeypatch):
-    assert re.search(r"ok +confinement +.*Landlock", command("doctor").stdout)
+    assert re.search(r"ok +sandbox +.*Landlock", command("doctor").stdout)
     monkeypatch.setenv("JUDGE_CONFINE", "off")
-    assert re.search(r"-- +confinement +.*unconfined", command("doctor").stdout)
+    assert re.search(r"-- +sandbox +.*unconfined", command("doctor").stdout)
 
 
 def test_a_mistyped_switch_is_refused(monkeypatch):

@@ -1,4 +1,4 @@
-"""One case at a terminal: its inputs, the outputs beside the truth, and what was printed."""
+"""One case, rendered for a terminal: inputs, outputs, expected values and printed text."""
 
 from collections.abc import Iterator, Mapping
 from typing import TextIO
@@ -27,55 +27,57 @@ _ROWS, _COLUMNS = 12, 16
 _MARGIN = 18  # the indent, the name and the dots after a row
 
 
-def show_case(showing: CaseRun, stream: TextIO) -> None:
-    print_lines(_lines(showing, stream), stream)
+def show_case(run: CaseRun, stream: TextIO) -> None:
+    print_lines(_lines(run, stream), stream)
 
 
-def _lines(showing: CaseRun, stream: TextIO) -> Iterator[Line]:
-    case, verdict = showing.case, showing.verdict
+def _lines(run: CaseRun, stream: TextIO) -> Iterator[Line]:
+    case, verdict = run.case, run.verdict
     words = "right on this case" if verdict is Verdict.ACCEPTED else verdict.replace("_", " ")
-    context = f"{showing.file} on {showing.device}"
+    context = f"{run.file} on {run.device}"
     yield from heading(f"{case.problem.slug}: {words}", verdict, context, stream)
-    room = (console_for(stream).width if stream.isatty() else 200) - _MARGIN
+    max_width = (console_for(stream).width if stream.isatty() else 200) - _MARGIN
     if verdict is not Verdict.COMPILE_ERROR:
         yield BLANK
         given = {**case.sizes, **case.scalars}
         yield 2, Text(", ".join(f"{name} = {wording.number(v)}" for name, v in given.items()))
         for name, values in case.inputs.items():
-            yield from _arrays({name: values}, room)
-    for array in case.problem.outputs if showing.outputs else ():
+            yield from _arrays({name: values}, max_width)
+    for array in case.problem.outputs if run.outputs else ():
         yield BLANK
-        yield from _output(showing, array, room)
-    if showing.printed.strip():
+        yield from _output(run, array, max_width)
+    if run.printed.strip():
         yield BLANK
-        yield 2, Text("It printed:")
-        for line in showing.printed.splitlines():
+        yield 2, Text("Your code printed:")
+        for line in run.printed.splitlines():
             yield 4, Text(wording.printable(line), no_wrap=True)
-    for finding in distinct(showing.findings):
+    for finding in distinct(run.findings):
         yield from finding_lines(finding)
 
 
-def _output(showing: CaseRun, array: Array, room: int) -> Iterator[Line]:
-    case = showing.case
-    got, expected = showing.outputs[array.name], case.expected[array.name]
+def _output(run: CaseRun, array: Array, max_width: int) -> Iterator[Line]:
+    case = run.case
+    got, expected = run.outputs[array.name], case.expected[array.name]
     shape, wrong = array.shape(case.sizes), np.zeros(got.size, bool)
     if array.name not in case.reference.checked:  # those have more than one right answer
         wrong[compare(expected, got).wrong] = True
-    blank = unwritten(array, got) & wrong  # an integer's poison is -1, which may be the answer
+    blank = unwritten(array, got) & wrong  # an unwritten integer is -1, which may also be right
     shown: dict[str, Values] = {array.name: np.ma.array(got, mask=blank).reshape(shape)}
     if wrong.any():
         shown["expected"] = expected.value.reshape(shape)
     if array.is_input:
         yield 2, Text("Afterwards:")
-    yield from _arrays(shown, room, wrong.reshape(shape))
-    if wrong.any() and showing.verdict is not Verdict.WRONG_ANSWER:
-        yield 2, Text("The error below may have stopped the work part way.", "dim")
+    yield from _arrays(shown, max_width, wrong.reshape(shape))
+    if wrong.any() and run.verdict is not Verdict.WRONG_ANSWER:
+        yield 2, Text("The error below may have stopped your code before it finished.", "dim")
 
 
-def _arrays(arrays: Mapping[str, Values], room: int, wrong: Values | None = None) -> Iterator[Line]:
-    """Arrays of one shape, in line with each other, and around the first wrong element if any.
+def _arrays(
+    arrays: Mapping[str, Values], max_width: int, wrong: Values | None = None
+) -> Iterator[Line]:
+    """Arrays of the same shape, in aligned columns, showing the first wrong element if any.
 
-    The first array's wrong elements are starred, so that they show without colour too.
+    The first array's wrong elements get a *, so that they are visible without colour too.
     """
     first = next(iter(arrays.values()))
     marks = _as_rows(np.zeros(first.shape, bool) if wrong is None else wrong)
@@ -86,7 +88,7 @@ def _arrays(arrays: Mapping[str, Values], room: int, wrong: Values | None = None
         window = np.s_[top : top + _ROWS, left : left + columns]
         words = {name: _words(_as_rows(values)[window]) for name, values in arrays.items()}
         width = max((len(w) for rows in words.values() for row in rows for w in row), default=0)
-        if min(columns, marks.shape[1]) * (width + 2) <= room:
+        if min(columns, marks.shape[1]) * (width + 2) <= max_width:
             break
     if top or left:
         start = f"row {top:,}, column {left:,}" if first.ndim > 1 else f"index {left:,}"

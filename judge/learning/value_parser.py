@@ -13,7 +13,7 @@ _ROW_END = re.compile(r"[;\n\]}]")
 _PUNCTUATION = str.maketrans({"\u2212": "-", "\u3001": ",", **dict.fromkeys("[{\"'\ufeff", " ")})
 
 
-def parse_settings(problem: Problem, words: Sequence[str]) -> dict[str, list[list[float]]]:
+def parse_values(problem: Problem, words: Sequence[str]) -> dict[str, list[list[float]]]:
     """Each name's values, by row. It does not matter where the shell split the words."""
     names = [*(size.name for size in problem.sizes), *problem.given_names]
     text = unicodedata.normalize("NFKC", " ".join(words)).translate(_PUNCTUATION)
