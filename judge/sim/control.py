@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 ROLES = ("in", "out", "inout")
-CHECKS = ("bounds", "all")
+CHECKS = ("bounds", "all", "sampled")  # in the order of `Checks` in core/device.h
 
 _TEXT, _INT, _SIZE = ctypes.c_char_p, ctypes.c_int, ctypes.c_uint64
 
@@ -26,7 +26,7 @@ class Simulator:
             ("unsupported_instructions", _TEXT, []),
             ("set_card", _TEXT, [_TEXT, _TEXT]),
             ("declare", _TEXT, [_SIZE, _TEXT, _SIZE, _INT]),
-            ("begin", None, [_INT, _SIZE, _INT, _INT, _INT]),
+            ("begin", None, [_INT, _SIZE, _INT, _INT, _INT, _SIZE, ctypes.c_int64]),
             ("end", _TEXT, []),
             ("engine_seconds", ctypes.c_double, []),
         ]:
@@ -43,7 +43,7 @@ class Simulator:
         return list(json.loads(self.library.judge_sim_unsupported_instructions()))
 
     def set_card(self, **properties: int | str) -> None:
-        """Override what the GPU reports. The names are those of `Card` in runtime/card.h."""
+        """Override what the GPU reports. The names are those of `Gpu` in core/runtime/gpu.h."""
         for name, value in properties.items():
             _raise_if(self.library.judge_sim_set_card(name.encode(), str(value).encode()))
 
@@ -61,14 +61,18 @@ class Simulator:
         threads: int = 1,
         multiprocessors: int | None = None,
         rehearse: bool = False,
+        seed: int = 0,
+        sample_after: int | None = None,
     ) -> None:
-        """Start one call of `solve`, which may run `budget` warp-instructions in all.
-
-        A rehearsal counts launches, copies and fills, and carries none of them out.
-        """
+        """Start one call of `solve`. The options are described at `protocol.SimOptions`."""
+        if sample_after is not None and (count or sample_after < 0):
+            raise SimulatorError("sample_after must be 0 or more, and cannot be used with count")
         if multiprocessors:
             self.set_card(multiprocessors=multiprocessors)
-        self.library.judge_sim_begin(CHECKS.index(checks), budget, count, threads, rehearse)
+        allowance = -1 if sample_after is None else min(sample_after, 1 << 62)
+        self.library.judge_sim_begin(
+            CHECKS.index(checks), budget, count, threads, rehearse, seed, allowance
+        )
 
     def end(self) -> dict[str, Any]:
         """Finish all queued work, report on the call, and leave the GPU fit for the next."""

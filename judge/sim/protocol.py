@@ -9,12 +9,17 @@ from msgspec import Struct
 
 
 class SimOptions(Struct, frozen=True):
-    checks: Literal["bounds", "all"] = "all"
+    # Every block gets the bounds checks. This says which blocks are also checked for races and
+    # unwritten values: none, all, or a sample from each launch.
+    checks: Literal["bounds", "all", "sampled"] = "all"
     budget: int = 1 << 62  # warp-instructions
     count: bool = False  # gather the counters of the cost model
     threads: int = 1
     multiprocessors: int | None = None  # what the GPU reports from now on
     rehearse: bool = False  # count launches and copies, and run none
+    seed: int = 0  # chooses the sample of blocks
+    # A launch that would take the call past this many warp-instructions runs only its sample.
+    sample_after: int | None = None
 
 
 class SimFinding(Struct, frozen=True):
@@ -36,3 +41,14 @@ class SimReport(Struct, frozen=True):
     from_host: dict[str, int] = {}  # by output, the bytes that the host supplied
     unawaited: list[int] | None = None  # the call stack of work that nothing waited for
     counters: dict[str, Any] | None = None  # see cost/counters.py
+    # What skipped blocks could have written is unknown. In __device__ variables and in memory that
+    # `solve` keeps, it stays unknown in later calls, so start a new process after such a call.
+    skipped_blocks: int = 0
+    # By output, the byte ranges [start, end) whose values are certain. An input is listed only if
+    # some of its bytes are unknown. None if nothing was skipped.
+    known: dict[str, list[tuple[int, int]]] | None = None
+    # If so, no byte is known, `findings` holds only the earlier ones, and a later failure of host
+    # code says nothing about the solution.
+    host_saw_unknown: bool = False
+    # Of shared_memory, constant_memory, shuffles, tensor_cores and streams, those that really ran.
+    techniques: list[str] = []

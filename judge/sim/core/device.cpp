@@ -10,6 +10,7 @@
 #include "memory/transfers.h"
 #include "observer.h"
 #include "program.h"
+#include "sampling/unknown.h"
 
 namespace sim {
 namespace {
@@ -60,15 +61,10 @@ Outcome attempt(Machine& machine, Operation operation) {
 
 // Origins are numbered within a call, and what the host wrote earlier is not this call's doing.
 void settle_states(Region& region) {
-    const auto settled = [](ByteState state) {
-        return state < kFirstOrigin ? kComputed : kUnwritten;
-    };
-    if (region.states.mixed()) {
-        ByteState* states = region.states.expand();
-        std::transform(states, states + region.size, states, settled);
-    } else if (!region.host_visible()) {
-        region.states.set_all(settled(region.states.uniform()));
-    }
+    if (region.host_visible() && !region.states.is_mixed()) return;
+    region.states.transform([](ByteState state) {
+        return state < kFirstOrigin ? kComputed : state == kUnknown ? kUnknown : kUnwritten;
+    });
 }
 
 }  // namespace
@@ -84,6 +80,7 @@ Device::~Device() = default;
 const Program* Device::load(std::span<const std::byte> image) {
     Program& program = *state_->programs.emplace_back(std::make_unique<Program>());
     load_program(program, image, *state_);
+    state_->techniques.watch(program);
     return &program;
 }
 
@@ -133,6 +130,7 @@ void Device::declare(uint64_t address, std::string name, uint32_t element_size, 
 
 Outcome Device::copy(uint64_t to, uint64_t from, uint64_t size, const Ordering& ordering,
                      std::string_view api) {
+    notice_unknown_copy(*state_, to, from, size);
     return attempt(*state_, [&] { copy_bytes(*state_, to, from, size, ordering, api); });
 }
 
@@ -164,7 +162,9 @@ void Device::begin_call(const CallOptions& options) {
     machine.in_call = true;
     machine.options = options;
     machine.totals = {};
-    machine.findings.clear();
+    machine.findings.restart();
+    machine.sampling.spent.clear();
+    machine.techniques.restart();
     machine.origins.clear();
     forget_accesses(machine);
     for (const auto& [address, region] : machine.memory.live()) settle_states(*region);
@@ -191,10 +191,16 @@ uint64_t Device::bytes_from_host(const Allocation& allocation) const {
     Region* region = state_->memory.holding(allocation.address);
     if (!region) return 0;
     notice_host_writes(*region, 0, region->size);
-    if (const ByteState* states = region->states.mixed())
-        return std::count(states, states + region->size, kFromHost);
-    return region->states.all_are(kFromHost) ? region->size : 0;
+    return region->states.count(0, region->size, kFromHost);
 }
+
+std::vector<std::pair<uint64_t, uint64_t>> Device::known_bytes(const Allocation& allocation) const {
+    const Region* region = state_->memory.holding(allocation.address);
+    if (!region || state_->totals.host_saw_unknown) return {};
+    return known_ranges(*region);
+}
+
+std::vector<std::string_view> Device::techniques() const { return state_->techniques.names(); }
 
 double Device::engine_seconds() const { return state_->stopwatch.seconds(); }
 

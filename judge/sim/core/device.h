@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,11 +84,20 @@ enum class Outcome : uint8_t {
     unsupported,
 };
 
+// Bounds, alignment, barriers and masks are always checked. This says which blocks are also checked
+// for races and undefined values.
+enum class Checks : uint8_t { bounds, all, sampled };
+
 struct CallOptions {
-    bool all_checks = true;        // Otherwise only bounds, alignment, barriers and masks.
+    bool finds_races() const { return checks != Checks::bounds; }
+
+    Checks checks = Checks::all;
     uint64_t budget = UINT64_MAX;  // Warp instructions for the whole call.
-    unsigned threads = 1;          // Host threads for launches with bounds checks only.
+    unsigned threads = 1;          // Host threads for the blocks that have only bounds checks.
     Observer* observer = nullptr;  // See observer.h.
+    uint64_t seed = 0;             // Chooses the sample of blocks.
+    // A launch that would take the call past this many warp instructions runs only its sample.
+    std::optional<uint64_t> sample_after;
 };
 
 struct CallTotals {
@@ -95,6 +105,8 @@ struct CallTotals {
     uint64_t thread_instructions = 0;
     uint64_t launches = 0;
     uint64_t host_read_bytes = 0;  // Copied to the host, or stored where the host can read it.
+    uint64_t skipped_blocks = 0;
+    bool host_saw_unknown = false;  // See sampling/unknown.h.
 };
 
 class Device {
@@ -143,6 +155,10 @@ class Device {
     std::vector<const Allocation*> declared() const;
     // How many of its bytes hold a value that came from the host during this call.
     uint64_t bytes_from_host(const Allocation& allocation) const;
+    // The ranges [start, end) of its bytes that do not depend on skipped blocks.
+    std::vector<std::pair<uint64_t, uint64_t>> known_bytes(const Allocation& allocation) const;
+    // Those that kernels used during this call; see checks/techniques.h.
+    std::vector<std::string_view> techniques() const;
     // Processor time spent in launches so far, one in progress included.
     double engine_seconds() const;
 

@@ -36,11 +36,14 @@ bool is_warning(FindingKind kind) {
 }
 
 void Findings::add(Finding finding) {
+    if (closed_) return;
+    // One habit causes all the hazards of a volatile reduction, so one warning is enough.
+    const long most = finding.kind == FindingKind::warp_hazard ? 1 : kMostOfOneKind;
     long of_this_kind = 0;
     for (const Finding& earlier : kept_) {
         if (explains(earlier, finding)) return;
         if (earlier.kind != finding.kind) continue;
-        if (same_places(earlier, finding) || ++of_this_kind == kMostOfOneKind) return;
+        if (same_places(earlier, finding) || ++of_this_kind == most) return;
     }
     std::erase_if(kept_, [&](const Finding& earlier) { return explains(finding, earlier); });
     finding.host_frames.assign(host_frames.begin(), host_frames.end());

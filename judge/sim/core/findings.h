@@ -55,13 +55,19 @@ struct Finding {
 class Findings {
   public:
     void add(Finding finding);
-    void clear() { kept_.clear(); }
+    // Ignores the findings that are added from now on.
+    void close() { closed_ = true; }
+    void restart() {
+        kept_.clear();
+        closed_ = false;
+    }
     const std::vector<Finding>& all() const { return kept_; }
 
     std::span<void* const> host_frames;  // Given to each finding that is added.
 
   private:
     std::vector<Finding> kept_;
+    bool closed_ = false;
 };
 
 }  // namespace sim

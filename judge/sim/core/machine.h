@@ -5,8 +5,11 @@
 
 #include "checks/definedness.h"
 #include "checks/races.h"
+#include "checks/techniques.h"
+#include "checks/undefined_branch.h"
 #include "device.h"
 #include "memory/address_space.h"
+#include "sampling/sampler.h"
 
 namespace sim {
 
@@ -19,6 +22,8 @@ struct Fault {
 struct Machine {
     AddressSpace memory;
     std::vector<const Instruction*> sites;
+    BranchBodies branch_bodies;
+    Sampling sampling;
 
     // Of the present call:
     bool in_call = false;
@@ -27,6 +32,7 @@ struct Machine {
     Findings findings;
     Origins origins;
     RaceLog races;
+    Techniques techniques;
 };
 
 }  // namespace sim

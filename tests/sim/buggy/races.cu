@@ -189,12 +189,50 @@ __global__ void lockstep_tail(const float* in, float* out) {
 }
 CASE(warp_synchronous_reduction) { lockstep_tail<<<1, 32>>>(in, out); }
 
+__global__ void unrolled_tail(const float* in, float* out) {
+    __shared__ volatile float tile[64];
+    const int t = threadIdx.x;
+    tile[t] = t < 3 ? in[t] : 0, tile[t + 32] = 0;
+    __syncthreads();
+    tile[t] += tile[t + 16];  // <- warp_hazard
+    tile[t] += tile[t + 8];
+    tile[t] += tile[t + 4];
+    tile[t] += tile[t + 2];
+    tile[t] += tile[t + 1];
+    if (t == 0) *out = tile[0];
+}
+CASE(unrolled_volatile_reduction) { unrolled_tail<<<1, 32>>>(in, out); }
+
 __global__ void swap_lanes(const float* in, float* out) {
     __shared__ float tile[32];
-    tile[threadIdx.x] = in[threadIdx.x];       // <- warp_hazard
-    out[threadIdx.x] = tile[threadIdx.x ^ 1];  // <- warp_hazard
+    tile[threadIdx.x] = in[threadIdx.x];       // <- race
+    out[threadIdx.x] = tile[threadIdx.x ^ 1];  // <- race
 }
 CASE(lanes_exchange_without_syncwarp) { swap_lanes<<<1, 32>>>(in, out); }
+
+__global__ void plain_tail(const float* in, float* out) {
+    __shared__ float tile[32];
+    const int t = threadIdx.x;
+    tile[t] = in[t];
+    __syncthreads();
+    for (int step = 16; step > 0; step /= 2)
+        if (t < step) tile[t] += tile[t + step];  // <- race
+    if (t == 0) *out = tile[0];
+}
+CASE(last_warp_with_neither_volatile_nor_syncwarp) { plain_tail<<<1, 32>>>(in, out); }
+
+__global__ void count_for_the_block(int* count) {
+    atomicAdd_block(count, 1);  // <- race
+}
+CASE(block_scoped_atomic_between_blocks) { count_for_the_block<<<2, 64>>>(Scratch<int>(1, true)); }
+
+__global__ void count_in_two_scopes(int* count) {
+    if (blockIdx.x == 0) atomicAdd_block(count, 1);  // <- race
+    if (blockIdx.x == 1) atomicMax(count, 500);      // <- race
+}
+CASE(block_scoped_and_device_wide_atomics) {
+    count_in_two_scopes<<<2, 64>>>(Scratch<int>(1, true));
+}
 
 __global__ void raise_flag(const float* in, float* out) {
     if (in[global_index()] > 0) *out = 1;  // <- same_value_write

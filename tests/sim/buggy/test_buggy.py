@@ -36,7 +36,7 @@ def findings_of(program, name, checks):
 @pytest.mark.parametrize(("source", "name", "kind", "lines"), list(bugs()))
 def test_the_bug_is_found(build_cuda, source, name, kind, lines):
     needs_all_checks = kind in {"race", *WARNINGS} or source.stem == "unwritten"
-    for checks in ["all"] if needs_all_checks else ["all", "bounds"]:
+    for checks in ["all", "sampled"] + ([] if needs_all_checks else ["bounds"]):
         findings = findings_of(build_cuda(source), name, checks)
         errors = {finding["kind"] for finding in findings if finding["severity"] == "error"}
         assert errors == {kind} - WARNINGS, findings
@@ -56,8 +56,29 @@ def test_the_bug_is_found(build_cuda, source, name, kind, lines):
         ("the_index_leaves_out_the_block", "include blockIdx"),
         ("many_threads_raise_one_flag", "For a flag"),
         ("each_block_raises_one_flag", "For a flag"),
+        ("last_warp_with_neither_volatile_nor_syncwarp", "__syncwarp"),
+        ("block_scoped_atomic_between_blocks", "without _block"),
     ],
 )
 def test_the_advice_fits_the_race(build_cuda, name, advice):
     first, *_ = findings_of(build_cuda(Path(__file__).with_name("races.cu")), name, "all")
     assert re.search(advice, first["advice"])
+
+
+def test_a_volatile_reduction_gets_one_warning(build_cuda):
+    program = build_cuda(Path(__file__).with_name("races.cu"))
+    (finding,) = findings_of(program, "unrolled_volatile_reduction", "all")
+    assert finding["severity"] == "warning"
+    assert "__syncwarp" in finding["advice"] and "shuffle" in finding["advice"]
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"),
+    [
+        ("the_thread_that_loads_has_returned", "shared_after_return"),
+        ("last_tile_not_padded_with_zeros", "shared"),
+    ],
+)
+def test_the_advice_says_whether_a_thread_has_returned(build_cuda, name, variant):
+    (finding,) = findings_of(build_cuda(Path(__file__).with_name("unwritten.cu")), name, "all")
+    assert finding["variant"] == variant

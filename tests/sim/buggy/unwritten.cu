@@ -120,6 +120,41 @@ __global__ void skip_visited(float* out, const int* visited) {
 }
 CASE(garbage_as_a_condition) { skip_visited<<<1, 32>>>(out, Scratch<int>(32)); }
 
+// The comparison with NaN is false, so the store is not even made.
+__global__ void maximum_of_unpadded_tile(const float* in, float* out, int width) {
+    __shared__ volatile float tile[128];
+    const int t = threadIdx.x;
+    if (t < width) tile[t] = in[t];
+    for (int step = 64; step > 0; step /= 2) {
+        __syncthreads();
+        if (t < step && tile[t + step] > tile[t]) tile[t] = 1 + t;  // <- uninitialized
+    }
+    if (t == 0) *out = tile[0];
+}
+CASE(garbage_decides_a_store) { maximum_of_unpadded_tile<<<1, 128>>>(in, out, 100); }
+
+__global__ void choose_value(const float* in, float* out, const int* flags) {
+    float value = 0;
+    if (flags[threadIdx.x] > 0) value = in[threadIdx.x];  // <- uninitialized
+    out[threadIdx.x] = value;
+}
+CASE(garbage_decides_a_register) { choose_value<<<1, 32>>>(in, out, Scratch<int>(32)); }
+
+__global__ void maybe_synchronise(float* out, const int* flag) {
+    if (*flag > 0) __syncthreads();  // <- uninitialized
+    out[threadIdx.x] = 1;
+}
+CASE(garbage_decides_a_barrier) { maybe_synchronise<<<1, 64>>>(out, Scratch<int>(1)); }
+
+__global__ void return_before_loading(const float* in, float* out, int width) {
+    __shared__ float tile[64];
+    if (threadIdx.x >= width) return;
+    tile[threadIdx.x] = in[threadIdx.x];
+    __syncthreads();
+    out[threadIdx.x] = tile[63 - threadIdx.x];  // <- uninitialized
+}
+CASE(the_thread_that_loads_has_returned) { return_before_loading<<<1, 64>>>(in, out, 40); }
+
 __global__ void shuffle_from_the_exited(const float* in, float* out, int active) {
     if (threadIdx.x >= active) return;
     float value = in[threadIdx.x];

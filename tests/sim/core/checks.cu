@@ -130,3 +130,9 @@ extern "C" void from_host(const float* in, float* out, int route) {
     }
     cudaFree(scratch);
 }
+
+__global__ void with_dynamic_shared() {}
+extern "C" int opt_in(int kibibytes) {
+    constexpr auto attribute = cudaFuncAttributeMaxDynamicSharedMemorySize;
+    return cudaFuncSetAttribute(with_dynamic_shared, attribute, kibibytes << 10);
+}

@@ -78,3 +78,12 @@ def test_a_value_from_the_host_stays_one_until_a_kernel_computes_with_it(program
     run = call(program, "from_host", list(ROUTES).index(route))
     assert run.findings == []
     assert run.report["from_host"] == {"out": ROUTES[route]}
+
+
+@pytest.mark.parametrize(
+    ("kibibytes", "fails", "kinds"),
+    [(163, False, []), (164, True, ["unsupported"]), (227, True, ["unsupported"]), (228, True, [])],
+)
+def test_shared_memory_that_only_hopper_has_is_unsupported(program, kibibytes, fails, kinds):
+    run = program.call("opt_in", kibibytes)
+    assert (run.returned != 0, run.kinds) == (fails, kinds)

@@ -43,7 +43,7 @@ def check(program, name, **options):
 
 
 @each_case
-@pytest.mark.parametrize(("checks", "threads"), [("all", 1), ("bounds", 2)])
+@pytest.mark.parametrize(("checks", "threads"), [("all", 1), ("bounds", 2), ("sampled", 2)])
 def test_no_false_alarm(build_cuda, source, name, checks, threads):
     check(build_cuda(source), name, checks=checks, threads=threads)
 

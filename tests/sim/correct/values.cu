@@ -209,3 +209,41 @@ CASE(sum_in_device_variables) {
     variables_kernel<<<blocks_for(n), 128>>>(in, n);
     cudaMemcpyFromSymbol(out, running_total, sizeof(float), 0, cudaMemcpyDeviceToDevice);
 }
+
+// Past the end of the input, threads compare garbage and store by the result. Nothing reads that.
+__global__ void clamp_whole_tile(const float* in, float* out, int n) {
+    __shared__ volatile float tile[128];
+    const int t = threadIdx.x;
+    if (global_index() < n) tile[t] = in[global_index()];
+    if (tile[t] > 100) tile[t] = 100;
+    if (global_index() < n) out[global_index()] = tile[t];
+}
+CASE(copy_after_a_store_that_garbage_decides) {
+    clamp_whole_tile<<<blocks_for(n), 128>>>(in, out, n);
+}
+
+__global__ void look_up_whole_tile(const float* in, float* out, int n) {
+    __shared__ volatile float tile[128];
+    const int t = threadIdx.x;
+    if (global_index() < n) tile[t] = in[global_index()];
+    float value = tile[t];
+    if (value > 100) {
+        value = in[0];
+    } else if (value < -100) {
+        value = in[1] / in[2];
+    }
+    __syncthreads();
+    tile[t] = value;
+    if (global_index() < n) out[global_index()] = tile[t];
+}
+CASE(copy_after_branches_on_garbage) { look_up_whole_tile<<<blocks_for(n), 128>>>(in, out, n); }
+
+__global__ void sum_with_block_scope(const float* in, float* partial, float* out, int n) {
+    if (global_index() < n) atomicAdd_block(&partial[blockIdx.x], in[global_index()]);
+    __syncthreads();
+    if (threadIdx.x == 0) atomicAdd(out, partial[blockIdx.x]);
+}
+CASE(sum_with_block_scoped_atomics) {
+    cudaMemset(out, 0, sizeof(float));
+    sum_with_block_scope<<<blocks_for(n), 128>>>(in, Scratch<float>(blocks_for(n), true), out, n);
+}

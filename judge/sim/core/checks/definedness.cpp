@@ -1,15 +1,15 @@
 #include "checks/definedness.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "checks/describe.h"
 #include "exec/grid.h"
+#include "sampling/unknown.h"
 
 namespace sim {
 namespace {
 
-constexpr size_t kMostOrigins = kUnwritten - kFirstOrigin;
+constexpr size_t kMostOrigins = kUnknown - kFirstOrigin;
 
 // `describe` gives the parameters of the finding. It is called only for a new origin.
 template <class Describe>
@@ -19,14 +19,6 @@ uint32_t origin_of(Warp& warp, const Instruction& instruction, OriginKind kind, 
     const Location* location = &warp.location_of(instruction);
     const uint32_t known = origins.find(kind, location);
     return known ? known : origins.add({kind, location, variant, describe()});
-}
-
-// An unset register gets its origin at the first instruction that does more than move it.
-uint32_t named_origin(Warp& warp, const Instruction& instruction, const Taint& taint) {
-    if (taint.origin) return taint.origin;
-    return origin_of(warp, instruction, OriginKind::unset_register, "variable", [&] {
-        return Fields{{"thread", thread_name(warp, first_lane(taint.undefined & warp.lanes))}};
-    });
 }
 
 const char* unwritten_variant(const Warp& warp, const Region& region) {
@@ -83,6 +75,10 @@ LaneMask excused(Warp& warp, const Instruction& instruction) {
         return known_to_be(warp, instruction.source(0), value, bits) |
                known_to_be(warp, instruction.source(1), value, bits);
     };
+    // These would excuse a result of which a part is unknown.
+    const bool is_partial = instruction.flow == Flow::pack || instruction.flow == Flow::defined ||
+                            (instruction.flow == Flow::disjunction && bits != 1);
+    if (warp.grid.tracks_unknown && is_partial) return 0;
     switch (instruction.flow) {
         case Flow::select: {
             const LaneMask first = warp.predicate(instruction.source(2));
@@ -112,6 +108,11 @@ LaneMask excused(Warp& warp, const Instruction& instruction) {
 
 [[gnu::noinline]] void trace_undefined(Warp& warp, const Instruction& instruction, Taint& result) {
     result.undefined &= ~excused(warp, instruction);
+    if (warp.grid.tracks_unknown) {
+        // A vote or a match gives each lane a result that depends on all the lanes.
+        if (instruction.step == Step::collective) result.undefined = warp.lanes;
+        return;
+    }
     for (const Operand& source : instruction.sources()) {
         const Taint& taint = warp.taint(source);
         if (!(taint.undefined & result.undefined)) continue;
@@ -121,24 +122,6 @@ LaneMask excused(Warp& warp, const Instruction& instruction) {
     }
 }
 
-template <class Word>
-bool all_computed(const ByteState* states, const Span& span) {
-    Word any = 0;
-#pragma GCC unroll 32
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        Word word;
-        std::memcpy(&word, states + span.offsets[lane], sizeof word);
-        any |= word;
-    }
-    return any == 0;
-}
-
-template <class Word>
-void set_states(ByteState* states, const Span& span, LaneMask lanes, ByteState state) {
-    for (const unsigned lane : LanesOf{lanes})
-        std::memset(states + span.offsets[lane], state, sizeof(Word));
-}
-
 }  // namespace
 
 uint32_t Origins::find(OriginKind kind, const Location* location) const {
@@ -146,7 +129,7 @@ uint32_t Origins::find(OriginKind kind, const Location* location) const {
         if (known_[index].kind == kind && known_[index].location == location)
             return kFirstOrigin + index;
     }
-    return known_.size() == kMostOrigins ? kUnwritten - 1 : 0;
+    return known_.size() == kMostOrigins ? kUnknown - 1 : 0;
 }
 
 uint32_t Origins::add(Origin origin) {
@@ -175,15 +158,10 @@ void propagate(Warp& warp, const Instruction& instruction) {
 
 Taint read_taint(Warp& warp, const Access& access, const Span& span, uint32_t offset,
                  uint32_t size) {
+    if (warp.grid.tracks_unknown) return read_unknown(access, span, offset, size);
     const ByteStates& states = span.region->states;
-    if (states.all_are(kComputed)) return {};
     if (states.all_are(kFromHost)) return {.from_host = span.lanes};
-    if (const ByteState* each = states.mixed()) {
-        if (size == 4 && all_computed<uint32_t>(each + offset, span)) return {};
-        if (size == 8 && all_computed<uint64_t>(each + offset, span)) return {};
-        if (size == 1 && all_computed<uint8_t>(each + offset, span)) return {};
-        if (size == 2 && all_computed<uint16_t>(each + offset, span)) return {};
-    }
+    if (states.all_computed(span.offsets, offset, size)) return {};
     Taint taint;
     for (const unsigned lane : LanesOf{span.lanes}) {
         ByteState best = kUnwritten;
@@ -202,18 +180,27 @@ Taint read_taint(Warp& warp, const Access& access, const Span& span, uint32_t of
 }
 
 void write_taint(Warp& warp, const Access& access, const Span& span, uint32_t offset, uint32_t size,
-                 const Taint& taint) {
+                 const Taint& value) {
+    const Grid& grid = warp.grid;
+    if (grid.write_log && offset == 0) grid.write_log->add(access, span);
+    Taint taint = warp.checks.branches.empty() ? value : with_undefined_branches(warp, value);
+    if (grid.writes_unknown && span.region->space == Space::global) taint.undefined = kAllLanes;
     const LaneMask undefined = taint.undefined & span.lanes,
-                   from_host = taint.from_host & span.lanes;
-    if (!undefined && !from_host && span.region->states.all_are(kComputed)) return;
-    static constexpr decltype(&set_states<uint8_t>) kBySize[] = {
-        set_states<uint8_t>,  set_states<uint16_t>,    set_states<uint32_t>,
-        set_states<uint64_t>, set_states<uint64_t[2]>, set_states<uint64_t[4]>};
-    const auto set = kBySize[std::countr_zero(size)];
-    ByteState* states = span.region->states.expand() + offset;
-    set(states, span, span.lanes, kComputed);
-    if (from_host) set(states, span, from_host, kFromHost);
-    if (undefined) set(states, span, undefined, named_origin(warp, access.instruction, taint));
+                   from_host = taint.from_host & span.lanes & ~undefined;
+    ByteStates& states = span.region->states;
+    states.set_lanes(span.offsets, span.lanes & ~undefined & ~from_host, offset, size, kComputed);
+    if (from_host) states.set_lanes(span.offsets, from_host, offset, size, kFromHost);
+    if (!undefined) return;
+    const ByteState state =
+        grid.tracks_unknown ? kUnknown : named_origin(warp, access.instruction, taint);
+    states.set_lanes(span.offsets, undefined, offset, size, state);
+}
+
+uint32_t named_origin(Warp& warp, const Instruction& instruction, const Taint& taint) {
+    if (taint.origin) return taint.origin;
+    return origin_of(warp, instruction, OriginKind::unset_register, "variable", [&] {
+        return Fields{{"thread", thread_name(warp, first_lane(taint.undefined & warp.lanes))}};
+    });
 }
 
 uint32_t absent_lane_origin(Warp& warp, const Instruction& instruction, unsigned lane,
@@ -228,14 +215,11 @@ uint32_t copy_in_flight_origin(Warp& warp, const Instruction& instruction) {
 }
 
 bool report_use(Warp& warp, const Instruction& instruction, const Operand& operand, Use use) {
-    // CUB, for one, lets the unused lanes of a partial tile compute and branch on garbage.
+    if (warp.grid.tracks_unknown) throw Dropped{};
     const Location& location = warp.location_of(instruction);
-    if (instruction.has(Trait::library) && (use == Use::branch || location.line == 0)) return false;
+    if (instruction.has(Trait::library) && location.line == 0) return false;
     Machine& machine = warp.grid.machine;
     const uint32_t origin = named_origin(warp, instruction, warp.taint(operand));
-    // In a reduction over part of a warp, the lanes whose results nobody wants compare garbage.
-    if (use == Use::branch && machine.origins.at(origin).kind == OriginKind::absent_lane)
-        return false;
     if (!machine.origins.at(origin).reported) {
         report(machine, origin,
                phrase("sim_effect", use == Use::branch ? "branch" : "address",
@@ -248,16 +232,12 @@ bool report_use(Warp& warp, const Instruction& instruction, const Operand& opera
 void report_undefined_outputs(Machine& machine) {
     if (machine.origins.empty()) return;
     for (const auto& [address, region] : machine.memory.live()) {
-        const ByteState* states = region->states.mixed();
-        if (!states || (region->role != Role::out && region->role != Role::inout)) continue;
-        for (uint64_t offset = 0; offset < region->size; ++offset) {
-            const ByteState state = states[offset];
-            if (state < kFirstOrigin || state == kUnwritten || machine.origins.at(state).reported)
-                continue;
-            report(machine, state,
-                   phrase("sim_effect", "output", {{"element", element_name(*region, offset, 1)}}),
-                   {});
-        }
+        if (region->role != Role::out && region->role != Role::inout) continue;
+        region->states.each_run(0, region->size, [&](size_t offset, size_t, ByteState state) {
+            if (!is_origin(state) || machine.origins.at(state).reported) return;
+            const Value element = element_name(*region, offset, 1);
+            report(machine, state, phrase("sim_effect", "output", {{"element", element}}), {});
+        });
     }
 }
 

@@ -1,8 +1,8 @@
 // Following values that nothing wrote, and values from the host, through registers and memory.
 //
-// Loading, copying and computing with an undefined value is fine. It is reported once it decides
-// a branch or an address, or is left in an output. A value that is only partly undefined, such as
-// a struct with its padding, counts as defined.
+// Loading, copying and computing with an undefined value is fine. It is reported once it is
+// used in an address or is left in an output. For branches, see undefined_branch.h. A value that is
+// only partly undefined, such as a struct with its padding, counts as defined.
 #pragma once
 
 #include <string>
@@ -49,6 +49,9 @@ Taint read_taint(Warp& warp, const Access& access, const Span& span, uint32_t of
 void write_taint(Warp& warp, const Access& access, const Span& span, uint32_t offset, uint32_t size,
                  const Taint& taint);
 
+// The origin of a taint. An unset register gets one at the first instruction that does more than
+// move it.
+uint32_t named_origin(Warp& warp, const Instruction& instruction, const Taint& taint);
 // The origins of a value shuffled from a lane that takes no part, and of one still being copied.
 uint32_t absent_lane_origin(Warp& warp, const Instruction& instruction, unsigned lane,
                             unsigned from);

@@ -52,14 +52,14 @@ const char* variant_of(const Warp& warp, const Access& access, const Span& span,
 }  // namespace
 
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,
-                 const Touch& earlier, FindingKind kind) {
+                 const Touch& earlier, FindingKind kind, bool only_by_scope) {
     Machine& machine = warp.grid.machine;
     const Instruction& other = *machine.sites[earlier.site()];
     const Location& here = warp.location_of(access.instruction);
     const bool same_launch = earlier.warp >= warp.grid.first_serial;
     // What a library does within its own kernels, and within one warp, is its own business.
     if (same_launch && access.instruction.has(Trait::library) && other.has(Trait::library) &&
-        (is_warning(kind) || here.line == 0)) {
+        (is_warning(kind) || earlier.warp == warp.serial || here.line == 0)) {
         return;
     }
     Fields fields = present_access(warp, access, span, lane);
@@ -67,13 +67,16 @@ void report_race(Warp& warp, const Access& access, const Span& span, unsigned la
                                  {"other_kernel", earlier_kernel(machine, earlier)},
                                  {"other_verb", verb_of(earlier.kind())},
                                  {"other_at", at_line(*other.location)}});
+    const char* variant =
+        only_by_scope && kind == FindingKind::race
+            ? "block_scope"
+            : variant_of(warp, access, span, lane, earlier, kind, here == *other.location);
     const char* pair = !same_launch ? "streams" : earlier.warp == warp.serial ? "lanes" : "threads";
-    machine.findings.add(
-        {kind,
-         variant_of(warp, access, span, lane, earlier, kind, here == *other.location),
-         {{"accesses", phrase("sim_accesses", pair, fields)}},
-         here,
-         *other.location});
+    machine.findings.add({kind,
+                          variant,
+                          {{"accesses", phrase("sim_accesses", pair, fields)}},
+                          here,
+                          *other.location});
 }
 
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,

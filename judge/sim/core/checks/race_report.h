@@ -8,9 +8,10 @@ namespace sim {
 
 struct Machine;
 
-// A lane's access against an earlier thread's, and against an earlier copy.
+// A lane's access against an earlier thread's, and against an earlier copy. `only_by_scope` says
+// that both are atomic, but one of them only within its block.
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,
-                 const Touch& earlier, FindingKind kind);
+                 const Touch& earlier, FindingKind kind, bool only_by_scope);
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,
                  const Transfer& earlier);
 

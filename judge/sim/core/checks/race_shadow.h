@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "checks/sparse_cells.h"
 #include "memory/access.h"
 
 namespace sim {
@@ -17,15 +16,17 @@ struct Touch {
     uint32_t time;  // On its block's clock.
     uint32_t detail;
 
-    static constexpr uint32_t kSilent = 1 << 8;  // A write that changed nothing.
+    static constexpr uint32_t kSilent = 1 << 8;       // A write that changed nothing.
+    static constexpr uint32_t kBlockScoped = 1 << 9;  // Atomic only within its block.
 
     static uint32_t describe(uint32_t site, AccessKind kind) {
-        return site << 9 | static_cast<uint32_t>(kind) << 5;
+        return site << 10 | static_cast<uint32_t>(kind) << 5;
     }
     unsigned lane() const { return detail & 31; }
     AccessKind kind() const { return static_cast<AccessKind>(detail >> 5 & 7); }
     bool silent() const { return (detail & kSilent) != 0; }
-    uint32_t site() const { return detail >> 9; }
+    bool block_scoped() const { return (detail & kBlockScoped) != 0; }
+    uint32_t site() const { return detail >> 10; }
 };
 
 // Two of a cell's reads and atomics, from different warps where possible.
@@ -50,13 +51,6 @@ struct Transfer {
     std::string api;
 };
 
-// Zeroed by the kernel, page by page, when first used.
-struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-};
-template <class T>
-using Zeroed = std::unique_ptr<T[], Free>;
-
 // The region is cut into cells, as wide as the narrowest access so far.
 struct RaceShadow {
     void fit(uint64_t region_size, uint32_t access_size) {
@@ -64,8 +58,8 @@ struct RaceShadow {
     }
     void refine(uint64_t region_size, uint32_t access_size);
 
-    Zeroed<Touch> writers;  // Each cell's last plain write.
-    Zeroed<Sharers> sharers;
+    SparseCells<Touch> writers;  // Each cell's last plain write.
+    SparseCells<Sharers> sharers;
     unsigned cell_bits = 0;
     // The stamp of the newest access of each sort in any cell; see `Checker::stamp`.
     uint32_t newest_write = 0, newest_atomic = 0, newest_sharer = 0;

@@ -1,11 +1,12 @@
 // Two accesses to the same bytes conflict if one writes, unless one is atomic and the other is
 // atomic or volatile. So `volatile` alone excuses nothing, but these count as atomic: a volatile
 // load that a loop waits on, a volatile store after a fence, and a load that seeds an atomic.
+// An atomic of block scope, such as atomicAdd_block, is not atomic for other blocks.
 #include "checks/races.h"
 
 #include <algorithm>
-#include <new>
 
+#include "checks/opcodes.h"
 #include "checks/race_report.h"
 #include "exec/grid.h"
 
@@ -14,9 +15,17 @@ namespace {
 
 constexpr size_t kTransfersToRemember = 256;
 constexpr size_t kMostPendingReads = 8192;
+// Of about 1 KiB each, for a call that checks only a sample of blocks.
+constexpr size_t kMostSampledPages = 1 << 16;
 
 bool is_atomic(AccessKind kind) { return kind >= AccessKind::atomic_read; }
 bool is_plain(AccessKind kind) { return kind <= AccessKind::write; }
+
+uint32_t describe(const Access& access, AccessKind kind, bool in_global) {
+    const bool block_scoped = in_global && is_atomic(kind) && mentions(access.instruction, ".cta");
+    return Touch::describe(access.instruction.site, kind) |
+           (block_scoped ? Touch::kBlockScoped : 0);
+}
 
 bool conflict(AccessKind a, AccessKind b) {
     const bool excused = !is_plain(a) && !is_plain(b) && (is_atomic(a) || is_atomic(b));
@@ -43,8 +52,8 @@ class Checker {
           shadow_(span.region->races),
           kind_(kind),
           horizon_(kShared ? warp.block.clock.last_barrier : warp.grid.earliest_concurrent),
-          touch_{warp.serial, warp.block.clock.now,
-                 Touch::describe(access.instruction.site, kind)} {}
+          touch_{warp.serial, warp.block.clock.now, describe(access, kind, !kShared)},
+          pages_left_(kShared ? unlimited_ : warp.checks.pages_left) {}
 
     void run(LaneMask unchanged) {
         const bool after_writes = shadow_.newest_write >= horizon_;
@@ -63,15 +72,15 @@ class Checker {
         }
         if (after_writes) {
             each_cell([&](size_t cell, unsigned lane) {
-                const Touch& write = shadow_.writers[cell];
-                against(write, lane, !writes(kind_) && write.silent());
+                if (const Touch* write = shadow_.writers.find(cell))
+                    against(*write, lane, !writes(kind_) && write->silent());
             });
         }
         if (writes(kind_)) shadow_.newest_atomic = std::max(shadow_.newest_atomic, stamp(touch_));
         if (after_atomics || writes(kind_)) {
             const LaneMask harmless = kind_ == AccessKind::atomic_write ? unchanged : 0;
             each_cell([&](size_t cell, unsigned lane) {
-                against(shadow_.sharers[cell], lane, has_lane(harmless, lane));
+                against_sharers(cell, lane, has_lane(harmless, lane));
             });
         }
         share(touch_, span_.lanes, span_.offsets.data(), access_.size);
@@ -120,10 +129,11 @@ class Checker {
 
     void share(const Touch touch, LaneMask lanes, const uint32_t* offsets, uint32_t size) {
         shadow_.newest_sharer = std::max(shadow_.newest_sharer, stamp(touch));
-        Sharers* const cells = shadow_.sharers.get();
         const Block& block = warp_.block;
         each_cell(lanes, offsets, size, [&](size_t cell, unsigned lane) {
-            auto& [newer, older] = cells[cell];
+            Sharers* sharers = shadow_.sharers.obtain(cell, pages_left_);
+            if (!sharers) return;
+            auto& [newer, older] = *sharers;
             // An access from another block is the better witness: no barrier can excuse it.
             if (newer.warp != touch.warp && (kShared || !block.has_warp(newer.warp) ||
                                              !recent(older) || block.has_warp(older.warp))) {
@@ -134,19 +144,23 @@ class Checker {
     }
 
     void overwrite(size_t cell, unsigned lane, bool unchanged, bool after_sharers) {
-        Touch& write = shadow_.writers[cell];
+        Touch unrecorded{};
+        Touch* recorded = shadow_.writers.obtain(cell, pages_left_);
+        Touch& write = recorded ? *recorded : unrecorded;
         // Storing -1 over poison is a change.
         const bool harmless =
             unchanged && span_.region->states.at(span_.offsets[lane]) != kUnwritten;
         const bool contested = against(write, lane, unchanged);
-        if (after_sharers) against(shadow_.sharers[cell], lane, harmless);
+        if (after_sharers) against_sharers(cell, lane, harmless);
         const bool repeats = recent(write) && !write.silent();
         const uint32_t silent = harmless && !contested && !repeats ? Touch::kSilent : 0;
         write = {touch_.warp, touch_.time, touch_.detail | lane | silent};
     }
 
-    void against(Sharers& sharers, unsigned lane, bool harmless) {
-        auto& [newer, older] = sharers;
+    void against_sharers(size_t cell, unsigned lane, bool harmless) {
+        Sharers* sharers = shadow_.sharers.find(cell);
+        if (!sharers) return;
+        auto& [newer, older] = *sharers;
         against(newer, lane, harmless);
         if (!is_atomic(kind_) && recent(older) && older.kind() == AccessKind::atomic_update &&
             drew_ticket(newer, lane))
@@ -164,7 +178,25 @@ class Checker {
     bool against(const Touch& earlier, unsigned lane, bool harmless) {
         if (!recent(earlier) || (earlier.warp == touch_.warp && earlier.lane() == lane))
             return false;
-        return conflict(kind_, earlier.kind()) && examine(earlier, lane, harmless);
+        return (conflict(kind_, earlier.kind()) || outside_scope(earlier)) &&
+               examine(earlier, lane, harmless);
+    }
+
+    bool outside_scope(const Touch& earlier) const {
+        return !kShared && (touch_.block_scoped() || earlier.block_scoped()) &&
+               (writes(kind_) || writes(earlier.kind())) && !warp_.block.has_warp(earlier.warp);
+    }
+
+    // Textbooks teach volatile for the lanes of one warp, and it works in practice. Without it, the
+    // compiler may keep a value in a register, and real GPUs give wrong answers.
+    FindingKind kind_of(const Touch& earlier, bool harmless) const {
+        const bool is_textbook =
+            earlier.warp == touch_.warp &&
+            (mentions(*warp_.grid.machine.sites[earlier.site()], ".volatile") ||
+             mentions(access_.instruction, ".volatile"));
+        const bool both_write = writes(kind_) && writes(earlier.kind());
+        if (harmless && (both_write || !is_textbook)) return FindingKind::same_value_write;
+        return is_textbook ? FindingKind::warp_hazard : FindingKind::race;
     }
 
     [[gnu::noinline]] bool examine(const Touch& earlier, unsigned lane, bool harmless) {
@@ -176,13 +208,14 @@ class Checker {
                                                       log.launch_of(earlier.warp).operation)) {
             return false;
         }
-        FindingKind kind =
-            earlier.warp == touch_.warp ? FindingKind::warp_hazard : FindingKind::race;
-        if (harmless) kind = FindingKind::same_value_write;
+        if (same_launch && grid.partly_checked && grid.may_pass_on_fences &&
+            !warp_.block.has_warp(earlier.warp))
+            return false;
+        const FindingKind kind = kind_of(earlier, harmless);
         if (log.was_reported(access_.instruction.site, earlier.site(), kind)) return true;
         if (same_launch && released_to(warp_, earlier.warp, earlier.time)) return false;
         log.set_reported(access_.instruction.site, earlier.site(), kind);
-        report_race(warp_, access_, span_, lane, earlier, kind);
+        report_race(warp_, access_, span_, lane, earlier, kind, !conflict(kind_, earlier.kind()));
         return true;
     }
 
@@ -193,6 +226,8 @@ class Checker {
     const AccessKind kind_;
     const uint32_t horizon_;
     const Touch touch_;
+    uint64_t unlimited_ = kUnlimited;
+    uint64_t& pages_left_;
 };
 
 void check_against_transfers(Warp& warp, const Access& access, const Span& span) {
@@ -215,22 +250,13 @@ void check_against_transfers(Warp& warp, const Access& access, const Span& span)
     }
 }
 
-// Replaces each of the cells with 2^split copies.
-template <class T>
-void split_cells(Zeroed<T>& cells, uint64_t count, unsigned split, bool in_use) {
-    Zeroed<T> finer(static_cast<T*>(std::calloc(count, sizeof(T))));
-    if (!finer) throw std::bad_alloc();
-    for (uint64_t index = 0; in_use && index < count; ++index) finer[index] = cells[index >> split];
-    cells = std::move(finer);
-}
-
 }  // namespace
 
 void RaceShadow::refine(uint64_t region_size, uint32_t access_size) {
     const unsigned bits = std::countr_zero(access_size);
     const uint64_t count = (region_size + access_size - 1) >> bits;
-    split_cells(sharers, count, cell_bits - bits, newest_sharer != 0);
-    split_cells(writers, count, cell_bits - bits, newest_write != 0);
+    sharers = sharers.split(count, cell_bits - bits);
+    writers = writers.split(count, cell_bits - bits);
     cell_bits = bits;
 }
 
@@ -268,6 +294,8 @@ void RaceLog::set_reported(uint32_t site, uint32_t other_site, FindingKind kind)
 }
 
 void check_races(Warp& warp, const Access& access, const Span& span, LaneMask unchanged) {
+    // Whether a write changes a byte is not known if the values are not.
+    if (!warp.grid.finds_races || warp.grid.tracks_unknown) return;
     const Region& region = *span.region;
     AccessKind kind = access.kind;
     if (kind == AccessKind::volatile_write && has_fenced(warp)) kind = AccessKind::atomic_write;
@@ -277,7 +305,9 @@ void check_races(Warp& warp, const Access& access, const Span& span, LaneMask un
     if (!warp.grid.launch.ordering.concurrent.empty()) check_against_transfers(warp, access, span);
     // Reads of an input need no record until something writes to it.
     if (region.role == Role::in && !region.races.writers && !writes(kind)) return;
+    const uint64_t pages_before = warp.checks.pages_left;
     Checker<false>(warp, access, span, kind).run(unchanged);
+    warp.grid.machine.races.pages += pages_before - warp.checks.pages_left;
 }
 
 void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
@@ -299,8 +329,14 @@ void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
     if (!shadow.writers || horizon == UINT32_MAX) return;
     for (uint64_t index = transfer.begin >> shadow.cell_bits;
          index << shadow.cell_bits < transfer.end; ++index) {
-        const Sharers& sharers = shadow.sharers[index];
-        for (const Touch& touch : {shadow.writers[index], sharers.newer, sharers.older}) {
+        const Touch* writer = shadow.writers.find(index);
+        const Sharers* found = shadow.sharers.find(index);
+        if (!writer && !found) {
+            index |= SparseCells<Touch>::kPageCells - 1;
+            continue;
+        }
+        const Sharers sharers = found ? *found : Sharers{};
+        for (const Touch& touch : {writer ? *writer : Touch{}, sharers.newer, sharers.older}) {
             if (touch.warp >= horizon && (transfer.writes || writes(touch.kind())) &&
                 std::ranges::binary_search(concurrent,
                                            machine.races.launch_of(touch.warp).operation)) {
@@ -308,6 +344,13 @@ void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
             }
         }
     }
+}
+
+void make_room_for(Machine& machine, const Launch& launch) {
+    RaceLog& log = machine.races;
+    if (!log.has_room_for(launch) ||
+        (machine.options.checks != Checks::all && log.pages > kMostSampledPages))
+        forget_accesses(machine);
 }
 
 void forget_accesses(Machine& machine) {

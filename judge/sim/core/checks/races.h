@@ -31,6 +31,8 @@ class RaceLog {
     bool was_reported(uint32_t site, uint32_t other_site, FindingKind kind) const;
     void set_reported(uint32_t site, uint32_t other_site, FindingKind kind);
 
+    uint64_t pages = 0;  // Added to the records of global memory.
+
   private:
     std::vector<Entry> launches_;
     uint32_t next_serial_ = 1;
@@ -41,6 +43,8 @@ class RaceLog {
 void check_races(Warp& warp, const Access& access, const Span& span, LaneMask unchanged);
 void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
                     std::span<const uint64_t> concurrent);
+// Forgets the earlier accesses if their serial numbers or their memory would grow too large.
+void make_room_for(Machine& machine, const Launch& launch);
 // Starts afresh, as if everything so far had been synchronised.
 void forget_accesses(Machine& machine);
 

@@ -86,7 +86,7 @@ void Block::arrive(Warp& warp) {
     barrier.expected_threads = warp.arrival.threads;
     barrier.threads += std::popcount(warp.alive);
     barrier.votes += std::popcount(warp.arrival.votes);
-    if (warp.checked && barrier.expected_threads)
+    if (checked && barrier.expected_threads)
         barrier.knowledge = sim::arrive(warp, barrier.knowledge);
     if (form_of(*warp.paths().front().next).action == BarrierForm::Action::arrive) {
         warp.pass_barrier(0, 0);
@@ -102,7 +102,7 @@ bool Block::open_if_complete(Barrier& barrier) {
     if (!barrier.arrived ||
         !(barrier.expected_threads ? counted >= barrier.expected_threads : whole_block))
         return false;
-    if (grid.checked && whole_block) {
+    if (checked && whole_block) {
         sync_block(*this);
         exited_before_barrier |= barrier.threads < grid.launch.block.volume();
     }

@@ -9,6 +9,8 @@ namespace {
 
 // How often a block resumes warps that gave way, while flags keep changing, before others run.
 constexpr int kMostResumptions = 64;
+// Bounds the memory for the race records of a sampled block: a page takes about 1 KiB.
+constexpr uint64_t kPagesPerSampledBlock = 2048;
 
 }  // namespace
 
@@ -41,7 +43,7 @@ Region* Block::add_reserved(uint32_t window) {
     return shared_[window].get();
 }
 
-void Block::start(uint64_t linear_index) {
+void Block::start(uint64_t linear_index, uint64_t check_limit) {
     const Dim3 shape = grid.launch.grid;
     index = linear_index;
     position = {static_cast<uint32_t>(index % shape.x),
@@ -55,8 +57,26 @@ void Block::start(uint64_t linear_index) {
     for (const unsigned number : LanesOf{std::exchange(barriers_in_use_, 0)})
         barriers_[number] = {};
     for (Region* region : shared_in_use_) region->wipe();
-    for (const auto& warp : warps) warp->start();
+    checked = check_limit != 0;
+    grid.partly_checked |= !checked;
+    for (const auto& warp : warps) {
+        warp->checked = checked;
+        if (checked) {
+            warp->checks = {check_limit / warp_count_,
+                            grid.checked ? kUnlimited : kPagesPerSampledBlock / warp_count_,
+                            {}};
+        }
+        warp->start();
+    }
     if (grid.observer) grid.observer->begin_block(index);
+}
+
+void Block::stop_checks(Warp& warp) {
+    grid.partly_checked = true;
+    warp.checked = false;
+    if (grid.warps_stop_alone) return;
+    checked = false;
+    for (const auto& other : warps) other->checked = false;
 }
 
 bool Block::run() {

@@ -24,8 +24,12 @@ class Block {
   public:
     explicit Block(Grid& grid);
 
-    // Makes this object the block with the given linear index, at its first instruction.
-    void start(uint64_t linear_index);
+    // Makes this object the block with the given linear index, at its first instruction. Its warps
+    // share `check_limit` instructions, which are checked for races and undefined values.
+    void start(uint64_t linear_index, uint64_t check_limit);
+    // The warp has used its share. It runs on with only bounds checks, and so do the other warps if
+    // they could depend on what it does.
+    void stop_checks(Warp& warp);
     // Returns true once all its threads have exited, and false when it gives way to other blocks.
     bool run();
 
@@ -39,6 +43,7 @@ class Block {
     uint64_t index = 0;
     Dim3 position;
     uint32_t first_serial = 0;
+    bool checked = false;  // Whether any of its warps may be.
     BlockClock clock;
     bool exited_before_barrier = false;  // Some thread exited, and the others passed a barrier.
     std::vector<std::unique_ptr<Warp>> warps;

@@ -5,6 +5,7 @@
 #include "checks/describe.h"
 #include "exec/frame.h"
 #include "exec/grid.h"
+#include "sampling/unknown.h"
 #include "text.h"
 
 namespace sim {
@@ -174,6 +175,7 @@ constexpr Builtin kBuiltins[] = {
 
 void call_builtin(Warp& warp, const Instruction& call, const Function& callee) {
     warp.grid.require_order();
+    if (warp.grid.tracks_unknown) throw Dropped{};  // An argument may be unknown.
     for (const Builtin& builtin : kBuiltins) {
         if (builtin.name != callee.name) continue;
         for (const unsigned lane : LanesOf{warp.lanes}) builtin.run({warp, call, lane});

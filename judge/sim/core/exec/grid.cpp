@@ -9,6 +9,7 @@
 #include "exec/parallel.h"
 #include "memory/footprint.h"
 #include "program.h"
+#include "sampling/unknown.h"
 
 namespace sim {
 namespace {
@@ -35,18 +36,21 @@ uint64_t from_the_end(uint64_t turn, uint64_t blocks) {
     return turn < first_reversed ? turn : blocks - 1 - (turn - first_reversed);
 }
 
+uint64_t budget_left(const Machine& machine) {
+    const uint64_t budget = machine.options.budget;
+    return budget - std::min(budget, machine.totals.warp_instructions);
+}
+
 }  // namespace
 
 Grid::Grid(Machine& machine, const Launch& launch)
     : machine(machine),
       launch(launch),
-      checked(machine.options.all_checks),
+      checked(machine.options.checks == Checks::all),
       observer(machine.options.observer),
       contrary(launch.kernel->entry->sees_order && !observer),
       parameters(Space::parameter, launch.parameters.size()),
       thread_indices((launch.block.volume() + kWarpSize - 1) / kWarpSize),
-      budget(machine.options.budget -
-             std::min(machine.options.budget, machine.totals.warp_instructions)),
       most_resident_(most_resident(launch)) {
     parameters.address = kParameterBase;
     parameters.states.set_all(kFromHost);
@@ -62,11 +66,7 @@ Grid::Grid(Machine& machine, const Launch& launch)
             }
         }
     }
-    if (checked) {
-        if (!machine.races.has_room_for(launch)) forget_accesses(machine);
-        first_serial = machine.races.add(launch);
-        earliest_concurrent = machine.races.earliest_of(launch.ordering.concurrent, first_serial);
-    }
+    update_budget();
     if (Region* region = launch.cooperative
                              ? machine.memory.allocate(kWorkspaceBytes, MemoryKind::variable)
                              : nullptr) {
@@ -84,8 +84,24 @@ Grid::~Grid() {
     machine.totals.host_read_bytes += counts.host_read_bytes;
 }
 
+void Grid::begin_race_checks() {
+    make_room_for(machine, launch);
+    finds_races = machine.races.has_room_for(launch);
+    first_serial = machine.races.add(launch);
+    earliest_concurrent = machine.races.earliest_of(launch.ordering.concurrent, first_serial);
+}
+
+void Grid::update_budget() { budget = std::min(budget_left(machine), machine.sampling.work_limit); }
+
 void Grid::run() {
+    if (Sampler::is_needed(machine)) return Sampler(*this).run();
+    if (checked) begin_race_checks();
+    run_all();
+}
+
+void Grid::run_all() {
     may_share_ = !checked && !observer && !launch.cooperative;
+    work_before_trial_ = counts.warp_instructions;
     run_blocks(0, launch.grid.volume());
 }
 
@@ -95,9 +111,10 @@ void Grid::require_order() {
 }
 
 bool Grid::share_remaining_blocks() {
-    if (!may_share_ || counts.warp_instructions < kTrialWork) return false;
+    const uint64_t trial_work = counts.warp_instructions - work_before_trial_;
+    if (!may_share_ || trial_work < kTrialWork) return false;
     may_share_ = false;
-    const double work_per_block = 1.0 * counts.warp_instructions / next_block_;
+    const double work_per_block = 1.0 * trial_work / next_block_;
     if (!run_in_parallel(*this, next_block_, end_block_, work_per_block)) return false;
     next_block_ = end_block_;
     return true;
@@ -124,17 +141,28 @@ void Grid::run_blocks(uint64_t first, uint64_t end) {
     }
 }
 
+void Grid::run_block(uint64_t index, uint64_t check_limit) {
+    start_block(index, check_limit);
+    run_blocks(0, 0);
+}
+
+void Grid::start_block(uint64_t index, uint64_t check_limit) {
+    if (!spare_) spare_ = std::make_unique<Block>(*this);
+    spare_->start(index, check_limit);
+    if (spare_->run()) return;
+    if (most_resident_ > 1) require_order();  // Later blocks start before this one ends.
+    resident_.push_back(std::move(spare_));
+}
+
 void Grid::admit_blocks() {
     while (next_block_ < end_block_ && resident_.size() < most_resident_) {
         if (share_remaining_blocks()) return;
-        if (!spare_) spare_ = std::make_unique<Block>(*this);
-        spare_->start(contrary && most_resident_ > 1
-                          ? from_the_end(next_block_, launch.grid.volume())
-                          : next_block_);
+        const uint64_t index = contrary && most_resident_ > 1
+                                   ? from_the_end(next_block_, launch.grid.volume())
+                                   : next_block_;
         ++next_block_;
-        if (spare_->run()) continue;
-        if (most_resident_ > 1) require_order();  // Later blocks start before this one ends.
-        resident_.push_back(std::move(spare_));
+        if (machine.sampling.ran_early(index)) continue;
+        start_block(index, sampler ? sampler->admit(index) : checked ? kUnlimited : 0);
     }
 }
 
@@ -151,6 +179,7 @@ bool Grid::release(uint64_t address) {
 }
 
 void Grid::fail_budget(const Warp& warp, const Instruction& instruction) const {
+    if (counts.warp_instructions <= budget_left(machine)) throw Dropped{};
     warp.fail(instruction, Outcome::timeout,
               {FindingKind::budget,
                "instructions",

@@ -27,9 +27,16 @@ class Grid {
     // Adds its counts to the call's totals, unless it ran only a share of the blocks.
     ~Grid();
 
-    // Runs every block to its end, or throws a Fault.
+    // Runs the launch as the call's options say, or throws a Fault.
     void run();
+    // These two leave out the blocks that ran early; see Sampling.
+    void run_all();
     void run_blocks(uint64_t first, uint64_t end);
+    // For the sampler. See Block::start for `check_limit`.
+    void run_block(uint64_t index, uint64_t check_limit);
+    void drop_blocks() { resident_.clear(); }
+    void begin_race_checks();
+    void update_budget();
     // Comes before anything whose effect depends on the order in which blocks run.
     void require_order();
 
@@ -45,7 +52,7 @@ class Grid {
 
     Machine& machine;
     const Launch& launch;
-    const bool checked;
+    const bool checked;  // Whether the call gives every check to every block.
     Observer* const observer;
     // A kernel that can tell the order of its threads must not get away with relying on it, so
     // its warps and its last few blocks run backward. The cost model wants the likely order.
@@ -59,15 +66,27 @@ class Grid {
     uint64_t workspace = 0;                                        // For grid.sync().
 
     Counts counts;
-    const uint64_t budget;
+    uint64_t budget = 0;   // What the call has left, or the sampler's limit if that is less.
     uint64_t changes = 0;  // Counts stores that changed memory, and exits.
     uint64_t signals = 0;  // Counts those of the stores that were atomic or volatile.
 
+    // Set by the sampler:
+    Sampler* sampler = nullptr;  // It chooses the checks for each block that starts.
+    WriteLog* write_log = nullptr;
+    bool tracks_unknown = false;    // Taints follow unknown values; see sampling/unknown.h.
+    bool writes_unknown = false;    // Whatever is written to global memory is unknown.
+    bool warps_stop_alone = false;  // See Block::stop_checks.
+    // A block with no checks could order two checked ones, by flags and fences that nobody records.
+    bool may_pass_on_fences = false;
+    bool partly_checked = false;  // Some warp has run without checks.
+
+    bool finds_races = false;
     uint32_t first_serial = 0;         // Of its warps.
     uint32_t earliest_concurrent = 0;  // No warp with a lower serial number can race with them.
     ReleaseGraph releases;
 
   private:
+    void start_block(uint64_t index, uint64_t check_limit);
     void admit_blocks();
     bool share_remaining_blocks();
     void resume_blocks();
@@ -76,6 +95,7 @@ class Grid {
     std::array<Region*, 64> region_cache_{};
     uint64_t next_block_ = 0, end_block_ = 0;
     bool may_share_ = false;  // Whether other host threads may still be asked to help.
+    uint64_t work_before_trial_ = 0;
     size_t most_resident_;
     std::vector<std::unique_ptr<Block>> resident_;  // Suspended.
     std::unique_ptr<Block> spare_;

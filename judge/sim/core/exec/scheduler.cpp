@@ -35,6 +35,8 @@ bool meets_at_once(const Warp& warp, const Instruction& instruction) {
 
 }  // namespace
 
+inline bool Warp::is_fast() const { return !checked && !grid.observer; }
+
 // Runs the plain instructions from `at` on, in a fast run. Returns the first other instruction, or
 // `end` if that comes first.
 [[gnu::always_inline]] inline const Instruction* Warp::run_plain(const Instruction* at,
@@ -126,9 +128,9 @@ void Warp::run() {
             if (path.state == Path::State::yielded) path.state = Path::State::ready;
         }
         while (true) {
-            if (fast_ && path_count_ == 1 && run_converged()) return;
+            if (is_fast() && path_count_ == 1 && run_converged()) return;
             if (!pick_path()) break;
-            fast_ ? run_path<false>() : run_path<true>();
+            is_fast() ? run_path<false>() : run_path<true>();
         }
         if (std::ranges::find(paths(), Path::State::yielded, &Path::state) == paths().end()) {
             const auto waiting =
@@ -205,24 +207,14 @@ void Warp::run_path() {
         } else {
             reach_collective(*at);
         }
-    } while (current_.lanes == active && (!rejoin || current_.next < rejoin));
+    } while (current_.lanes == active && (!rejoin || current_.next < rejoin) &&
+             !(kInstrumented && is_fast()));
     if (current_.lanes) park(current_);
 }
 
 void Warp::instrument(const Instruction& instruction) {
     if (grid.observer) grid.observer->issue(id(), instruction, current_.lanes, lanes);
-    if (!checked) return;
-    if (instruction.step == Step::plain) propagate(*this, instruction);
-    if (!instruction.guarded) return;
-    const Taint guard = taint(instruction.guard());
-    if (!(guard.undefined & current_.lanes)) return;
-    if (instruction.result_count == 0) {
-        const LaneMask enabled = std::exchange(lanes, current_.lanes);
-        report_use(*this, instruction, instruction.guard(), Use::branch);
-        lanes = enabled;
-    }
-    for (const Operand& result : instruction.results())
-        taint(result).assign(guard, guard.undefined & current_.lanes);
+    if (checked) check_instruction(*this, instruction, current_.lanes);
 }
 
 void Warp::follow_branch(const Instruction& branch) {

@@ -66,11 +66,7 @@ Frame::Frame(const Function& function, unsigned depth, unsigned number)
 }
 
 Warp::Warp(Block& block, unsigned index)
-    : checked(block.grid.checked),
-      grid(block.grid),
-      block(block),
-      index(index),
-      fast_(!grid.checked && !grid.observer) {
+    : checked(block.grid.checked), grid(block.grid), block(block), index(index) {
     const Constant* constants = grid.launch.kernel->program->constants.data();
     auto* bytes = reinterpret_cast<std::byte*>(const_cast<Constant*>(constants));
     banks_[0][static_cast<size_t>(Bank::constants)] = bytes;
@@ -97,7 +93,8 @@ void Warp::start() {
     async_copies.reset();
     if (frames_.empty()) {
         use_frame(frame_for(*grid.launch.kernel->entry, 0));
-        if (fast_) compute_invariants();
+        // A checked run repeats them with the same results, so it can turn fast at any point.
+        if (!grid.checked && !grid.observer) compute_invariants();
     }
     Frame& frame = *frames_.front();
     enter_frame(frame, kAllLanes);

@@ -8,6 +8,7 @@
 
 #include "checks/happens_before.h"
 #include "checks/taint.h"
+#include "checks/warp_checks.h"
 #include "instruction.h"
 #include "lanes.h"
 
@@ -114,7 +115,9 @@ class Warp {
 
     LaneMask lanes = 0;  // Those that run the present instruction.
     LaneMask alive = 0;  // Those that exist and have not exited.
-    const bool checked;  // Whether races and undefined values are being looked for.
+    // Whether races and undefined values are being looked for. It can turn false at any
+    // instruction; see Block::stop_checks.
+    bool checked;
     Grid& grid;
     Block& block;
     const unsigned index;  // In its block.
@@ -122,10 +125,12 @@ class Warp {
     bool arrived = false;  // All its lanes wait at a barrier.
     Arrival arrival;
     WarpClock clock;
+    WarpChecks checks;
     std::shared_ptr<AsyncCopies> async_copies;
 
   private:
     // scheduler.cpp
+    bool is_fast() const;  // See Instruction::fast.
     bool pick_path();
     template <bool kInstrumented>
     void run_path();
@@ -155,7 +160,6 @@ class Warp {
     Taint* taints_ = nullptr;
     Frame* frame_ = nullptr;
 
-    const bool fast_;  // See Instruction::fast.
     Path current_;
     const Instruction* rejoin_ = nullptr;  // Where the next ready path of this frame waits.
     unsigned path_count_ = 0;

@@ -154,7 +154,7 @@ void run_fast_atomic(Warp& warp, const Instruction& instruction, uint32_t size, 
     }
     const bool changed =
         apply(region->data, warp.lanes, offsets.data(), operands, warp.spare<uint64_t>());
-    count_write(grid, *region, AccessKind::atomic_update, std::popcount(warp.lanes) * size,
+    count_write(warp, *region, AccessKind::atomic_update, std::popcount(warp.lanes) * size,
                 changed);
     if (!result_used) return;
     size == 8 ? warp.write_spare<uint64_t>(instruction.result())

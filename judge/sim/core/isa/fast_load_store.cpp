@@ -102,8 +102,8 @@ template <class Address, class T, unsigned kCount>
             differences |= std::exchange(to[index], value) ^ value;
         }
     }
-    count_write(warp.grid, *region, MemoryForm::of(instruction).kind,
-                std::popcount(warp.lanes) * kSize, differences != 0);
+    count_write(warp, *region, MemoryForm::of(instruction).kind, std::popcount(warp.lanes) * kSize,
+                differences != 0);
 }
 
 template <class Address, class T, unsigned kCount>
@@ -139,7 +139,7 @@ void store_values(Warp& warp, const Instruction& instruction) {
     uint64_t words[sizeof(T)], changed = 0;
     std::memcpy(words, differences, sizeof words);
     for (const uint64_t word : words) changed |= word;
-    count_write(warp.grid, *region, MemoryForm::of(instruction).kind, kWarpSize * kSize, changed);
+    count_write(warp, *region, MemoryForm::of(instruction).kind, kWarpSize * kSize, changed);
 }
 
 template <class Address>

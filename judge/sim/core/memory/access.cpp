@@ -31,7 +31,7 @@ LaneMask scatter(const Span& span, const std::byte* bytes, uint32_t size) {
 
 void finish_write(Warp& warp, const Access& access, const Span& span, LaneMask unchanged) {
     if (span.region->kind == MemoryKind::constant) fail_constant_write(warp, access, span);
-    count_write(warp.grid, *span.region, access.kind, std::popcount(span.lanes) * access.size,
+    count_write(warp, *span.region, access.kind, std::popcount(span.lanes) * access.size,
                 unchanged != span.lanes);
 }
 

@@ -117,14 +117,15 @@ template <class Address>
 }
 
 // Updates what the grid knows about memory after a store or an atomic of `bytes` in all.
-inline void count_write(Grid& grid, Region& region, AccessKind kind, uint32_t bytes, bool changed) {
+inline void count_write(Warp& warp, Region& region, AccessKind kind, uint32_t bytes, bool changed) {
+    Grid& grid = warp.grid;
     grid.changes += changed;
     if (kind != AccessKind::write) grid.signals += changed;
     if (region.space != Space::global || grid.footprint) return;
     if (region.host_visible()) grid.counts.host_read_bytes += bytes;
     region.written = true;
     // Without the checks we do not know which bytes are defined, so all of them count as defined.
-    if (!grid.checked) region.states.set_all(kComputed);
+    if (!warp.checked) region.states.set_all(kComputed);
 }
 
 }  // namespace sim

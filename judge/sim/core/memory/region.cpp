@@ -5,29 +5,6 @@
 
 namespace sim {
 
-void ByteStates::set(size_t offset, size_t size, ByteState state) {
-    if (size == size_) {
-        set_all(state);
-    } else if (!all_are(state)) {
-        std::memset(expand() + offset, state, size);
-    }
-}
-
-void ByteStates::copy(size_t offset, const ByteStates& from, size_t from_offset, size_t size) {
-    if (from.is_mixed_) {
-        std::memmove(expand() + offset, from.each_.get() + from_offset, size);
-    } else {
-        set(offset, size, from.uniform_);
-    }
-}
-
-ByteState* ByteStates::spread() {
-    if (!each_) each_ = make_buffer<ByteState>(size_);
-    std::memset(each_.get(), uniform_, size_);
-    is_mixed_ = true;
-    return each_.get();
-}
-
 Region::Region(Space space, uint64_t size, unsigned copies)
     : Allocation{.size = size},
       space(space),

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "checks/byte_states.h"
 #include "checks/race_shadow.h"
 #include "device.h"
 #include "memory/buffer.h"
@@ -10,40 +11,7 @@
 
 namespace sim {
 
-// Where a byte's value came from. The values between kFromHost and kUnwritten say that it is
-// computed from something undefined, and number that among the call's Origins.
-using ByteState = uint8_t;
-inline constexpr ByteState kComputed = 0, kFromHost = 1, kFirstOrigin = 2, kUnwritten = 255;
-
 inline constexpr uint8_t kPoison = 0xFF;
-
-// One state for each byte, stored only once they differ.
-class ByteStates {
-  public:
-    explicit ByteStates(size_t size) : size_(size) {}
-
-    // Null while all the bytes are in the `uniform` state.
-    const ByteState* mixed() const { return is_mixed_ ? each_.get() : nullptr; }
-    ByteState uniform() const { return uniform_; }
-    bool all_are(ByteState state) const { return !is_mixed_ && uniform_ == state; }
-    ByteState at(size_t offset) const { return is_mixed_ ? each_[offset] : uniform_; }
-
-    void set_all(ByteState state) {
-        uniform_ = state;
-        is_mixed_ = false;
-    }
-    void set(size_t offset, size_t size, ByteState state);
-    void copy(size_t offset, const ByteStates& from, size_t from_offset, size_t size);
-    ByteState* expand() { return is_mixed_ ? each_.get() : spread(); }
-
-  private:
-    ByteState* spread();
-
-    size_t size_;
-    ByteState uniform_ = kUnwritten;
-    bool is_mixed_ = false;
-    Buffer<ByteState> each_;
-};
 
 struct Region : Allocation {
     // `copies` is 32 for local memory, which each lane has to itself. Throws std::bad_alloc.

@@ -30,7 +30,7 @@ Side resolve(Machine& machine, uint64_t address, uint64_t size, bool writing,
 
 void check_order(Machine& machine, const Side& side, uint64_t size, bool writing,
                  const Ordering& ordering, std::string_view api) {
-    if (!side.region || !machine.in_call || !machine.options.all_checks || !ordering.id) return;
+    if (!side.region || !machine.in_call || !machine.options.finds_races() || !ordering.id) return;
     const Transfer transfer{ordering.id, side.offset, side.offset + size, writing,
                             std::string(api)};
     check_transfer(machine, *side.region, transfer, ordering.concurrent);
@@ -81,11 +81,10 @@ void notice_host_writes(Region& region, uint64_t offset, uint64_t size) {
     if (std::memcmp(seen + offset, region.data + offset, size) == 0) return;
     // By whole words, since a new number often shares a byte with the old one.
     constexpr uint64_t kWord = 4;
-    ByteState* states = region.states.expand();
     for (uint64_t at = offset / kWord * kWord; at < offset + size; at += kWord) {
         const uint64_t length = std::min(kWord, region.size - at);
         if (std::memcmp(seen + at, region.data + at, length) == 0) continue;
-        std::memset(states + at, kFromHost, length);
+        region.states.set(at, length, kFromHost);
         std::memcpy(seen + at, region.data + at, length);
     }
 }

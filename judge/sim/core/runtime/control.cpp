@@ -52,6 +52,31 @@ std::string from_host_json() {
     return buffers.object();
 }
 
+// Null if every value is known. An input is listed only if some of its values are not.
+std::string known_json() {
+    const Device& device = state().device;
+    bool any_unknown = device.totals().skipped_blocks != 0;
+    Members buffers;
+    for (const Allocation* buffer : device.declared()) {
+        const auto ranges = device.known_bytes(*buffer);
+        const bool whole = ranges.size() == 1 && ranges[0].second - ranges[0].first == buffer->size;
+        any_unknown |= !whole;
+        if (whole && buffer->role == Role::in) continue;
+        Members list;
+        for (const auto& [start, end] : ranges)
+            list.add(Members().add(std::to_string(start)).add(std::to_string(end)).array());
+        buffers.add(buffer->name, list.array());
+    }
+    return any_unknown ? buffers.object() : "null";
+}
+
+std::string techniques_json() {
+    Members names;
+    for (const std::string_view name : state().device.techniques()) names.add(quoted(name));
+    if (state().streams_used.size() >= 2) names.add(quoted("streams"));
+    return names.array();
+}
+
 // Leaves the GPU idle and free of errors.
 void settle() {
     abandon_captures();
@@ -98,18 +123,24 @@ const char* judge_sim_declare(uint64_t address, const char* name, uint64_t eleme
     return nullptr;
 }
 
-void judge_sim_begin(int all_checks, uint64_t budget, int count, int threads, int rehearse) {
+// A negative `sample_after` means that no block is skipped.
+void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int rehearse,
+                     uint64_t seed, int64_t sample_after) {
     const std::lock_guard guard(state().lock);
     settle();
     CallOptions options;
-    options.all_checks = all_checks;
+    options.checks = static_cast<Checks>(checks);
+    options.seed = seed;
+    if (sample_after >= 0) options.sample_after = sample_after;
     options.budget = budget;
     options.threads = threads;
     state().rehearsing = rehearse;
     state().counters = count || rehearse ? std::make_shared<cost::Counters>() : nullptr;
     options.observer = state().counters.get();
     state().device.begin_call(options);
-    state().scheduler.checks_races = all_checks;
+    state().scheduler.checks_races = options.finds_races();
+    state().scheduler.newest_first = options.checks != Checks::all;
+    state().streams_used.clear();
     state().unawaited.reset();
     state().in_call = true;
 }
@@ -129,6 +160,10 @@ const char* judge_sim_end() {
     report.add("launches", totals.launches);
     report.add("host_read_bytes", totals.host_read_bytes);
     report.add("from_host", from_host_json());
+    report.add("skipped_blocks", totals.skipped_blocks);
+    report.add("known", known_json());
+    report.add("host_saw_unknown", std::string(totals.host_saw_unknown ? "true" : "false"));
+    report.add("techniques", techniques_json());
     report.add("unfinished", unfinished);
     if (state().unawaited) report.add("unawaited", offsets_json(state().unawaited->frames));
     if (state().counters) report.add("counters", state().counters->json());

@@ -16,6 +16,7 @@ constexpr int64_t kRegisterFiles = 4, kRegisterGranule = 256, kSharedGranule = 1
 
 // A cooperative grid that was sized for a large real GPU is no bug, so it runs on this small one.
 constexpr int64_t kLargeGpuMultiprocessors = 192;
+constexpr int64_t kHopperSharedPerBlock = 227 << 10;
 
 // Toolkit 13 was seen to answer so on a real GPU. For 12 this follows the documentation.
 constexpr cudaError_t kBadDimensions =
@@ -63,6 +64,16 @@ int64_t resident_blocks(const HostKernel& function, int64_t threads, uint64_t dy
     return std::min({gpu.blocks_per_multiprocessor, gpu.threads_per_multiprocessor / kLanes / warps,
                      warps_that_registers_allow(kernel) / warps,
                      gpu.shared_per_multiprocessor / shared});
+}
+
+void require_shared_memory(int64_t bytes) {
+    const int64_t limit = state().gpu.shared_per_block_optin;
+    // A limit that the judge has changed is that of a particular GPU, and holds as it is.
+    if (limit == Gpu{}.shared_per_block_optin && bytes > limit && bytes <= kHopperSharedPerBlock)
+        fail(
+            cudaErrorInvalidValue,
+            {FindingKind::unsupported, "large_shared_memory", {{"size", bytes}, {"limit", limit}}});
+    require(bytes <= limit);
 }
 
 bool fits_the_gpu(Dim3 grid, Dim3 block) {
@@ -221,8 +232,8 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
     return api([&] {
         HostKernel& function = kernel_of(stub);
         if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-            require(value >= 0 && int64_t{value} + function.kernel->static_shared_bytes <=
-                                      state().gpu.shared_per_block_optin);
+            require(value >= 0);
+            require_shared_memory(int64_t{value} + function.kernel->static_shared_bytes);
             function.max_dynamic_shared = value;
         } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
             require(value >= -1 && value <= 100);

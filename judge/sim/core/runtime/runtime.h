@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -31,6 +32,7 @@ struct State {
     bool in_call = false;             // Between the judge's begin and end.
     bool rehearsing = false;  // Work is counted but not done, so buffers may be too small for it.
     uint64_t api_calls = 0;
+    std::set<uint64_t> streams_used;  // The created streams whose work ran during this call.
     std::shared_ptr<cost::Counters> counters;  // Of the latest call, if it was counted.
     std::optional<CallSite> unawaited;         // See Scheduler::note_unawaited.
 };

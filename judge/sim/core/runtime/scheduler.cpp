@@ -107,7 +107,7 @@ void Scheduler::complete(const OperationIds& targets) {
         if (!is_done(id)) (needed |= at(id).ordered_before).set(id - first_);
     OperationIds order;
     for (size_t slot = window_.size(); slot--;)
-        if (needed[slot] && (!checks_races || runs_early(window_[slot].work)))
+        if (needed[slot] && (newest_first || runs_early(window_[slot].work)))
             order.push_back(first_ + slot);
     for (size_t slot = 0; slot < window_.size(); ++slot)
         if (needed[slot]) order.push_back(first_ + slot);
@@ -164,7 +164,7 @@ void Scheduler::finish(OperationId id) {
     if (is_done(id)) return;
     OperationIds after =
         at(id).after;  // A copy: the window may move on while a host function runs.
-    if (!checks_races) std::ranges::reverse(after);
+    if (newest_first) std::ranges::reverse(after);
     for (OperationId earlier : after) finish(earlier);
     while (!is_done(id) && at(id).running) state().host_function_ended.wait(state().lock);
     if (!is_done(id)) run(id - first_);
@@ -184,6 +184,8 @@ void Scheduler::run(size_t slot) {
         for (const Finished& earlier : finished_)
             if (!operation.ordered_before[earlier.slot]) concurrent.push_back(earlier.serial);
         finished_.push_back({slot, ++last_serial_});
+        if (const uint64_t* stream = stream_number(operation.work); stream && *stream)
+            state().streams_used.insert(*stream);
         run_on_device(operation.work, {last_serial_, concurrent});
         if (state().fault == cudaErrorLaunchTimeout) excuse_deadlock(slot);
     }

@@ -34,9 +34,10 @@ class Scheduler {
     // whose result the host could have tried to read, as a lead on a wrong answer.
     void note_unawaited() const;
 
-    // Without race checks, unordered work runs newest first, so that a missing dependency at
-    // least changes the result.
     bool checks_races = false;
+    // Unless every block is checked for races, unordered work runs newest first. A missing
+    // dependency then at least changes the result.
+    bool newest_first = true;
 
   private:
     // Like a real GPU's, the queue is finite: when it is full, the host waits.

@@ -13,6 +13,7 @@ constexpr int kLeastPriority = 0, kGreatestPriority = -5;
 
 struct Streams {
     Handles<cudaStream_t, Stream, cudaErrorInvalidResourceHandle> created;
+    uint64_t created_count = 0;
     Stream legacy;
     OperationIds blocking_work;  // What blocking streams were given since the legacy one's last.
 };
@@ -45,6 +46,7 @@ Stream& stream_of(cudaStream_t handle) {
 bool is_legacy(const Stream& stream) { return &stream == &streams().legacy; }
 
 OperationId submit(Stream& stream, Work work, OperationIds also_after) {
+    if (uint64_t* number = stream_number(work)) *number = stream.number;
     if (stream.captured.active()) {
         stream.captured.append(std::move(work));
         return 0;
@@ -89,7 +91,8 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
     return api([&] {
         require(stream && flags <= cudaStreamNonBlocking);
         *stream =
-            streams().created.add({flags, std::clamp(priority, kGreatestPriority, kLeastPriority)});
+            streams().created.add({flags, std::clamp(priority, kGreatestPriority, kLeastPriority),
+                                   ++streams().created_count});
     });
 }
 

@@ -11,6 +11,7 @@ namespace sim::runtime {
 struct Stream {
     unsigned flags = cudaStreamDefault;
     int priority = 0;
+    uint64_t number = 0;  // Counts the created streams from 1. The default streams have 0.
     OperationId last = 0;
     CapturePoint captured = {};  // While it is capturing: the nodes that its next one follows.
 };

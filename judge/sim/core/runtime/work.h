@@ -45,6 +45,7 @@ struct KernelWork {
     Launch launch;         // Its parameters and ordering are filled in when it runs.
     std::vector<std::byte> parameters;
     std::optional<CallSite> site = {};  // Only if it is given memory that the host can read.
+    uint64_t stream = 0;
 };
 
 struct CopyWork {
@@ -54,6 +55,7 @@ struct CopyWork {
     CallSite site;
     std::shared_ptr<std::byte[]> staging;    // Owns `from`, if the source was read at the call.
     std::optional<size_t> source_hash = {};  // Of a pinned source at the call, until it is checked.
+    uint64_t stream = 0;
 
     size_t hash_source() const;
 };
@@ -64,6 +66,7 @@ struct FillWork {
     uint32_t pattern;  // Repeats every four bytes of a row.
     const char* api;
     CallSite site;
+    uint64_t stream = 0;
 };
 
 struct HostWork {
@@ -82,5 +85,13 @@ struct GraphMemory {
 
 using Work =
     std::variant<Marker, KernelWork, CopyWork, FillWork, HostWork, ReleaseWork, GraphMemory>;
+
+// The Stream::number of the stream that a launch, copy or fill was given to. Null for other work.
+inline uint64_t* stream_number(Work& work) {
+    if (auto* kernel = std::get_if<KernelWork>(&work)) return &kernel->stream;
+    if (auto* copy = std::get_if<CopyWork>(&work)) return &copy->stream;
+    auto* fill = std::get_if<FillWork>(&work);
+    return fill ? &fill->stream : nullptr;
+}
 
 }  // namespace sim::runtime
