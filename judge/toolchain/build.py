@@ -33,7 +33,8 @@ _FLAGS = (
     *("--expt-relaxed-constexpr", "--extended-lambda"),
     *("-lineinfo", "-Xptxas", "-v"),
     # Host code stays unoptimised, as by nvcc's default, so a fault in it shows at its line.
-    *("-Xcompiler", "-fPIC,-g1,-ffunction-sections,-fdata-sections"),
+    # With DWARF 5 and a section for each function, addr2line 2.40 names the wrong file.
+    *("-Xcompiler", "-fPIC,-gdwarf-4,-g1,-ffunction-sections,-fdata-sections"),
     # A learner's own `read` or `error` must not bind to the C library's.
     *("-Xlinker", "-Bsymbolic"),
 )
