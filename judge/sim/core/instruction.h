@@ -78,6 +78,10 @@ struct Instruction {
     // This is the first instruction, from this one on, that it does not skip.
     const Instruction* unskipped = nullptr;
     const Operand* operands = nullptr;  // Results, then sources. A guard comes just before them.
+    const Instruction* destination = nullptr;  // Of a branch.
+    // The guard lets through the lanes in the word at this offset of the frame, after an exclusive
+    // or with `guard_flip`. The defaults let all lanes through, because row 0 holds zeros.
+    uint32_t guard_offset = 0, guard_flip = UINT32_MAX;
     uint8_t result_count = 0;
     uint8_t operand_count = 0;
     bool guarded = false;
@@ -85,7 +89,7 @@ struct Instruction {
     Flow flow = Flow::compute;
     uint8_t traits = 0;
     uint32_t modifiers = 0;  // Whatever the decoder wants to tell the handler.
-    uint32_t target = 0;     // Of a branch: an index into the function's code.
+    uint32_t target = 0;     // The index of `destination` in the function's code.
     uint32_t site = 0;       // Numbers the instructions of all loaded programs from 0.
     const Location* location = nullptr;
     std::string_view opcode;  // With all its modifiers.

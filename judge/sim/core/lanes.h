@@ -48,10 +48,20 @@ template <class Body>
 template <class Test>
 [[gnu::always_inline]] inline LaneMask lanes_where(Test test) {
     LaneMask lanes = 0;
+#ifdef __AVX2__
+    // This processor can collect the sign bits of eight words in one instruction.
+    typedef float Eight [[gnu::vector_size(32), gnu::may_alias]];
+    alignas(32) uint32_t words[kWarpSize];
+    all_lanes([&](size_t lane) { words[lane] = -static_cast<uint32_t>(test(lane)); });
+    for (unsigned first = 0; first < kWarpSize; first += 8)
+        lanes |= LaneMask(__builtin_ia32_movmskps256(*reinterpret_cast<Eight*>(words + first)))
+                 << first;
+#else
 // An `omp simd` reduction would end in a slow scalar loop.
 #pragma GCC ivdep
     for (size_t lane = 0; lane < kWarpSize; ++lane)
         lanes |= kLaneBit[lane] & -static_cast<LaneMask>(test(lane));
+#endif
     return lanes;
 }
 

@@ -203,6 +203,12 @@ class Loader {
         for (Instruction& instruction : function.code) {
             instruction.operands = next + instruction.guarded;
             next = instruction.operands + instruction.operand_count;
+            instruction.destination = &function.code[instruction.target];
+            if (instruction.guarded) {
+                require(instruction.guard().bank == Bank::registers);
+                instruction.guard_offset = instruction.guard().offset;
+                instruction.guard_flip = instruction.guard().negated ? kAllLanes : 0;
+            }
             instruction.site = static_cast<uint32_t>(machine_.sites.size());
             machine_.sites.push_back(&instruction);
             decode(instruction);

@@ -23,9 +23,8 @@ void AtomicQueue::submit(uint64_t chunk, Entries& entries, bool ends_chunk) {
     while (!queued_.empty() && queued_.begin()->first == next_chunk_) {
         Chunk& first = queued_.begin()->second;
         for (Entries& part : first.parts) {
-            PerLane<uint64_t> unused;
             for (const LoggedAtomic& each : part)
-                each.apply(each.data, each.lanes, each.offsets.data(), &each.operands, &unused);
+                each.apply(each.data, each.lanes, each.offsets.data(), &each.operands, nullptr);
             queued_entries_ -= part.size();
             part.clear();
             spare_.push_back(std::move(part));

@@ -15,7 +15,8 @@
 namespace sim {
 
 // Applies one operation at `data + offsets[lane]` for each of the lanes, in order. `operands` and
-// `old_values` are rows of the operation's width. Returns whether any value changed.
+// `old_values` are rows of the operation's width. `old_values` may be null. Returns whether any
+// value changed.
 using ApplyAtomic = bool (*)(std::byte* data, LaneMask lanes, const uint32_t* offsets,
                              const void* operands, void* old_values);
 

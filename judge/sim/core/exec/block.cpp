@@ -7,8 +7,6 @@
 namespace sim {
 namespace {
 
-// How often a block resumes warps that gave way, while flags keep changing, before others run.
-constexpr int kMostResumptions = 64;
 // Bounds the memory for the race records of a sampled block: a page takes about 1 KiB.
 constexpr uint64_t kPagesPerSampledBlock = 2048;
 
@@ -77,30 +75,6 @@ void Block::stop_checks(Warp& warp) {
     if (grid.warps_stop_alone) return;
     checked = false;
     for (const auto& other : warps) other->checked = false;
-}
-
-bool Block::run() {
-    for (int resumptions = 0; live_warps_;) {
-        const uint64_t signals = grid.signals;
-        bool ran = false, yielded = false;
-        for (unsigned turn = 0; turn < warp_count_; ++turn) {
-            const auto& warp = warps[grid.contrary ? warp_count_ - 1 - turn : turn];
-            if (!warp->can_run()) continue;
-            warp->run();
-            ran = true;
-            yielded |= warp->can_run();
-            if (warp->arrived) arrive(*warp);
-            if (!warp->alive) live_warps_ &= ~kLaneBit[warp->index];
-        }
-        // Opening barriers only now makes every warp run once between two of them, in order.
-        bool opened = false;
-        for (const unsigned number : LanesOf{barriers_in_use_})
-            opened |= open_if_complete(barriers_[number]);
-        if (!ran && !opened) fail_stuck();
-        if (yielded && (grid.signals == signals || ++resumptions == kMostResumptions)) return false;
-    }
-    if (grid.observer) grid.observer->end_block(index);
-    return true;
 }
 
 }  // namespace sim

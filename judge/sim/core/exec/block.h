@@ -6,6 +6,7 @@
 
 #include "exec/warp.h"
 #include "memory/region.h"
+#include "memory/views.h"
 
 namespace sim {
 
@@ -47,6 +48,7 @@ class Block {
     BlockClock clock;
     bool exited_before_barrier = false;  // Some thread exited, and the others passed a barrier.
     std::vector<std::unique_ptr<Warp>> warps;
+    Views<kWindowBits> views;
 
   private:
     struct Barrier {
@@ -60,6 +62,10 @@ class Block {
 
     Region* add_reserved(uint32_t window);
     void add_shared(uint32_t window, uint32_t size, const std::string& name);
+
+    // rounds.cpp
+    Warp& warp_at(unsigned turn) const;
+    Warp* run_in_step(uint64_t& signals);
 
     // barriers.cpp
     void arrive(Warp& warp);

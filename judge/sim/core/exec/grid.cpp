@@ -127,7 +127,9 @@ void Grid::run_blocks(uint64_t first, uint64_t end) {
     std::optional<uint64_t> last_fingerprint;
     for (admit_blocks(); !resident_.empty(); admit_blocks()) {
         const uint64_t changes_before = changes;
+        looks_for_deadlock = true;
         resume_blocks();
+        looks_for_deadlock = false;
         if (changes != changes_before) {
             last_fingerprint.reset();
             continue;
@@ -175,6 +177,7 @@ void Grid::resume_blocks() {
 
 bool Grid::release(uint64_t address) {
     region_cache_.fill(nullptr);
+    views = {};
     return machine.memory.release(address);
 }
 

@@ -13,7 +13,9 @@ class AtomicLog;
 class Footprint;
 
 struct Counts {
-    uint64_t warp_instructions = 0, thread_instructions = 0, host_read_bytes = 0;
+    uint64_t warp_instructions = 0;
+    uint64_t host_read_bytes = 0;  // Between the others, or g++ adds those two as a slow vector.
+    uint64_t thread_instructions = 0;
 
     void add(uint64_t instructions, LaneMask lanes) {
         warp_instructions += instructions;
@@ -34,7 +36,7 @@ class Grid {
     void run_blocks(uint64_t first, uint64_t end);
     // For the sampler. See Block::start for `check_limit`.
     void run_block(uint64_t index, uint64_t check_limit);
-    void drop_blocks() { resident_.clear(); }
+    void drop_blocks() { resident_.clear(); looks_for_deadlock = false; }
     void begin_race_checks();
     void update_budget();
     // Comes before anything whose effect depends on the order in which blocks run.
@@ -61,6 +63,7 @@ class Grid {
     Footprint* footprint = nullptr;
     AtomicLog* atomic_log = nullptr;
     bool used_atomics = false;  // In global memory.
+    Views<30> views;            // Allocations lie more than 2^30 bytes apart.
     Region parameters;
     std::vector<std::array<PerLane<uint32_t>, 3>> thread_indices;  // [warp][axis]
     uint64_t workspace = 0;                                        // For grid.sync().
@@ -69,6 +72,8 @@ class Grid {
     uint64_t budget = 0;   // What the call has left, or the sampler's limit if that is less.
     uint64_t changes = 0;  // Counts stores that changed memory, and exits.
     uint64_t signals = 0;  // Counts those of the stores that were atomic or volatile.
+    // While this is false, `changes` need not count plain stores.
+    bool looks_for_deadlock = false;
 
     // Set by the sampler:
     Sampler* sampler = nullptr;  // It chooses the checks for each block that starts.

@@ -66,7 +66,11 @@ Frame::Frame(const Function& function, unsigned depth, unsigned number)
 }
 
 Warp::Warp(Block& block, unsigned index)
-    : checked(block.grid.checked), grid(block.grid), block(block), index(index) {
+    : checked(block.grid.checked),
+      grid(block.grid),
+      block(block),
+      index(index),
+      observed_(grid.observer != nullptr) {
     const Constant* constants = grid.launch.kernel->program->constants.data();
     auto* bytes = reinterpret_cast<std::byte*>(const_cast<Constant*>(constants));
     banks_[0][static_cast<size_t>(Bank::constants)] = bytes;
@@ -94,7 +98,7 @@ void Warp::start() {
     if (frames_.empty()) {
         use_frame(frame_for(*grid.launch.kernel->entry, 0));
         // A checked run repeats them with the same results, so it can turn fast at any point.
-        if (!grid.checked && !grid.observer) compute_invariants();
+        if (!grid.checked && !observed_) compute_invariants();
     }
     Frame& frame = *frames_.front();
     enter_frame(frame, kAllLanes);

@@ -60,8 +60,7 @@ class Warp {
     // The same for a result, which is always a register.
     template <class T>
     WordOf<T>* result_row(const Operand& result) const {
-        return reinterpret_cast<WordOf<T>*>(banks_[0][static_cast<size_t>(Bank::registers)] +
-                                            result.offset);
+        return reinterpret_cast<WordOf<T>*>(registers() + result.offset);
     }
     LaneMask predicate(const Operand& operand) const {
         const uint32_t word = *row<uint32_t>(operand);
@@ -106,6 +105,10 @@ class Warp {
     void start();
     // Runs until every lane has exited, waits at a barrier or has given way to other warps.
     void run();
+    // The same for a block whose warps are in step; see converged.h. If all lanes reach a simple
+    // barrier, it moves them past it and returns the barrier. `return_to_barrier` undoes that move.
+    const Instruction* run_past_barrier();
+    void return_to_barrier();
     bool can_run() const { return alive != 0 && !arrived; }
     // Lets the lanes that wait at a barrier go on, giving those of bar.red its result.
     void pass_barrier(uint32_t votes, uint32_t threads);
@@ -129,14 +132,24 @@ class Warp {
     std::shared_ptr<AsyncCopies> async_copies;
 
   private:
+    std::byte* registers() const { return banks_[0][static_cast<size_t>(Bank::registers)]; }
+    bool is_fast() const { return !checked && !observed_; }  // See Instruction::fast.
+
+    // converged.h
+    enum class Stop : uint8_t { exited, past_barrier, other };
+    void begin_round();
+    LaneMask enabled(const Instruction& instruction, LaneMask active) const;
+    const Instruction* run_plain(const Instruction* at, const Instruction* end, LaneMask active);
+    void count(const Instruction* start, const Instruction* end, LaneMask active);
+    bool is_converged() const;
+    Stop run_converged();
+
     // scheduler.cpp
-    bool is_fast() const;  // See Instruction::fast.
+    void finish_run();
+    void wake_paths();
     bool pick_path();
     template <bool kInstrumented>
     void run_path();
-    const Instruction* run_plain(const Instruction* at, const Instruction* end, LaneMask active);
-    bool run_converged();
-    void count(const Instruction* start, uint64_t instructions, LaneMask active);
     void instrument(const Instruction& instruction);
     void follow_branch(const Instruction& branch);
     bool should_yield(const Instruction& back_edge);
@@ -160,12 +173,13 @@ class Warp {
     Taint* taints_ = nullptr;
     Frame* frame_ = nullptr;
 
+    const bool observed_;
     Path current_;
     const Instruction* rejoin_ = nullptr;  // Where the next ready path of this frame waits.
     unsigned path_count_ = 0;
     int patience_ = 0;
     unsigned idle_spins_ = 0;
-    uint64_t signals_seen_ = 0;
+    uint64_t signals_seen_ = 0, signals_at_start_ = 0;
     Path paths_[kWarpSize];  // All but the current one.
     PerLane<LaneMask> member_masks_;
     PerLane<uint64_t> spare_;

@@ -131,8 +131,9 @@ Binding bind_atomic(Opcode& opcode, Handler run, Handler fast, unsigned bits, un
 void run_fast_atomic(Warp& warp, const Instruction& instruction, uint32_t size, ApplyAtomic apply) {
     PerLane<uint32_t> offsets;
     const bool shared = MemoryForm::of(instruction).space == Space::shared;
-    Region* region = shared ? locate_lanes<uint32_t>(warp, instruction, true, size, offsets)
-                            : locate_lanes<uint64_t>(warp, instruction, true, size, offsets);
+    Region* region = shared
+                         ? locate_lanes<uint32_t>(warp, instruction.source(0), true, size, offsets)
+                         : locate_lanes<uint64_t>(warp, instruction.source(0), true, size, offsets);
     if (!region) return instruction.run(warp, instruction);
 
     Grid& grid = warp.grid;
@@ -152,8 +153,8 @@ void run_fast_atomic(Warp& warp, const Instruction& instruction, uint32_t size, 
             return;
         }
     }
-    const bool changed =
-        apply(region->data, warp.lanes, offsets.data(), operands, warp.spare<uint64_t>());
+    const bool changed = apply(region->data, warp.lanes, offsets.data(), operands,
+                               result_used ? warp.spare<uint64_t>() : nullptr);
     count_write(warp, *region, AccessKind::atomic_update, std::popcount(warp.lanes) * size,
                 changed);
     if (!result_used) return;

@@ -40,14 +40,23 @@ Handler atomic_handler(T (*)(T, Operands...)) {
 template <auto kChange, class T>
 bool apply_atomic(std::byte* data, LaneMask lanes, const uint32_t* offsets, const void* operands,
                   void* old_values) {
+    const auto* values = static_cast<const WordOf<T>*>(operands);
     WordOf<T> differences = 0;
-    for (const unsigned lane : LanesOf{lanes}) {
+    const auto change = [&](unsigned lane) {
         T& value = *reinterpret_cast<T*>(data + offsets[lane]);
-        const T old = value;
-        const T fresh = kChange(old, from_word<T>(static_cast<const WordOf<T>*>(operands)[lane]));
+        const T old = value, fresh = kChange(old, from_word<T>(values[lane]));
         value = fresh;
-        static_cast<WordOf<T>*>(old_values)[lane] = to_word(old);
         differences |= to_word(old) ^ to_word(fresh);
+        return old;
+    };
+    if (old_values) {
+        for (const unsigned lane : LanesOf{lanes})
+            static_cast<WordOf<T>*>(old_values)[lane] = to_word(change(lane));
+    } else if (lanes == kAllLanes) {
+#pragma GCC unroll 4
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) change(lane);
+    } else {
+        for (const unsigned lane : LanesOf{lanes}) change(lane);
     }
     return differences != 0;
 }

@@ -40,7 +40,7 @@ void set_predicate(Warp& warp, const Instruction& instruction) {
 // The usual form, with one result and one comparison. The modifiers are all ones to negate it.
 template <class T, uint32_t kRelations>
 void compare(Warp& warp, const Instruction& instruction) {
-    const Values<T> a(warp, instruction.source(0)), b(warp, instruction.source(1));
+    const Values<T> a(warp, instruction.operands[1]), b(warp, instruction.operands[2]);
     const LaneMask holds = lanes_where([&](size_t lane) {
         if constexpr (kRelations == kLess) return a[lane] < b[lane];
         if constexpr (kRelations == kGreater) return a[lane] > b[lane];

@@ -11,20 +11,28 @@ namespace {
 // In these templates T is the type in memory, of which each lane moves kCount. `Word` is the type
 // of the registers.
 
-template <class Address>
-void add_to_footprint(Warp& warp, Region& region, bool writing, std::span<const uint32_t> offsets,
-                      uint32_t size) {
-    if (Locator<Address>::kGlobal && warp.grid.footprint)
-        warp.grid.footprint->add(region, writing, offsets, size);
+// A grid-stride loop jumps too far for the processor to predict. This many jumps ahead is enough to
+// hide the wait for memory.
+constexpr int64_t kPrefetchSteps = 4;
+
+template <uint32_t kBytes>
+[[gnu::noinline]] void mark_groups(uint32_t* bits, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    for (const uint32_t offset : {a, b, c, d}) mark_bytes(bits, offset, kBytes);
+}
+
+template <uint32_t kBytes, class Address>
+[[gnu::always_inline]] inline void add_to_footprint(const Groups<Address>& groups) {
+    const auto& [a, b, c, d] = groups.offsets;
+    if (kIsGlobal<Address> && groups.view.footprint)
+        mark_groups<kBytes>(groups.view.footprint, a, b, c, d);
 }
 
 template <class Address, class T, class Word>
 [[gnu::noinline]] void load_scattered(Warp& warp, const Instruction& instruction) {
     PerLane<uint32_t> offsets;
     const uint32_t size = sizeof(T) * instruction.result_count;
-    Region* region = locate_lanes<Address>(warp, instruction, false, size, offsets);
+    const Region* region = begin_access<Address>(warp, instruction.source(0), false, size, offsets);
     if (!region) return instruction.run(warp, instruction);
-    add_to_footprint<Address>(warp, *region, false, offsets, size);
     const std::byte* data = region->data;
     for (const Operand& result : instruction.results()) {
         produce(warp, result, [&, data](size_t lane) {
@@ -34,22 +42,20 @@ template <class Address, class T, class Word>
     }
 }
 
-template <class Address, class T, class Word, unsigned kCount, uint32_t kStep>
-[[gnu::always_inline]] inline bool load_groups(Warp& warp, const Instruction& instruction,
-                                               const Locator<Address>& locator) {
+template <class T, class Word, unsigned kCount, uint32_t kStep, class Address>
+[[gnu::always_inline]] inline void load_groups(Warp& warp, const Instruction& instruction,
+                                               Groups<Address>& groups) {
     constexpr uint32_t kSize = sizeof(T) * kCount;
-    GroupOffsets offsets;
-    if (!locator.template find_groups<kStep, kSize>(offsets)) return false;
-    const std::byte* const data = locator.region->data;
-    const bool whole = warp.lanes == kAllLanes;
+    if (!groups.template match<kStep, kSize>())
+        return load_scattered<Address, T, Word>(warp, instruction);
+    const std::byte* const data = groups.view.data;
+    const bool whole = kIsGlobal<Address> || kCount > 1 || warp.lanes == kAllLanes;
     Word* rows[kCount];
     for (unsigned index = 0; index < kCount; ++index)
         rows[index] = whole ? warp.result_row<Word>(instruction.result(index)) : warp.spare<Word>();
-    add_to_footprint<Address>(warp, *locator.region, false, offsets,
-                              (kGroupLanes - 1) * kStep + kSize);
 #pragma GCC unroll 4
     for (unsigned group = 0; group < kGroups; ++group) {
-        const T* from = reinterpret_cast<const T*>(data + offsets[group]);
+        const T* from = reinterpret_cast<const T*>(data + groups.offsets[group]);
         T first[kCount];
         std::copy_n(from, kCount, first);
 #pragma omp simd
@@ -61,85 +67,92 @@ template <class Address, class T, class Word, unsigned kCount, uint32_t kStep>
             }
         }
     }
-    if (!whole) warp.write_spare<Word>(instruction.result());
-    return true;
+    if (!whole) return warp.write_spare<Word>(instruction.result());
+    if constexpr (kIsGlobal<Address> && kStep != 0) {
+        const int64_t offset = groups.offsets[0];
+        const int64_t jump = offset - std::exchange(groups.view.last_offset, offset);
+        const auto ahead = reinterpret_cast<uintptr_t>(data) + offset + kPrefetchSteps * jump;
+        for (uint32_t line = 0; line < kWarpSize * kSize; line += 64)
+            __builtin_prefetch(reinterpret_cast<const void*>(ahead + line));
+    }
+    add_to_footprint<(kGroupLanes - 1) * kStep + kSize>(groups);
 }
 
 template <class Address, class T, class Word, unsigned kCount>
 void load_values(Warp& warp, const Instruction& instruction) {
     // In shared memory it is harmless to read for the lanes that are not running. In global memory
     // such a read would enter the footprint.
-    if (warp.lanes == kAllLanes || (kCount == 1 && !Locator<Address>::kGlobal)) {
-        const Locator<Address> locator(warp, instruction);
-        constexpr uint32_t kSize = sizeof(T) * kCount;
-        if (locator.region &&
-            (locator.starts_repeated()
-                 ? load_groups<Address, T, Word, kCount, 0>(warp, instruction, locator)
-                 : load_groups<Address, T, Word, kCount, kSize>(warp, instruction, locator))) {
-            return;
-        }
+    if ((kIsGlobal<Address> || kCount > 1) && warp.lanes != kAllLanes)
+        return load_scattered<Address, T, Word>(warp, instruction);
+    Groups<Address> groups(warp, instruction.operands[kCount], false);
+    if (groups.starts_repeated()) {
+        load_groups<T, Word, kCount, 0>(warp, instruction, groups);
+    } else {
+        load_groups<T, Word, kCount, sizeof(T) * kCount>(warp, instruction, groups);
     }
-    load_scattered<Address, T, Word>(warp, instruction);
 }
+
+// Whether anything depends on knowing if a store changed memory. If not, the store need not wait
+// for the old values to arrive from memory.
+bool needs_comparison(const Grid& grid, AccessKind kind) {
+    return kind != AccessKind::write || grid.looks_for_deadlock;
+}
+
+// A store has no results, so its operands are the address and then the values.
 
 template <class Address, class T, unsigned kCount>
 [[gnu::noinline]] void store_scattered(Warp& warp, const Instruction& instruction) {
     constexpr uint32_t kSize = sizeof(T) * kCount;
     PerLane<uint32_t> offsets;
-    Region* region = locate_lanes<Address>(warp, instruction, true, kSize, offsets);
+    Region* region = begin_access<Address>(warp, instruction.operands[0], true, kSize, offsets);
     if (!region) return instruction.run(warp, instruction);
-    add_to_footprint<Address>(warp, *region, true, offsets, kSize);
     const WordOf<T>* rows[kCount];
     for (unsigned index = 0; index < kCount; ++index)
-        rows[index] = warp.row<T>(instruction.source(1 + index));
+        rows[index] = warp.row<T>(instruction.operands[1 + index]);
     std::byte* const data = region->data;
-    T differences = 0;
-    for (const unsigned lane : LanesOf{warp.lanes}) {
-        T* to = reinterpret_cast<T*>(data + offsets[lane]);
-#pragma GCC unroll 4
-        for (unsigned index = 0; index < kCount; ++index) {
-            const auto value = static_cast<T>(rows[index][lane]);
-            differences |= std::exchange(to[index], value) ^ value;
+    const AccessKind kind = MemoryForm::of(instruction).kind;
+    bool changed = true;
+    if (needs_comparison(warp.grid, kind)) {
+        changed = false;
+        for (const unsigned lane : LanesOf{warp.lanes}) {
+            const T* old = reinterpret_cast<T*>(data + offsets[lane]);
+            for (unsigned index = 0; index < kCount; ++index)
+                changed |= old[index] != static_cast<T>(rows[index][lane]);
         }
     }
-    count_write(warp, *region, MemoryForm::of(instruction).kind, std::popcount(warp.lanes) * kSize,
-                differences != 0);
+    for (const unsigned lane : LanesOf{warp.lanes}) {
+        T* to = reinterpret_cast<T*>(data + offsets[lane]);
+        for (unsigned index = 0; index < kCount; ++index)
+            to[index] = static_cast<T>(rows[index][lane]);
+    }
+    count_write(warp, *region, kind, std::popcount(warp.lanes) * kSize, changed);
 }
 
 template <class Address, class T, unsigned kCount>
 void store_values(Warp& warp, const Instruction& instruction) {
     constexpr uint32_t kSize = sizeof(T) * kCount;
-    if (warp.lanes != kAllLanes) return store_scattered<Address, T, kCount>(warp, instruction);
-    const Locator<Address> locator(warp, instruction);
-    Region* const region = locator.region;
-    GroupOffsets offsets;
-    if (!region || region->kind == MemoryKind::constant ||
-        !locator.template find_groups<kSize, kSize>(offsets)) {
+    Groups<Address> groups(warp, instruction.operands[0], true);
+    if (warp.lanes != kAllLanes || needs_comparison(warp.grid, MemoryForm::of(instruction).kind) ||
+        !groups.template match<kSize, kSize>())
         return store_scattered<Address, T, kCount>(warp, instruction);
-    }
-    add_to_footprint<Address>(warp, *region, true, offsets, kGroupLanes * kSize);
     const WordOf<T>* rows[kCount];
     for (unsigned index = 0; index < kCount; ++index)
-        rows[index] = warp.row<T>(instruction.source(1 + index));
-    std::byte* const data = region->data;
-    T differences[kGroupLanes] = {};
+        rows[index] = warp.row<T>(instruction.operands[1 + index]);
+    std::byte* const data = groups.view.data;
 #pragma GCC unroll 4
     for (unsigned group = 0; group < kGroups; ++group) {
-        T* to = reinterpret_cast<T*>(data + offsets[group]);
+        T* to = reinterpret_cast<T*>(data + groups.offsets[group]);
 #pragma omp simd
         for (size_t lane = 0; lane < kGroupLanes; ++lane) {
 #pragma GCC unroll 4
             for (unsigned index = 0; index < kCount; ++index) {
-                const auto value = static_cast<T>(rows[index][group * kGroupLanes + lane]);
-                differences[lane] |= to[lane * kCount + index] ^ value;
-                to[lane * kCount + index] = value;
+                to[lane * kCount + index] = static_cast<T>(rows[index][group * kGroupLanes + lane]);
             }
         }
     }
-    uint64_t words[sizeof(T)], changed = 0;
-    std::memcpy(words, differences, sizeof words);
-    for (const uint64_t word : words) changed |= word;
-    count_write(warp, *region, MemoryForm::of(instruction).kind, kWarpSize * kSize, changed);
+    if (kIsGlobal<Address>)
+        count_write(warp, *groups.view.region, AccessKind::write, kWarpSize * kSize, true);
+    add_to_footprint<kGroupLanes * kSize>(groups);
 }
 
 template <class Address>

@@ -52,16 +52,25 @@ Wider<T> multiply_add_wide(T a, T b, Wider<T> c) {
     return to_word(multiply_wide(a, b)) + to_word(c);
 }
 
+// The divisor must not be 0 or -1. A quotient of 32-bit integers is exact in double precision once
+// it is truncated, and that division vectorises.
+template <class T>
+T quotient(T a, T b) {
+    if constexpr (sizeof(T) == 4) return static_cast<T>(static_cast<double>(a) / b);
+    return a / b;
+}
+
+// Division by zero gives all ones.
 template <class T>
 T divide(T a, T b) {
-    if (b == 0) return static_cast<T>(-1);
-    return std::is_signed_v<T> && b == static_cast<T>(-1) ? static_cast<T>(-to_word(a)) : a / b;
+    const bool by_zero = b == 0, negates = std::is_signed_v<T> && b == static_cast<T>(-1);
+    const auto word = to_word(quotient<T>(a, b + by_zero + 2 * negates));
+    return static_cast<T>(((word ^ -WordOf<T>{negates}) + negates) | -WordOf<T>{by_zero});
 }
 
 template <class T>
 T remainder(T a, T b) {
-    if (b == 0) return static_cast<T>(-1);
-    return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
+    return static_cast<T>((to_word(a) - to_word(divide(a, b)) * to_word(b)) | -WordOf<T>{b == 0});
 }
 
 template <class T>
@@ -119,13 +128,34 @@ Binding widening(Opcode& opcode, Bind bind) {
     return for_type<int16_t, uint16_t, int32_t, uint32_t>(opcode.take_type(), bind);
 }
 
+// Most uses of mul.wide turn an index into a byte offset, which needs only a shift.
+template <class T>
+void scale_index(Warp& warp, const Instruction& instruction) {
+    const Values<T> index(warp, instruction.operands[1]);
+    const T factor = *warp.row<T>(instruction.operands[2]);
+    if (factor <= 0 || !std::has_single_bit(to_word(factor)))
+        return instruction.run(warp, instruction);
+    const uint64_t shift = std::countr_zero(to_word(factor));
+    produce(warp, instruction.result(),
+            [=](size_t lane) { return static_cast<uint64_t>(Wider<T>{index[lane]}) << shift; });
+}
+
+template <class T>
+Binding bind_multiply_wide(const Opcode& op) {
+    Binding binding = lanewise<multiply_wide<T>>(op);
+    if constexpr (sizeof(T) == 4) {
+        if (binding.run && op.instruction.source(1).bank == Bank::constants)
+            binding.fast = scale_index<T>;
+    }
+    return binding;
+}
+
 Binding decode_mul(Opcode& op) {
     if (op.take("lo"))
         return modular(op,
                        [&]<class T>(T) { return lanewise<multiply<T>>(op, Flow::conjunction); });
     if (op.take("hi")) return exact(op, [&]<class T>(T) { return lanewise<multiply_high<T>>(op); });
-    if (op.take("wide"))
-        return widening(op, [&]<class T>(T) { return lanewise<multiply_wide<T>>(op); });
+    if (op.take("wide")) return widening(op, [&]<class T>(T) { return bind_multiply_wide<T>(op); });
     return {};
 }
 

@@ -1,7 +1,8 @@
-// Finding the bytes of a warp's access when only bounds are checked and no observer is present.
+// Finding the bytes of a warp's access in a fast run; see Instruction::fast.
 //
 // This covers the usual access: all lanes are aligned and inside one region of global or shared
 // memory. For any other access the handler falls back to access.h, which also reports the faults.
+// In these templates `Address` is uint32_t for shared memory and uint64_t for global memory.
 #pragma once
 
 #include <cstring>
@@ -12,7 +13,9 @@
 
 namespace sim {
 
-// Whether the instruction's address is one of the two kinds that Locator handles.
+template <class Address>
+inline constexpr bool kIsGlobal = sizeof(Address) == 8;
+
 inline bool is_shared_address(const Instruction& instruction, MemoryForm form) {
     return form.space == Space::shared && instruction.source(0).bits != 64;
 }
@@ -21,36 +24,34 @@ inline bool is_global_address(MemoryForm form) {
            form.space == Space::constant;
 }
 
+template <class Address>
+View& view_at(Warp& warp, Address address, bool writing) {
+    if constexpr (kIsGlobal<Address>) {
+        return warp.grid.views.at(address, writing);
+    } else {
+        return warp.block.views.at(address, writing);
+    }
+}
+
 // Patterns are looked for in groups of eight lanes, so that narrow blocks such as 16 x 16 have
 // them too.
 inline constexpr unsigned kGroupLanes = 8, kGroups = kWarpSize / kGroupLanes;
-using GroupOffsets = std::array<uint32_t, kGroups>;
 
-// `Address` is uint32_t for shared memory and uint64_t for global memory.
+// An access in which, within each group, each lane is a fixed step after the lane before it.
 template <class Address>
-class Locator {
+class Groups {
   public:
-    static constexpr bool kGlobal = sizeof(Address) == 8;
+    [[gnu::always_inline]] Groups(Warp& warp, const Operand& address, bool writing)
+        : row_(warp.row<Address>(address)),
+          view(view_at<Address>(warp, row_[0] + address.displacement, writing)),
+          origin_(static_cast<Address>(view.address) - address.displacement) {}
 
-    [[gnu::always_inline]] Locator(Warp& warp, const Instruction& instruction)
-        : row_(warp.row<Address>(instruction.source(0))) {
-        const auto displacement = static_cast<Address>(instruction.source(0).displacement);
-        const Address leader = row_[first_lane(warp.lanes)] + displacement;
-        if constexpr (kGlobal) {
-            region = leader >= kGlobalBase ? warp.grid.global_region(leader) : nullptr;
-        } else {
-            region = warp.block.shared_region(window_of(leader));
-        }
-        if (region) origin_ = static_cast<Address>(region->address) - displacement;
-    }
-
-    // Whether the first two lanes have the same address. This tells which pattern to try.
+    // Whether the step can be zero. This tells which pattern to try.
     bool starts_repeated() const { return row_[0] == row_[1]; }
 
-    // Whether, within each group, each lane is kStep bytes after the one before it, and all 32
-    // lanes may touch kSize bytes. If so, gives the offset of each group's first lane.
+    // Whether the step is kStep, and all 32 lanes may touch kSize bytes. If so, sets `offsets`.
     template <uint32_t kStep, uint32_t kSize>
-    [[gnu::always_inline]] bool find_groups(GroupOffsets& offsets) const {
+    [[gnu::always_inline]] bool match() {
         constexpr unsigned kPerVector = sizeof(Vector) / sizeof(Address);
         Vector steps, differences{};
         for (unsigned lane = 0; lane < kPerVector; ++lane) steps[lane] = lane * kStep;
@@ -62,59 +63,49 @@ class Locator {
             for (unsigned lane = 0; lane < kGroupLanes; lane += kPerVector) {
                 Vector addresses;
                 std::memcpy(&addresses, lanes + lane, sizeof addresses);
-                differences |= addresses ^ (steps + lane * kStep + lanes[0]);
+                differences |= (addresses - lanes[0]) ^ (steps + lane * kStep);
             }
-            const Address offset = lanes[0] - origin_;
-            offsets[group] = static_cast<uint32_t>(offset);
+            const Address offset = offsets[group] = lanes[0] - origin_;
             furthest = std::max(furthest, offset);
-            low_bits |= offset + static_cast<Address>(kGlobal ? region->address : 0);
+            low_bits |= offset;
         }
         constexpr uint64_t kGroupBytes = (kGroupLanes - 1) * kStep + kSize;
-        const auto words = (WideVector)differences;
-        return !(words[0] | words[1] | words[2] | words[3] | (low_bits & (kSize - 1))) &&
-               furthest < region->size && furthest + kGroupBytes <= region->size;
+        return is_zero((WideVector)differences) && low_bits % kSize == 0 && furthest < view.size &&
+               furthest + kGroupBytes <= view.size;
     }
-
-    // Whether each of `lanes` may touch `size` bytes. If so, gives every lane's offset. The other
-    // lanes repeat one of those offsets, so it is safe to read there too.
-    [[gnu::always_inline]] bool find_lanes(LaneMask lanes, uint32_t size,
-                                           PerLane<uint32_t>& offsets) const {
-        if (region->size < size) return false;
-        const uint32_t last = region->size - size, skew = region->address;
-        const auto is_bad = [&, row = row_, origin = origin_](size_t lane) {
-            const Address distance = row[lane] - origin;
-            const uint32_t low = offsets[lane] = static_cast<uint32_t>(distance);
-            return static_cast<uint32_t>(uint64_t{distance} >> 32) | ((low + skew) & (size - 1)) |
-                   (std::max(low, last) ^ last);
-        };
-        if (lanes == kAllLanes) return !any_lane(is_bad);
-        if (any_lane([&](size_t lane) { return is_bad(lane) & -uint32_t{has_lane(lanes, lane)}; }))
-            return false;
-        const uint32_t first = static_cast<uint32_t>(row_[first_lane(lanes)] - origin_);
-        all_lanes([&](size_t lane) {
-            offsets[lane] = first ^ ((first ^ offsets[lane]) & -uint32_t{has_lane(lanes, lane)});
-        });
-        return true;
-    }
-
-    Region* region;  // The region of the first running lane, or null.
 
   private:
     typedef Address Vector [[gnu::vector_size(32)]];
-    typedef uint64_t WideVector [[gnu::vector_size(32)]];
+    typedef long long WideVector [[gnu::vector_size(32)]];
+
+    [[gnu::always_inline]] static bool is_zero(const WideVector& words) {
+#ifdef __AVX__
+        return __builtin_ia32_ptestz256(words, words);
+#else
+        return !(words[0] | words[1] | words[2] | words[3]);
+#endif
+    }
 
     const Address* row_;
-    Address origin_ = 0;  // The value of the address register that means offset 0.
+
+  public:
+    View& view;
+    Address offsets[kGroups];  // Of each group's first lane.
+
+  private:
+    Address origin_;  // The value of the address register that means offset 0.
 };
 
-// For an access with no pattern: the region and each lane's offset, or null to fall back.
+// For an access with no pattern. Returns its region and each lane's offset, or null to fall back.
+// The lanes that are not running repeat another lane's offset, so it is safe to read there too.
 template <class Address>
-[[gnu::noinline]] Region* locate_lanes(Warp& warp, const Instruction& instruction, bool writing,
-                                       uint32_t size, PerLane<uint32_t>& offsets) {
-    const Locator<Address> locator(warp, instruction);
-    if (!locator.region || !locator.find_lanes(warp.lanes, size, offsets)) return nullptr;
-    return writing && locator.region->kind == MemoryKind::constant ? nullptr : locator.region;
-}
+Region* locate_lanes(Warp& warp, const Operand& address, bool writing, uint32_t size,
+                     PerLane<uint32_t>& offsets);
+
+// The same for a load or a store. It also enters the footprint, and gives the region a view.
+template <class Address>
+Region* begin_access(Warp& warp, const Operand& address, bool writing, uint32_t size,
+                     PerLane<uint32_t>& offsets);
 
 // Updates what the grid knows about memory after a store or an atomic of `bytes` in all.
 inline void count_write(Warp& warp, Region& region, AccessKind kind, uint32_t bytes, bool changed) {

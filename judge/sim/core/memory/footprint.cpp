@@ -9,20 +9,13 @@ namespace {
 constexpr size_t kMostRegions = 64;
 constexpr uint32_t kWordBits = 32;
 
-size_t words_for(const Region& region) { return region.size / kWordBits + 1; }
+size_t words_for(const Region& region) { return region.size / kWordBits + 2; }
 
 bool overlap(const Buffer<uint32_t>& a, const Buffer<uint32_t>& b, size_t words) {
     if (!a || !b) return false;
     uint32_t common = 0;
     for (size_t index = 0; index < words; ++index) common |= a[index] & b[index];
     return common != 0;
-}
-
-void set_bits(uint32_t* words, uint32_t first, uint32_t count) {
-    for (uint32_t done; count > 0; first += done, count -= done) {
-        done = std::min(count, kWordBits - first % kWordBits);
-        words[first / kWordBits] |= UINT32_MAX >> (kWordBits - done) << first % kWordBits;
-    }
 }
 
 }  // namespace
@@ -52,7 +45,7 @@ void Snapshots::commit() const {
     for (const Snapshot& snapshot : kept_) snapshot.region->states.set_all(kComputed);
 }
 
-inline Footprint::Touched& Footprint::entry(Region& region, bool atomic) {
+Footprint::Touched& Footprint::entry(Region& region, bool atomic) {
     for (Touched& touched : regions_) {
         if (touched.region == &region && touched.atomic == atomic) return touched;
     }
@@ -66,8 +59,10 @@ inline Footprint::Touched& Footprint::entry(Region& region, bool atomic) {
 
 void Footprint::add_atomic(Region& region) { entry(region, true); }
 
-void Footprint::mark(Region& region, bool writing, std::span<const uint32_t> offsets,
-                     uint32_t size) {
+uint32_t* Footprint::add(Region& region, bool writing, const PerLane<uint32_t>& offsets,
+                         uint32_t size) {
+    // Reads of the inputs are not recorded. In return, a write to an input is refused.
+    if (!writing && region.role == Role::in) return nullptr;
     Touched& touched = entry(region, false);
     Buffer<uint32_t>& bits = writing ? touched.written : touched.read;
     if (!bits) {
@@ -75,14 +70,10 @@ void Footprint::mark(Region& region, bool writing, std::span<const uint32_t> off
         if (writing) snapshots_.keep(region);
     }
     uint32_t* const words = bits.get();
-    const uint32_t ones = size <= kWordBits ? UINT32_MAX >> (kWordBits - size) : 0;
-    for (const uint32_t offset : offsets) {
-        if (offset % kWordBits + size <= kWordBits) {
-            words[offset / kWordBits] |= ones << offset % kWordBits;
-        } else {
-            set_bits(words, offset, size);
-        }
-    }
+    // The access is aligned, so its bits are in one word.
+    const uint32_t ones = UINT32_MAX >> (kWordBits - size);
+    for (const uint32_t offset : offsets) words[offset / kWordBits] |= ones << offset % kWordBits;
+    return words;
 }
 
 bool Footprint::collides_with(const Footprint& other) const {
