@@ -11,31 +11,32 @@ class Warp;
 struct Instruction;
 struct Location;
 
-// A row holds 32 bits for each lane. A 64-bit register takes two, and a predicate is the lane
-// mask in the first word of one. A constant has three: one narrow, then two wide.
+// A row holds 32 bits for each lane. A 64-bit register takes two rows. A predicate is a lane mask,
+// in the first word of its row. A constant takes three rows: one for its 32-bit value, then two for
+// its 64-bit value.
 inline constexpr uint32_t kRowBytes = 128;
 
-// Immediates share these two of a frame's taints.
+// All immediate operands share these two entries of a frame's taints.
 inline constexpr uint32_t kDefinedSlot = 0, kUndefinedSlot = 1;
 
 enum class Bank : uint8_t { registers, constants };
 
-// Vectors and `d|p` pairs are flattened, and an address is its base register.
+// Each part of a vector or of a `d|p` pair is one operand. An address is its base register.
 struct Operand {
     uint32_t offset = 0;       // In bytes, within its bank.
-    uint32_t slot = 0;         // Which of the frame's taints is its own.
+    uint32_t slot = 0;         // Its index in the frame's taints.
     int32_t displacement = 0;  // Of an address.
     Bank bank = Bank::registers;
-    uint8_t bits = 0;      // 1 for a predicate; 0 for a constant or `_`, which suit any width.
+    uint8_t bits = 0;      // 1 for a predicate; 0 for a constant or `_`, which fit any width.
     uint8_t position = 0;  // Which comma-separated operand it is part of.
     bool negated : 1 = false;
     bool is_address : 1 = false;
 };
 
-// How being undefined, or having come from the host, passes from sources to results.
+// How a taint (a value is undefined, or came from the host) passes from sources to results.
 enum class Flow : uint8_t {
     compute,      // Undefined where any source is.
-    move,         // The same, and a value from the host stays one.
+    move,         // The same, and a value from the host keeps that taint.
     select,       // Like the first or second source, as the third chooses.
     conjunction,  // Like compute, except where a defined zero decides the result.
     disjunction,  // Predicates: a defined true decides. Otherwise like pack.
@@ -88,9 +89,9 @@ struct Instruction {
     Step step = Step::plain;
     Flow flow = Flow::compute;
     uint8_t traits = 0;
-    uint32_t modifiers = 0;  // Whatever the decoder wants to tell the handler.
+    uint32_t modifiers = 0;  // Information from the decoder for the handler.
     uint32_t target = 0;     // The index of `destination` in the function's code.
-    uint32_t site = 0;       // Numbers the instructions of all loaded programs from 0.
+    uint32_t site = 0;       // Its index among the instructions of all loaded programs.
     const Location* location = nullptr;
     std::string_view opcode;  // With all its modifiers.
 

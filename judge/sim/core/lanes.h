@@ -17,7 +17,8 @@ inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 template <class T>
 struct alignas(64) PerLane : std::array<T, kWarpSize> {};
 
-// Reading these from a table vectorises even where the processor has no variable shifts.
+// A table, because reading it vectorises even on processors that cannot shift each lane
+// differently.
 inline constexpr PerLane<LaneMask> kLaneBit = [] {
     PerLane<LaneMask> bits{};
     for (unsigned lane = 0; lane < kWarpSize; ++lane) bits[lane] = LaneMask{1} << lane;
@@ -65,7 +66,7 @@ template <class Test>
     return lanes;
 }
 
-// Whether `word(lane)` is anything but zero in some lane.
+// Whether `word(lane)` is not zero in at least one lane.
 template <class Word>
 [[gnu::always_inline]] inline bool any_lane(Word word) {
     uint32_t all = 0;

@@ -1,4 +1,4 @@
-// A view of everything that a launch does, for the cost model. It costs nothing when absent.
+// Shows the cost model everything that a launch does. A launch with no observer is not slowed.
 #pragma once
 
 #include "device.h"
@@ -7,7 +7,7 @@
 
 namespace sim {
 
-// A warp, named by its block's linear index in the grid and its own index in that block.
+// Identifies a warp by its block's linear index in the grid, and its index in that block.
 struct WarpId {
     uint64_t block;
     unsigned warp;
@@ -20,14 +20,15 @@ class Observer {
     virtual ~Observer() = default;
 
     virtual void begin_launch(const Launch&) {}
-    virtual void end_launch() {}  // Also after a fault, which leaves blocks unended.
+    virtual void end_launch() {}  // Also after a fault, when some blocks get no end_block.
     virtual void begin_block(uint64_t) {}
     virtual void end_block(uint64_t) {}
 
-    // `active` lanes have reached the instruction; `enabled` are those that its guard lets
-    // through, so for a branch those that take it.
+    // The `active` lanes have reached the instruction. The `enabled` lanes are those that its guard
+    // lets through; for a branch, they are the lanes that take it.
     virtual void issue(WarpId, const Instruction&, LaneMask /*active*/, LaneMask /*enabled*/) {}
-    // Follows the issue of its instruction. Plain reads of a kernel's parameters are left out.
+    // Called after `issue` for the same instruction, except for plain reads of a kernel's
+    // parameters.
     virtual void access(WarpId, const Access&) {}
 };
 

@@ -26,17 +26,17 @@ struct Function {
     std::string name;
     uint32_t rows = 0;
     uint32_t local_bytes = 0;
-    uint32_t call_bytes = 0;  // Its own parameters, and those of the calls that it makes.
+    uint32_t call_bytes = 0;  // For its own parameters and for the calls that it makes.
     std::vector<Parameter> parameters, returns;
-    std::vector<UnsetRegister> unset;  // Those that may be read before they are written.
+    std::vector<UnsetRegister> unset;  // Registers that may be read before they are written.
     std::vector<Instruction> code;     // Empty for an external function, such as vprintf.
     std::vector<Operand> operands;
     std::vector<const Instruction*> invariants;  // The instructions that a fast run skips.
 
-    // For a kernel, with all that it calls:
+    // These are set for a kernel, and cover the functions that it calls too.
     std::vector<uint32_t> shared_variables;
     bool communicates = false;  // Whether a thread could wait for another block.
-    bool sees_order = false;    // Whether it uses an atomic's result, which tells who came first.
+    bool sees_order = false;  // Whether it uses an atomic's result, which shows the threads' order.
 };
 
 struct Constant {

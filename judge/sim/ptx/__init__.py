@@ -21,7 +21,7 @@ def lower(ptx: str, *, source_root: str, resources: Mapping[str, int] | None = N
 
     The learner's files are those under `source_root`, and findings name them relative to it.
     `resources` gives ptxas's count of registers for each kernel, by mangled name. An instruction
-    that the simulator lacks is no error here: it is reported if a thread reaches it.
+    that the simulator lacks is not an error here: it is reported if a thread reaches it.
     """
     module = parse(ptx)
     files = learner_files(module.files, source_root)

@@ -16,12 +16,12 @@ class Kind(enum.IntEnum):
     SHARED = 3  # The address of a shared variable, by its number.
     FUNCTION = 4  # The address of a function, by its number.
     PARAMETER = 5  # The address of a kernel's parameter, by its offset.
-    UNDEFINED = 6  # An immediate that the compiler made up for an uninitialised variable.
+    UNDEFINED = 6  # An immediate that the compiler chose for an uninitialised variable.
 
 
 class Trait(enum.IntFlag):
-    LIBRARY = 1  # Inlined from a header that is not the learner's.
-    SYNCHRONIZES = 2  # A load that polls a flag or seeds an atomic, and so counts as atomic.
+    LIBRARY = 1  # Inlined from a header that the learner did not write.
+    SYNCHRONIZES = 2  # A load that polls a flag or is an atomic's first guess. It counts as atomic.
     MAY_WAIT = 4  # A back edge of a loop that reads what other threads may be changing.
     SPINS = 8  # A back edge of a loop that does nothing but wait for them.
     RESULT_USED = 16  # An atomic whose result is used.

@@ -1,4 +1,4 @@
-"""Telling the branches inside `sinf` or a 64-bit division from those that the learner wrote.
+"""Finding the branches inside `sinf` or a 64-bit division, which the learner did not write.
 
 nvcc expands both in place, under the line that uses them. Their results depend on their operands
 anyway, so an unwritten operand is still found if the result is ever used.
@@ -14,7 +14,7 @@ _POLYNOMIAL_CONSTANTS = 6
 
 
 def mark_expansions(line: Sequence[Instruction | Label]) -> None:
-    """If a source line holds an expansion, its branches over mere arithmetic are a library's."""
+    """On a line with an expansion, marks the branches that skip only arithmetic as library code."""
     code = [item for item in line if isinstance(item, Instruction)]
     if not any(each.label for each in code) or not _holds_expansion(code):
         return

@@ -1,7 +1,7 @@
 """Recognising the ways in which threads wait for each other and update memory together.
 
-The core uses these traits to let a waiting thread give way, and to tell a flag or the first
-guess of a compare-and-swap loop from racing data.
+The core uses these traits to let a waiting thread give way. They also tell it that reading a flag,
+or the first guess of a compare-and-swap loop, is not a race.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ def communicates(instruction: Instruction) -> bool:
     return base == "atom" or (base == "mbarrier" and "_wait" in instruction.opcode)
 
 
-def hears_other_blocks(instruction: Instruction) -> bool:
+def reads_from_other_blocks(instruction: Instruction) -> bool:
     return communicates(instruction) and ".shared" not in instruction.opcode
 
 
@@ -119,7 +119,7 @@ def _loads_behind(registers: Iterable[Register], writers: _Writers) -> list[Inst
 
 
 def _address(access: Instruction, writers: _Writers) -> object:
-    """Equal for two accesses whose addresses are plainly the same."""
+    """Equal for two accesses whose addresses are clearly the same."""
     argument = access.sources[0]
     displacement = argument.displacement
     for _ in range(8):

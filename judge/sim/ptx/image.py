@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterable, Mapping
 
 from judge.sim.ptx.code import NOWHERE, Argument, Instruction, Kind, Place, Routine, Trait
-from judge.sim.ptx.idioms import hears_other_blocks
+from judge.sim.ptx.idioms import reads_from_other_blocks
 from judge.sim.ptx.parser import TYPE_BYTES
 from judge.sim.ptx.syntax import Module, Name, PtxError, Real, Variable
 from judge.sim.ptx.translate import Symbols, real_bits
@@ -43,7 +43,7 @@ def write_image(
 
 
 class _Reach:
-    """Which functions a kernel may come to run."""
+    """Finds the functions that a kernel may call, directly or not."""
 
     def __init__(self, module: Module, symbols: Symbols, routines: list[Routine]) -> None:
         self._routines = routines
@@ -55,7 +55,7 @@ class _Reach:
         }
 
     def of(self, kernel: Routine) -> list[Instruction]:
-        """All the code that it may run; nothing for a function that is no kernel."""
+        """All the code that it may run; nothing for a function that is not a kernel."""
         code = list(kernel.code) if kernel.is_kernel else []
         seen: set[int] = set()
         for instruction in code:
@@ -73,7 +73,9 @@ def _routine(routine: Routine, registers: int, reach: list[Instruction]) -> byte
     return b"".join(
         [
             _text(routine.name),
-            _words(routine.is_kernel, any(map(hears_other_blocks, reach)), routine.max_threads),
+            _words(
+                routine.is_kernel, any(map(reads_from_other_blocks, reach)), routine.max_threads
+            ),
             _words(any(Trait.RESULT_USED in each.traits for each in reach)),
             _words(registers, routine.rows, routine.local_bytes, routine.call_bytes),
             _list(_words(*each) for each in routine.parameters),
@@ -128,7 +130,7 @@ def _pointer(name: Name, module: Module, symbols: Symbols) -> Argument:
         return Argument(Kind.VARIABLE, value=symbols.variables[found], displacement=name.offset)
     if name.text in symbols.functions:
         return Argument(Kind.FUNCTION, value=symbols.functions[name.text])
-    raise PtxError(f"The PTX is malformed: an initial value names {name.text[:40]}, no variable.")
+    raise PtxError(f"The PTX is malformed: {name.text[:40]} in an initial value is unknown.")
 
 
 def _words(*values: int) -> bytes:

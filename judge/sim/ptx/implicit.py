@@ -1,4 +1,4 @@
-"""Operands that PTX leaves implicit, or attaches to a register's name, made ordinary ones."""
+"""Making ordinary operands of those that PTX leaves implicit or attaches to a register's name."""
 
 import re
 from dataclasses import replace
@@ -11,7 +11,7 @@ _SELECTED = re.compile(r"(.+)\.([bh][0-7]{1,4})")
 
 
 def with_selectors(base: str, operands: list[Operand]) -> list[Operand]:
-    """A video instruction's `%r1.b2` becomes `%r1`, and the text `b2` a number at the end."""
+    """A video instruction's `%r1.b2` becomes `%r1`, and `b2` is added as a last operand."""
     if not _VIDEO.fullmatch(base):
         return operands
     plain, selectors = list(operands), [0, 0, 0]

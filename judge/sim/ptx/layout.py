@@ -1,7 +1,7 @@
 """Ordering a function's basic blocks so that diverged lanes meet again.
 
-The core always runs the lanes that are furthest behind. That reconverges at the first chance
-if every loop is contiguous, with its header first, and all other branches go forward.
+The core always runs the lanes that are earliest in the code. They then meet as early as possible,
+provided that every loop is contiguous with its header first, and all other branches go forward.
 """
 
 import heapq
@@ -76,7 +76,10 @@ def flatten(blocks: list[Block]) -> list[Instruction]:
 
 
 def _order(header: Block, members: set[Block], depth: int) -> list[Block]:
-    """The members reachable from the header, ignoring edges back to it, loops kept together."""
+    """Orders the members that the header reaches, and keeps each loop together.
+
+    Edges back to the header are ignored.
+    """
     edges = {
         block: [each for each in block.successors() if each in members and each is not header]
         for block in members

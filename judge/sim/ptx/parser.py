@@ -202,7 +202,7 @@ class _Parser:
         model.size *= TYPE_BYTES[model.type]
         model.alignment = model.alignment or model.size
         if model.alignment.bit_count() != 1 or model.alignment > 2**16:
-            raise tokens.error(f"{model.alignment} is no valid alignment")
+            raise tokens.error(f"{model.alignment} is not a valid alignment")
         return model
 
     def _declarator(self, model: Variable, scope: Scope) -> Variable:

@@ -20,7 +20,7 @@ def learner_files(files: Mapping[int, str], source_root: str) -> dict[int, str]:
 
 
 class Cursor:
-    """The learner's innermost line at the present point of one function."""
+    """The innermost line of the learner's code at the current position in one function."""
 
     def __init__(self, files: Mapping[int, str]) -> None:
         self.place = NOWHERE

@@ -31,7 +31,7 @@ def assign_rows(blocks: list[Block]) -> int:
     for register in lasting:
         register.row, rows = rows, rows + _rows_of(register)
 
-    # Lanes can be in different blocks at once, so a row must keep one layout for good.
+    # Lanes can be in different blocks at once, so a row always holds registers of one width.
     pools: dict[int, list[int]] = {}
     for block in blocks:
         last_use = {
@@ -79,7 +79,7 @@ def _rows_of(register: Register) -> int:
 
 
 def _needed_and_written(block: Block) -> tuple[dict[Register, None], set[Register]]:
-    """The registers whose earlier values the block may use, and those it always overwrites."""
+    """The registers whose earlier values the block may use, and those that it always overwrites."""
     needed: dict[Register, None] = {}
     written: set[Register] = set()
     for instruction in block.code:

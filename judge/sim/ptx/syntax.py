@@ -1,4 +1,4 @@
-"""PTX as it is written: what the parser makes and the lowering reads."""
+"""PTX as it is written: the parser's output, and the translator's input."""
 
 from dataclasses import dataclass, field
 
@@ -116,7 +116,7 @@ class Function:
     returns: list[Variable]
     parameters: list[Variable]
     max_threads: int = 0
-    body: list[Statement | Label | Loc] | None = None  # None for a mere declaration.
+    body: list[Statement | Label | Loc] | None = None  # None if it is only declared.
 
 
 @dataclass(slots=True)

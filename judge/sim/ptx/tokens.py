@@ -81,7 +81,7 @@ class Tokens:
         return value
 
     def rest_of_statement(self) -> list[str]:
-        """Takes the tokens up to the next semicolon, and that too."""
+        """Takes the tokens up to and including the next semicolon."""
         start = self._next
         try:
             self._next = self._tokens.index(";", start) + 1

@@ -15,14 +15,14 @@ from judge.sim.ptx.syntax import Address, Group, Label, Loc, Name, PtxError, Rea
 
 # Every other instruction writes its first operand, unless that is an address.
 _WITHOUT_RESULT = {"bar", "barrier", "nanosleep", "cp", "pmevent", "stackrestore", "setmaxnreg"}
-# nvcc folds `undefined + x` to this NaN and goes on computing with it.
+# nvcc folds `undefined + x` to this NaN and continues to compute with it.
 _FOLDED_UNDEFINED = (Real(0x7FC00000, 32), Real(0x7FF8000000000000, 64))
 _MOST_OPERANDS = 200
 
 
 @dataclass(slots=True)
 class Symbols:
-    """The numbers by which the image refers to what all functions share."""
+    """The image's numbers for the variables and functions that all functions can refer to."""
 
     variables: dict[syntax.Variable, int]
     functions: dict[str, int]
@@ -93,7 +93,7 @@ class Translator:
             raise _UnsupportedError
         guard = self._name(statement.guard, statement) if statement.guard else None
         if guard and not (guard.register and guard.register.bits == 1):
-            raise self._error(f"the guard of {statement.opcode[:40]} is no predicate")
+            raise self._error(f"the guard of {statement.opcode[:40]} is not a predicate")
         match statement.opcode.partition(".")[0], statement.operands:
             case "bra", [Name(text)]:
                 branch = self._emit("bra", [], [])
@@ -267,7 +267,7 @@ class Translator:
     def _label(self, name: str, statement: Statement) -> Label:
         found = statement.scope.find(name)
         if not isinstance(found, Label):
-            raise self._error(f"{name[:40]} is no label")
+            raise self._error(f"{name[:40]} is not a label")
         return found
 
     def _error(self, problem: str) -> PtxError:

@@ -94,14 +94,14 @@ def test_long_repeats_neither_recurse_nor_take_quadratic_time(piece):
     ("old", "new", "complaint"),
     [
         (".version 8.0", "", "does not start with .version"),
-        ("bra again", "bra nowhere", "nowhere is no label"),
+        ("bra again", "bra nowhere", "nowhere is not a label"),
         ("[tile+4]", "[tiles+4]", "tiles is not declared"),
         ("[tile+4]", "[tile+4", "line 58: the brackets of st.shared.f32"),
         ("done:", "again:", "again is declared twice"),
-        ("@!%p2", "@!%r2", "no predicate"),
-        (".align 4 .b8 tile", ".align 3 .b8 tile", "3 is no valid alignment"),
+        ("@!%p2", "@!%r2", "not a predicate"),
+        (".align 4 .b8 tile", ".align 3 .b8 tile", "3 is not a valid alignment"),
         ("depot[32]", "depot[99999999999]", "larger than 4 GiB"),
-        ("generic(table)", "generic(tables)", "names tables"),
+        ("generic(table)", "generic(tables)", "tables in an initial value"),
     ],
 )
 def test_the_error_says_what_is_wrong(old, new, complaint):

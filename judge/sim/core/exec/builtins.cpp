@@ -34,7 +34,8 @@ class Invocation {
         }
     }
 
-    // Zero where there is no such memory: a bad format prints nonsense, but stops nothing.
+    // Gives zero for a bad address. So a wrong format prints nonsense, but does not stop the
+    // kernel.
     template <class T>
     T peek(uint64_t address) const {
         T value{};
@@ -70,7 +71,7 @@ class Invocation {
     }
 };
 
-// Formats the values that nvcc packed, each aligned to its size, behind a pointer.
+// Formats printf's values. nvcc puts them in one buffer, each aligned to its size.
 class Printer {
   public:
     explicit Printer(const Invocation& invocation)

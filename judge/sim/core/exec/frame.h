@@ -25,7 +25,7 @@ struct Frame {
     std::unique_ptr<PerLane<uint32_t>[]> rows;
     std::unique_ptr<Taint[]> taints;
     Region locals;
-    Region call_area;  // The function's parameters and results, and those of its calls.
+    Region call_area;  // Parameters and results: of this function, and of its calls.
     std::array<Caller, kWarpSize> callers;
 };
 

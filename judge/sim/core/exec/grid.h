@@ -36,7 +36,10 @@ class Grid {
     void run_blocks(uint64_t first, uint64_t end);
     // For the sampler. See Block::start for `check_limit`.
     void run_block(uint64_t index, uint64_t check_limit);
-    void drop_blocks() { resident_.clear(); looks_for_deadlock = false; }
+    void drop_blocks() {
+        resident_.clear();
+        looks_for_deadlock = false;
+    }
     void begin_race_checks();
     void update_budget();
     // Comes before anything whose effect depends on the order in which blocks run.

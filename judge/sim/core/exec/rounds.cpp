@@ -5,7 +5,8 @@
 namespace sim {
 namespace {
 
-// How often a block resumes warps that gave way, while flags keep changing, before others run.
+// While flags keep changing, a block resumes the warps that gave way. After this many times, other
+// blocks run.
 constexpr int kMostResumptions = 64;
 
 }  // namespace
@@ -67,7 +68,7 @@ bool Block::run() {
             warp.run();
             end_turn(warp);
         }
-        // Opening barriers only now makes every warp run once between two of them, in order.
+        // Barriers open only now, so that between two barriers every warp runs once, in order.
         bool opened = false;
         for (const unsigned number : LanesOf{barriers_in_use_}) {
             opened |= open_if_complete(barriers_[number]);

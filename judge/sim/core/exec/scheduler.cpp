@@ -1,5 +1,5 @@
-// Running a warp's paths. The path that is furthest behind goes first, and the front end orders
-// the code so that this brings diverged lanes together again as early as possible.
+// Running a warp's paths. The path that is earliest in the code runs first. The front end orders
+// the code so that this rule brings diverged lanes together again as early as possible.
 #include <algorithm>
 
 #include "exec/converged.h"
@@ -11,10 +11,12 @@ namespace {
 // A loop that reads what other threads write gives way after 64 iterations. That is enough for all
 // 32 lanes to win a compare-and-swap.
 constexpr int kCostOfWaiting = kPatience / 64;
-// Lanes that wait behind the loop would run on alone, so then it gets many more.
+// If other lanes wait after the loop, giving way would let them continue alone. So then the loop
+// gets many more iterations.
 constexpr int kCostOfWaitingDiverged = kPatience / 2048;
 constexpr unsigned kMostIdleSpins = 2;
-// How often a warp resumes such paths, while flags keep changing, before other warps run.
+// While flags keep changing, a warp resumes the paths that gave way. After this many times, other
+// warps run.
 constexpr int kMostResumptions = 64;
 
 bool runs_before(const Path& a, const Path& b) {

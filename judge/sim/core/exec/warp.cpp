@@ -12,7 +12,7 @@
 namespace sim {
 namespace {
 
-// A real thread's stack is 1 KiB unless the host raises it, and no call takes less than 8 bytes.
+// This is more than a real GPU allows by default: a stack of 1 KiB, and at least 8 bytes a call.
 constexpr unsigned kDeepestCall = 1000;
 
 void wipe_lanes(Region& region, LaneMask lanes) {

@@ -24,7 +24,7 @@ struct Function;
 struct Region;
 struct WarpId;
 
-// How a register holds a T: narrower types lie in the low bits of 32.
+// The word in which a register holds a T. A narrower type is in the low bits of 32.
 template <class T>
 using WordOf = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
@@ -35,13 +35,13 @@ struct Path {
     LaneMask lanes = 0;
     State state = State::ready;
     Frame* frame = nullptr;
-    const Instruction* next = nullptr;  // Or the one that it waits at.
+    const Instruction* next = nullptr;  // Or the instruction at which it waits.
 };
 
-// What a warp's lanes bring to a barrier of the block.
+// The operands with which a warp arrives at a barrier of the block.
 struct Arrival {
     uint32_t barrier = 0;
-    uint32_t threads = 0;  // 0 for all that have not exited.
+    uint32_t threads = 0;  // 0 means all threads that have not exited.
     LaneMask votes = 0;
 };
 
@@ -85,7 +85,7 @@ class Warp {
     }
     Taint& taint(const Operand& operand) const { return taints_[operand.slot]; }
 
-    // Control, for handlers whose Step is `control`. Each moves `lanes` off the present path.
+    // Control, for handlers whose Step is `control`. Each moves `lanes` off the current path.
 
     void call(const Instruction& instruction, const Function& callee);
     void leave_function();
@@ -94,7 +94,7 @@ class Warp {
 
     // Ends the launch with a finding at the instruction's line.
     [[noreturn]] void fail(const Instruction& instruction, Outcome outcome, Finding finding) const;
-    // In a library's function, which has no line of the learner's, that of the call.
+    // The instruction's line. Inside a library's function, it is the line of the learner's call.
     const Location& location_of(const Instruction& instruction) const;
     Frame& frame() const { return *frame_; }
     Region* local_region(uint32_t window) const;
@@ -110,14 +110,14 @@ class Warp {
     const Instruction* run_past_barrier();
     void return_to_barrier();
     bool can_run() const { return alive != 0 && !arrived; }
-    // Lets the lanes that wait at a barrier go on, giving those of bar.red its result.
+    // Lets the lanes that wait at a barrier continue. Lanes at a bar.red get its result.
     void pass_barrier(uint32_t votes, uint32_t threads);
     std::span<const Path> paths() const { return {paths_, path_count_}; }
-    // Differs, in all likelihood, if any lane's place or registers do.
+    // A hash of every lane's position in the code and of its registers.
     uint64_t fingerprint() const;
 
-    LaneMask lanes = 0;  // Those that run the present instruction.
-    LaneMask alive = 0;  // Those that exist and have not exited.
+    LaneMask lanes = 0;  // The lanes that run the current instruction.
+    LaneMask alive = 0;  // The lanes that exist and have not exited.
     // Whether races and undefined values are being looked for. It can turn false at any
     // instruction; see Block::stop_checks.
     bool checked;

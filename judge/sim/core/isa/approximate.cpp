@@ -1,5 +1,5 @@
-// The special-function unit. Hardware interpolates in tables; here each result is the exact one,
-// rounded, which lies within the PTX manual's bound of any GPU's.
+// The special-function unit. Hardware interpolates in tables. Here each result is the exact value,
+// rounded. The PTX manual bounds how far a GPU's result can be from that.
 #include <numbers>
 
 #include "isa/float_form.h"
@@ -17,7 +17,7 @@ float sine(float a) { return std::sin(double{a}); }
 float cosine(float a) { return std::cos(double{a}); }
 float hyperbolic_tangent(float a) { return std::tanh(double{a}); }
 
-// Every exp and log comes down to these two, so they are series that vectorise.
+// Every exp and log is computed with these two, so they are written as series that vectorise.
 [[gnu::always_inline]] inline float power_of_two(float a) {
     const float limit = std::copysign(200.0f, a);
     const double x = as_float(choose(std::fabs(a) > 200, bits_of(limit), bits_of(a)));
@@ -83,7 +83,7 @@ Binding decode_half(Opcode& op) {
     return scalar<on_halves<kFunction>>(suits && op.has_operands({32}, {32}), Type::f16x2);
 }
 
-// The seeds of double division and square root read and write only the upper word.
+// The first approximations for double division and square root read and write only the upper word.
 uint64_t seed(bool of_root, const Sources& in) {
     constexpr uint64_t kUpper = 0xFFFFFFFF00000000;
     const double a = as_double(kDouble.flush(in[0] & kUpper));

@@ -1,5 +1,5 @@
-// cp.async and mbarrier. A copy lands only when its thread waits for it; until then the bytes that
-// it will write are undefined, so that a missing wait shows.
+// cp.async and mbarrier. A copy completes only when its thread waits for it. Until then, the bytes
+// that it will write are undefined, so that a missing wait is found.
 #include <algorithm>
 
 #include "exec/grid.h"
@@ -85,7 +85,7 @@ void start_copy(Warp& warp, const Instruction& instruction) {
     copy.target.observed = true;
 }
 
-// Lands each running lane's copies, but for those in its newest `groups_to_leave` groups.
+// Completes each running lane's copies, except those in its newest `groups_to_leave` groups.
 void land(Warp& warp, int64_t groups_to_leave) {
     AsyncCopies& copies = copies_of(warp);
     for (const auto& copy : copies.pending) {
@@ -111,7 +111,8 @@ void wait_group(Warp& warp, const Instruction& instruction) {
 }
 void wait_all(Warp& warp, const Instruction&) { land(warp, -1); }
 
-// How this simulator lays out the opaque 64 bits of an mbarrier, and of the token from arriving.
+// How this simulator lays out the opaque 64 bits of an mbarrier, and of the token that `arrive`
+// gives.
 struct Mbarrier {
     uint64_t pending : 20, expected : 20, phase : 24;
 };

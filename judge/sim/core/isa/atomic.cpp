@@ -22,8 +22,8 @@ uint32_t decrement(uint32_t old, uint32_t limit) {
     return old == 0 || old > limit ? limit : old - 1;
 }
 
-// Global memory has an adder of its own, which flushes subnormal floats to zero and passes a double
-// NaN on untouched. In shared memory an addition is a loop around ordinary arithmetic.
+// Global memory has its own adder. It flushes subnormal floats to zero, and does not change a
+// double NaN. In shared memory an addition is a loop around ordinary arithmetic.
 float add_global_float(float old, float value) {
     return canonical(flush(flush(old) + flush(value)));
 }

@@ -1,4 +1,5 @@
-// Making atom and red of a function `T change(T old, T operand)`, or of one with two operands.
+// Makes atom and red instructions from a function `T change(T old, T operand)`, or from one with
+// two operands.
 #pragma once
 
 #include "exec/atomic_log.h"
@@ -16,7 +17,7 @@ void run_atomic(Warp& warp, const Instruction& instruction, uint32_t size,
 
 void run_fast_atomic(Warp& warp, const Instruction& instruction, uint32_t size, ApplyAtomic apply);
 
-// Takes the space, order and scope. Empty unless the operands are an address and `values` more.
+// Takes the space, order and scope. Empty unless the operands are an address and `values` values.
 Binding bind_atomic(Opcode& opcode, Handler run, Handler fast, unsigned bits, unsigned values);
 
 template <auto kChange, bool kOverwrites, class T, class... Operands>

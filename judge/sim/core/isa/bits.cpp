@@ -24,7 +24,7 @@ uint32_t truth_table(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
     return blend(a, blend(b, pair(6), pair(4)), blend(b, pair(2), pair(0)));
 }
 
-// Past the top of `word`, a signed field goes on with copies of the sign.
+// If a signed field extends above the top of `word`, those bits are copies of the sign.
 uint64_t extract_field(Type type, const Sources& in) {
     const unsigned position = std::min<unsigned>(in[1] & 0xFF, 64);
     const unsigned length = std::min<unsigned>(in[2] & 0xFF, 64);

@@ -37,7 +37,8 @@ uint64_t float_from(Conversion how, double value) {
     }
     const uint64_t bits = narrow(value, to, how.form.rounding);
     if (!how.form.flushes || how.to != Type::f32) return bits;
-    // .ftz flushes what would be below the least normal float if exponents had no limit.
+    // .ftz flushes a result if, rounded with an unlimited exponent, it is below the least normal
+    // float.
     const bool tiny =
         (narrow(2 * value, to, how.form.rounding) & to.infinity()) < 2 * to.least_normal();
     return tiny ? bits & to.sign() : bits;
@@ -52,7 +53,7 @@ uint64_t convert_one(Conversion how, uint64_t source) {
         return from_integer(value < 0 ? -value : value, value < 0, format_of(how.to),
                             how.form.rounding);
     }
-    // On the way to a half, hardware ignores .ftz.
+    // Hardware ignores .ftz when it converts to a half.
     if (how.form.flushes && how.from == Type::f32 && how.to != Type::f16)
         source = kSingle.flush(source);
     const double value = widen(source, format_of(how.from));
@@ -104,7 +105,7 @@ uint32_t to_pair(float high, float low) {
     return Narrow::from_float(high) << 16 | Narrow::from_float(low);
 }
 
-// The narrower of the two types decides which bits survive and how they are extended.
+// The narrower of the two types decides which bits are kept and how they are extended.
 Binding bind_resize(const Opcode& op, Type to, Type from) {
     if (bits_of(to) == 64 && bits_of(from) == 64) return lanewise<cast<uint64_t, uint64_t>>(op);
     if (from == Type::s8 && to == Type::u16) return {};

@@ -1,4 +1,4 @@
-// Integer arithmetic beyond the plain: carries, saturation, 24-bit products and dot products.
+// Less common integer arithmetic: carries, saturation, 24-bit products and dot products.
 #include "isa/lanewise.h"
 #include "isa/scalar.h"
 #include "isa/table.h"

@@ -7,7 +7,7 @@ namespace sim {
 namespace {
 
 // An operation is a struct with `of`, for floats and doubles. `nan` lists the sources of the double
-// form in the order in which Hopper looks among them for a NaN to pass on.
+// form in the order that Hopper uses: the first of them that is a NaN becomes the result.
 struct Add {
     static auto of(auto a, auto b) { return a + b; }
     static double nan(double a, double b) { return first_nan(b, a); }
@@ -48,7 +48,8 @@ float plain(Floats... sources) {
 template <class Operation, class... Floats>
 float modified(Modifiers form, Floats... sources) {
     const uint32_t result = bits_of(Operation::of(flushed(form, sources)...));
-    // .ftz flushes what would be below the least normal float if exponents had no limit.
+    // .ftz flushes a result if, rounded with an unlimited exponent, it is below the least normal
+    // float.
     const float twice = 2 * Operation::of(double{flushed(form, sources)}...);
     const uint32_t lost = choose(std::fabs(twice) < 0x1p-125f, flush_mask(form), 0);
     return canonical(saturated(form, as_float(result & ~(lost >> 1))));

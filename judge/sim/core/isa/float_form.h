@@ -48,7 +48,7 @@ inline FloatForm take_float_form(Opcode& opcode, std::initializer_list<std::stri
 inline bool is_packed(Type type) { return type == Type::f16x2 || type == Type::bf16x2; }
 inline bool is_float(Type type) { return type >= Type::f16; }
 
-// Of one element. A tf32 lies in a float's bits.
+// The format of one element. A tf32 is stored as a float.
 inline Format format_of(Type type) {
     if (type == Type::f16 || type == Type::f16x2) return kHalf;
     if (type == Type::bf16 || type == Type::bf16x2) return kBrain;
@@ -63,7 +63,8 @@ inline float saturated(Modifiers form, float value) {
     return as_float(blend(saturate_mask(form), bits_of(saturate(value)), bits_of(value)));
 }
 
-// The lesser or the greater of two floats. -0 is less than +0, and a lone NaN is passed over.
+// The lesser or the greater of two floats. -0 is less than +0, and if only one is a NaN, the other
+// is the result.
 template <bool kGreater>
 inline float extreme(Modifiers form, float a, float b) {
     const uint32_t x = bits_of(a), y = bits_of(b);

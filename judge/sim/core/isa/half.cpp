@@ -6,7 +6,8 @@
 namespace sim {
 namespace {
 
-// A float has more than twice a half's digits, so rounding a sum or a product twice does no harm.
+// A float has more than twice a half's digits, so rounding a sum or a product to a float first does
+// not change the result.
 float add(Modifiers, float a, float b) { return a + b; }
 float subtract(Modifiers, float a, float b) { return a - b; }
 float multiply(Modifiers, float a, float b) { return a * b; }
@@ -25,7 +26,8 @@ template <class Narrow, auto kFunction, class... Words>
     const float exact =
         saturated(form, kFunction(form, Narrow::to_float(flushed_bits<Narrow>(form, sources))...));
     const uint32_t rectified = bits_of(exact) & ~choose(exact <= 0, rectify_mask(form), 0);
-    // Only halves have .ftz. It flushes what would round below 2^-14 if exponents had no limit.
+    // Only halves have .ftz. It flushes a result if, rounded with an unlimited exponent, it is
+    // below 2^-14.
     const uint32_t lost = choose(std::fabs(exact) < 0x1.ffep-15f, flush_mask(form), 0);
     return Narrow::from_float(as_float(rectified & ~(lost >> 1)));
 }

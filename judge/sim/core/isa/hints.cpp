@@ -1,4 +1,4 @@
-// Advice to the caches and the profiler, which changes no result.
+// Hints for the caches and the profiler. They change no result.
 #include "isa/lanewise.h"
 #include "isa/memory_form.h"
 #include "isa/table.h"
@@ -17,7 +17,7 @@ Binding decode_hint(Opcode& op) {
     return {[](Warp&, const Instruction&) {}, Flow::manual};
 }
 
-// A policy is opaque, and the accesses that are given one ignore it.
+// A policy is opaque, and accesses ignore it.
 Binding decode_policy(Opcode& op) {
     ignore_advice(op);
     op.ignore({"fractional", "range", "cvt", "b64"});

@@ -110,7 +110,7 @@ uint32_t count_leading_zeros(T a) {
     return std::countl_zero(a);
 }
 
-// For operations whose low bits do not depend on the sign or on the high bits.
+// For operations in which the result's low bits do not depend on the sign or on the high bits.
 template <class Bind>
 Binding modular(Opcode& opcode, Bind bind) {
     const Type type = opcode.take_type();

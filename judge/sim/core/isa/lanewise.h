@@ -1,12 +1,12 @@
-// Making an instruction of a function of one lane's values:
+// Makes an instruction from a function of one lane's values:
 //
 //     float fused(float a, float b, float c) { return std::fma(a, b, c); }
 //     Binding decode_fma(Opcode& opcode) { ...; return lanewise<fused>(opcode); }
 //
 // Its parameters and result may be `bool` (a predicate) or any plain type of 1, 2, 4 or 8 bytes. A
 // first parameter of type Modifiers gets the word that the decoder passed. The function is run for
-// all 32 lanes, so that it vectorises, and must be safe on garbage. Definedness needs no thought
-// unless another Flow than `compute` fits.
+// all 32 lanes, so that it vectorises, and it must be safe to call with any values. Undefined
+// values are tracked automatically; pass a Flow if `compute` does not fit.
 #pragma once
 
 #include <bit>

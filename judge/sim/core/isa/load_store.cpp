@@ -75,8 +75,8 @@ void load_values(Warp& warp, const Instruction& instruction) {
     }
 }
 
-// nvcc widens three neighbouring loads to one of four. The bytes that the source does not read
-// may lie out of bounds, or be another thread's, so only the others are touched.
+// nvcc widens three neighbouring loads to one of four. The extra bytes may be out of bounds or
+// belong to another thread, so we touch only the bytes that the source code reads.
 template <class T>
 void load_used_bytes(Warp& warp, const Instruction& instruction) {
     const Access whole = access_of(warp, instruction, sizeof(T), instruction.result_count);
@@ -156,7 +156,7 @@ struct Shape {
     unsigned elements;
 };
 
-// `values` are the registers that it loads or stores. The type is `none` if they do not suit.
+// `values` are the registers that it loads or stores. The type is `none` if they do not fit it.
 Shape take_shape(Opcode& op, bool storing, std::span<const Operand> values) {
     MemoryForm form{.space = take_space(op)};
     if (op.take("frame")) form = {.space = Space::local, .in_frame = true};

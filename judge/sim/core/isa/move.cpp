@@ -59,7 +59,7 @@ uint64_t to_generic(uint64_t address) {
 
 uint64_t from_generic(uint64_t address) { return static_cast<uint32_t>(address); }
 
-// Global, constant and parameter addresses are generic ones already.
+// Global, constant and parameter addresses are already generic.
 Binding decode_cvta(Opcode& op) {
     const bool narrowing = op.take("to");
     const Space space = take_space(op);

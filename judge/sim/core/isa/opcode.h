@@ -36,8 +36,8 @@ unsigned bits_of(Type type);
 inline bool is_integer(Type type) { return type >= Type::b8 && type <= Type::s64; }
 inline bool is_signed(Type type) { return type >= Type::s8 && type <= Type::s64; }
 
-// An instruction's modifiers. A decoder takes those that it honours; if any is left over the
-// decoder's answer is dropped, so a modifier is never ignored by accident.
+// An instruction's modifiers. A decoder takes the modifiers that it implements. If one is left
+// over, the decoder's answer is not used. So a modifier is never ignored by accident.
 class Opcode {
   public:
     explicit Opcode(const Instruction& instruction);
@@ -52,8 +52,8 @@ class Opcode {
     Type take_type();
     bool all_taken() const { return count_ == 0; }
 
-    // Whether the operands are these many, with these widths in bits; 1 is a predicate. Anything
-    // up to 32 bits suits any register up to 32 bits. Handlers rely on this having been checked.
+    // Whether the operands are exactly these, given as widths in bits; 1 is a predicate. Any width
+    // up to 32 bits fits any register up to 32 bits. Handlers rely on this check.
     bool has_operands(std::initializer_list<unsigned> results,
                       std::initializer_list<unsigned> sources) const;
 
@@ -78,7 +78,7 @@ struct Binding {
     Handler fast = nullptr;  // Null if `run` also serves as Instruction::fast.
 };
 
-// Several rows, in any families, may have the same base. The first that binds wins.
+// Several rows, in any families, may have the same base. The first row that binds is used.
 struct Row {
     std::string_view base;
     Binding (*decode)(Opcode& opcode);

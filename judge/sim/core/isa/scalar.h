@@ -1,4 +1,4 @@
-// Making a rare instruction of a function that is called for one running lane at a time. This is
+// Makes a rare instruction from a function that is called for one running lane at a time. This is
 // several times slower than `lanewise`, but one function serves every type and modifier, which
 // keeps the core quick to build.
 #pragma once
@@ -11,7 +11,7 @@
 
 namespace sim {
 
-// One lane's sources. A predicate is 0 or 1; bits beyond a narrow type's are garbage.
+// One lane's sources. A predicate is 0 or 1; the bits above a narrow type's width have no meaning.
 using Sources = std::array<uint64_t, 6>;
 
 // `flag` goes to the second result, a predicate, if there is one.

@@ -28,7 +28,8 @@ bool holds(Test test, uint64_t a, uint64_t b) {
            relation_of(number(a, test.from, test.flushes), number(b, test.from, test.flushes));
 }
 
-// The second outcome is that of the upper halves of a pair, and otherwise the opposite.
+// For pairs, the second result compares the upper halves. Otherwise it is the opposite of the
+// first.
 Results compare(Test test, const Sources& in) {
     const bool packed = is_packed(test.from), plain = holds(test, in[0], in[1]);
     const bool other = packed ? holds(test, in[0] >> 16, in[1] >> 16) : !plain;

@@ -53,7 +53,7 @@ void shuffle(Warp& warp, const Instruction& instruction) {
     const LaneMask group = warp.lanes;
     LaneMask absent = 0;
     if (group != kAllLanes) {
-        // The value is undefined. Hardware tends to give zero.
+        // The value is undefined. Hardware usually gives zero.
         absent = group & lanes_where([&](size_t lane) { return (group >> from[lane] & 1) == 0; });
         for (const unsigned lane : LanesOf{absent}) result[lane] = 0;
     }
@@ -102,7 +102,7 @@ Binding decode_activemask(Opcode& op) {
     return op.take("b32") && op.has_operands({32}, {}) ? Binding{active_mask} : Binding{};
 }
 
-// Meeting is all that __syncwarp does.
+// __syncwarp only makes the lanes wait for each other, and the scheduler does that.
 Binding decode_warp_barrier(Opcode& op) {
     if (!op.take("warp") || !op.take("sync") || !op.has_operands({}, {32})) return {};
     return {[](Warp&, const Instruction&) {}, Flow::manual, 0, Step::collective};

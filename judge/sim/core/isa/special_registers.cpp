@@ -10,7 +10,8 @@ uint32_t along(Dim3 shape, unsigned axis) {
     return axis == 0 ? shape.x : axis == 1 ? shape.y : shape.z;
 }
 
-// Time is the count of instructions, so that results repeat. One instruction takes a nanosecond.
+// Time is the count of instructions, so that every run gives the same result. One instruction takes
+// a nanosecond.
 uint64_t now(const Warp& warp) {
     warp.grid.require_order();
 

@@ -5,7 +5,7 @@
 
 namespace sim {
 
-// Sets the instruction's handler. One that no row knows ends the launch as `unsupported`.
+// Sets the instruction's handler. If no row knows it, the handler ends the launch as `unsupported`.
 void decode(Instruction& instruction);
 bool is_supported(const Instruction& instruction);
 

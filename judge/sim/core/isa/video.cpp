@@ -26,7 +26,7 @@ enum class Operation : uint8_t {
 
 struct Video {
     Operation operation : 4;
-    Operation then : 4;  // What combines the outcome with the third source.
+    Operation then : 4;  // Combines the result with the third source.
     uint8_t parts : 3;
     uint8_t relations : 4;
     bool to_signed : 1, a_signed : 1, b_signed : 1, saturates : 1, clamps : 1, has_third : 1;
@@ -123,7 +123,7 @@ Binding bind_video(Opcode& op, Operation operation) {
     video.then = static_cast<Operation>(op.take_one_of({"add", "min", "max"}) + 1);
     video.has_third = op.has_operands({32}, {32, 32, 32, 64, 64, 64});
     if (video.parts > 1) return scalar<on_parts>(video.has_third, video);
-    // Hopper departs from the manual when it saturates an unsigned sum, and when it merges the
+    // Hopper differs from the manual when it saturates an unsigned sum, and when it merges the
     // outcome into a part of the third source. Those forms stay unsupported.
     if (operation == Operation::add && video.saturates && !video.to_signed) return {};
     if (video.then != Operation::none) return scalar<on_word>(video.has_third, video);

@@ -1,4 +1,4 @@
-// match and redux. Like a shuffle's, each handler runs once for each group of lanes that meet.
+// match and redux. As for a shuffle, each handler runs once for each group of lanes that meet.
 #include <algorithm>
 
 #include "isa/lanewise.h"

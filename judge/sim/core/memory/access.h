@@ -10,7 +10,8 @@ namespace sim {
 
 struct Region;
 
-// Atomic, volatile and scoped accesses race with less than plain ones; see checks/races.cpp.
+// Atomic, volatile and scoped accesses are races in fewer cases than plain ones; see
+// checks/races.cpp.
 enum class AccessKind : uint8_t {
     read,
     write,
@@ -34,12 +35,12 @@ struct Access {
            AccessKind kind, uint32_t size);
 
     const Instruction& instruction;
-    Space space;  // Never generic: for such an access, the space that the first lane is in.
+    Space space;  // Never generic. A generic access gets the space of its first lane.
     AccessKind kind;
     uint32_t size;
     uint32_t element_size;  // For messages; less than `size` in a vector access.
     LaneMask lanes;
-    bool observed = false;        // The observer has seen it, or the whole that it is a part of.
+    bool observed = false;        // The observer has seen it, perhaps as part of a larger access.
     PerLane<uint64_t> addresses;  // Generic. They may be changed before the access is made.
 };
 
@@ -48,8 +49,7 @@ struct Span {
     Region* region = nullptr;
     std::byte* data = nullptr;
     LaneMask lanes = 0;
-    PerLane<uint32_t>
-        offsets;  // Into `data`. Other lanes repeat one of these, to be safe to read at.
+    PerLane<uint32_t> offsets;  // Into `data`. The other lanes repeat one, so reading is safe.
 };
 
 // Splits an access into spans, nearly always one: for (Spans span(warp, access); span.next();)
@@ -67,10 +67,11 @@ class Spans : public Span {
     LaneMask rest_;
 };
 
-// The region that a generic address lies in or, in shared and local memory, near; or null.
+// The region that holds a generic address, or null. In shared and local memory, the address need
+// only be in the region's window.
 Region* region_at(Warp& warp, uint64_t address);
 
-// What a handler that moves the bytes itself must call for each span, with all checks on.
+// When all checks are on, a handler that moves the bytes itself must call these for each span.
 // `unchanged` has the lanes that stored the value which was already there.
 void note_read(Warp& warp, const Access& access, const Span& span);
 void note_write(Warp& warp, const Access& access, const Span& span, LaneMask unchanged);

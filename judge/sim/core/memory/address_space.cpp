@@ -5,7 +5,8 @@
 namespace sim {
 namespace {
 
-// Allocations lie far apart, and not by a power of two, so that a wild index misses them all.
+// The gap between allocations is large and is not a power of two, so that a very wrong index does
+// not reach another allocation.
 constexpr uint64_t kGap = (uint64_t{1} << 30) + 0x9E3'7600;
 constexpr uint64_t kHeapGap = 1 << 16;
 constexpr uint64_t kAlignment = 512;
@@ -51,7 +52,8 @@ Region* AddressSpace::add(std::unique_ptr<Region> region) {
     return (live_[address] = std::move(region)).get();
 }
 
-// Addresses are used again only after the whole range has been, so dangling pointers show.
+// An address is reused only after the whole range has been used, so that dangling pointers are
+// found.
 uint64_t AddressSpace::next_address(uint64_t size, uint64_t gap) {
     for (int laps = 0; laps < 2;) {
         const uint64_t address = (frontier_ + gap) / kAlignment * kAlignment;

@@ -24,7 +24,7 @@ class AddressSpace {
         Region* region = (--after)->second.get();
         return address - region->address < region->size ? region : nullptr;
     }
-    // The region, live or lately freed, that the address was most likely meant for; or null.
+    // The region, live or recently freed, that the address was probably meant for; or null.
     Region* nearest(uint64_t address) const;
 
     const Regions& live() const { return live_; }

@@ -1,4 +1,4 @@
-// Where things lie among generic addresses. The host has nothing mapped in any of these ranges.
+// The layout of generic addresses. The host has nothing mapped in any of these ranges.
 #pragma once
 
 #include <cstdint>
@@ -28,8 +28,9 @@ inline Space space_of(uint64_t generic) {
     }
 }
 
-// Shared and local addresses have 32 bits. Each shared variable and each stack frame lies in the
-// middle of a window of its own, so that an overrun meets no neighbour and is caught.
+// Shared and local addresses have 32 bits. Each shared variable and each stack frame is in the
+// middle of its own window of addresses. So an overrun does not reach another variable, and is
+// found.
 inline constexpr unsigned kWindowBits = 20;
 inline constexpr uint32_t kWindows = 1u << (32 - kWindowBits);
 
@@ -38,7 +39,7 @@ inline uint32_t window_of(uint64_t address) {
 }
 inline uint32_t window_start(uint32_t window) { return (2 * window + 1) << (kWindowBits - 1); }
 
-inline constexpr uint32_t kReservedWindow = 1;  // Cooperative groups keep their scratch there.
+inline constexpr uint32_t kReservedWindow = 1;  // The scratch memory of cooperative groups.
 inline constexpr uint32_t kReservedSharedBytes = 1024;
 inline constexpr uint32_t kDynamicWindow = 2;
 

@@ -1,4 +1,4 @@
-// A run of bytes that kernels can address, with what the checks know about each.
+// A range of bytes that kernels can address, and what the checks know about each byte.
 #pragma once
 
 #include <vector>
@@ -14,15 +14,15 @@ namespace sim {
 inline constexpr uint8_t kPoison = 0xFF;
 
 struct Region : Allocation {
-    // `copies` is 32 for local memory, which each lane has to itself. Throws std::bad_alloc.
+    // `copies` is 32 for local memory, because each lane has its own. Throws std::bad_alloc.
     Region(Space space, uint64_t size, unsigned copies = 1);
     // The host's own memory.
     Region(void* host, uint64_t size);
 
     bool host_visible() const { return kind == MemoryKind::pinned || kind == MemoryKind::managed; }
-    // Makes every byte poison that nothing has written.
+    // Fills it with poison, and marks every byte as unwritten.
     void wipe();
-    // Gives back all the memory, leaving what a message about a dangling pointer needs.
+    // Frees the memory. Keeps only what a message about a dangling pointer needs.
     void retire();
 
     Space space;
@@ -31,7 +31,7 @@ struct Region : Allocation {
     std::byte* data = nullptr;
     ByteStates states;
     RaceShadow races;
-    // Of host-visible memory: the bytes as the device left them. What differs, the host wrote.
+    // For host-visible memory: the bytes as the device left them. The host wrote any that differ.
     std::vector<std::byte> last_seen;
     bool written = false;  // By the present launch.
 

@@ -79,7 +79,7 @@ void notice_host_writes(Region& region, uint64_t offset, uint64_t size) {
     if (region.last_seen.empty()) return;
     std::byte* seen = region.last_seen.data();
     if (std::memcmp(seen + offset, region.data + offset, size) == 0) return;
-    // By whole words, since a new number often shares a byte with the old one.
+    // Compare whole words, because a new number often has one byte in common with the old one.
     constexpr uint64_t kWord = 4;
     for (uint64_t at = offset / kWord * kWord; at < offset + size; at += kWord) {
         const uint64_t length = std::min(kWord, region.size - at);

@@ -12,7 +12,7 @@ namespace sim {
 
 enum class Rounding : uint8_t { nearest, zero, down, up };
 
-// Makes this thread's own arithmetic round as asked, for as long as it lives.
+// Sets the rounding mode of this host thread until the object is destroyed.
 class HostRounding {
   public:
     explicit HostRounding(Rounding rounding);
@@ -118,8 +118,8 @@ struct Brain {
     }
 };
 
-// a * b + c for operands of a 16-bit format, such that rounding the result to that format is the
-// same as rounding the exact value: an inexact result is made odd, so it never looks like a tie.
+// a * b + c for operands of a 16-bit format. Rounding the result to that format gives the same as
+// rounding the exact value, because an inexact result is made odd and so never looks like a tie.
 inline float fused_for_narrowing(float a, float b, float c) {
     const double product = double{a} * b, sum = product + c, part = sum - product;
     const float rounded = float(sum);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kKeptBits = 25;
 constexpr int kColumns = 8;           // Every n is a multiple of this.
-constexpr int kNoExponent = -10'000;  // Of a zero, which takes no part in the alignment.
+constexpr int kNoExponent = -10'000;  // For a zero, which the alignment ignores.
 
 // Each element as significand * 2^exponent. Infinities and NaNs are left out, as zeros.
 struct Terms {

@@ -7,7 +7,7 @@
 
 namespace sim {
 
-// No shape has more rows or columns than this, nor more elements in one floating-point matrix.
+// No shape has more rows or columns than this, and no floating-point matrix has more elements.
 inline constexpr int kMostLines = 32, kMostElements = 512;
 inline constexpr Format kTensorFloat{8, 10};
 

@@ -24,7 +24,7 @@ Shape shape_of(unsigned number);
 // A row-major matrix of cells. Elements of fewer than 8 bits lie in cells of 32, along k.
 struct Matrix {
     uint32_t cells[kMostElements];  // A double takes two.
-    // Which cells nothing wrote; `undefined` has a meaning only if `tainted`.
+    // Which cells nothing wrote; `undefined` is valid only if `tainted` is true.
     bool tainted = false;
     bool undefined[kMostElements];
     uint32_t origin = 0;
@@ -34,7 +34,8 @@ struct Matrix {
 };
 
 // Which lane holds which cell. A matrix is cut into tiles of 8 lines, which are its rows or its
-// columns. Each line of a tile is spread over 4 neighbouring lanes, a run of cells to each.
+// columns. Each line of a tile is spread over 4 neighbouring lanes, and each lane holds consecutive
+// cells.
 class Layout {
   public:
     Layout(Part part, Shape shape, Element element);
@@ -52,7 +53,8 @@ class Layout {
     void scatter(Warp& warp, std::span<const Operand> fragment, const Matrix& matrix) const;
 
   private:
-    // Where in the matrix lane 0's nth cell lies, and how far from it each lane's does.
+    // The position in the matrix of lane 0's nth cell, and the distance from it to each lane's nth
+    // cell.
     unsigned first_cell(unsigned nth) const;
     unsigned lane_offset(unsigned lane) const {
         return lane / 4 * line_step_ + lane % 4 * run * depth_step_;

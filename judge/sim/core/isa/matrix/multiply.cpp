@@ -88,7 +88,8 @@ void multiply_integers(Product product, Shape shape, Matrix& a, Matrix& b, Matri
     }
 }
 
-// A zero hides an undefined integer, but not an undefined float, which may be a NaN.
+// Zero times an undefined integer is defined. Zero times an undefined float is not: it may be a
+// NaN.
 void spread_taint(bool integers, Shape shape, const Matrix& a, const Matrix& b, Matrix& sums) {
     for (int cell = 0; cell < shape.m * shape.n; ++cell) {
         for (int i = 0; i < shape.k; ++i) {
@@ -116,7 +117,7 @@ void multiply(Warp& warp, const Instruction& instruction) {
     Layout(Part::accumulator, whole, product.d).scatter(warp, instruction.results(), sums);
 }
 
-// Volta's m8n8k4 on halves: lanes 4q to 4q + 3 and the four 16 further on make product q. Later
+// Volta's m8n8k4 on halves: lanes 4q to 4q + 3 and 4q + 16 to 4q + 19 compute product q. Later
 // GPUs compute it with ordinary multiply-adds.
 void multiply_quadrants(Warp& warp, const Instruction& instruction) {
     require_whole_warp(warp, instruction);

@@ -37,8 +37,8 @@ struct Pieces {
     }
 };
 
-// The size of the accesses that hardware makes, and so the alignment that it insists on. CUDA's
-// guide demands more, but a kernel that runs on the GPU should not be refused.
+// The size of the accesses that hardware makes, which is also the alignment that it requires.
+// CUDA's guide demands more, but a kernel that runs on the GPU should not be refused.
 unsigned access_size(const Transfer& transfer, const Layout& layout) {
     const unsigned cell_bytes = layout.cell_bits / 8;
     const bool runs_are_contiguous = transfer.by_columns == layout.by_columns;
@@ -48,7 +48,8 @@ unsigned access_size(const Transfer& transfer, const Layout& layout) {
     return as_ldmatrix ? kSegment : std::min(layout.run * cell_bytes, 8u);
 }
 
-// Covers the matrix tile by tile, as hardware does, so that banks and sectors count alike.
+// Covers the matrix tile by tile, as hardware does, so that the counts of banks and sectors are the
+// same.
 template <class Move>
 void for_each_access(Warp& warp, const Instruction& instruction, AccessKind kind, Move move) {
     const auto transfer = form_of<Transfer>(instruction.modifiers);
@@ -81,7 +82,7 @@ void for_each_access(Warp& warp, const Instruction& instruction, AccessKind kind
         pieces.access.lanes = whole.lanes & kAllLanes >> (kWarpSize - std::min(total, kWarpSize));
         move(pieces);
     }
-    // No lane goes on before every lane has made its accesses.
+    // No lane continues until every lane has made its accesses.
     if (warp.checked) sync_lanes(warp, kAllLanes);
 }
 
@@ -175,7 +176,7 @@ struct TileLoad {
     bool transposed;
 };
 
-// Eight lanes give the addresses of each tile's rows. Those of the other lanes are not used.
+// Eight lanes give the addresses of each tile's rows. The other lanes' addresses are not used.
 void load_tiles(Warp& warp, const Instruction& instruction) {
     require_whole_warp(warp, instruction);
     const auto [space, transposed] = form_of<TileLoad>(instruction.modifiers);
