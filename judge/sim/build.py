@@ -23,6 +23,8 @@ FLAGS = [
     "-fno-semantic-interposition",
     "-pthread",
 ]
+# Each of these folders is compiled as one unit. The speed of the runtime hardly matters.
+JOINED = {"runtime": ["-O1"], "exec": [], "checks": [], "memory": [], "sampling": [], "cost": []}
 LINK_FLAGS = ["-pthread", "-Wl,-Bsymbolic", "-Wl,-z,defs", "-Wl,--version-script=exports.map"]
 
 
@@ -41,7 +43,7 @@ def core_library(
         CORE,
         flags,
         link_flags=[*LINK_FLAGS, f"-Wl,--build-id=0x{headers}", "-ldl"],
-        unhurried=["runtime"],
+        joined=JOINED,
         progress=progress,
         cancel=cancel,
     )

@@ -5,7 +5,7 @@ import os
 import platform
 import shutil
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -50,24 +50,28 @@ def shared_library(
     flags: Sequence[str],
     *,
     link_flags: Sequence[str] = (),
-    unhurried: Sequence[str] = (),
+    joined: Mapping[str, Sequence[str]] | None = None,
     progress: Callable[[int, int], None] | None = None,
     cancel: threading.Event | None = None,
 ) -> Path:
     """`lib<name>.so`, built from every .cpp file under `folder` unless it is cached.
 
     The key covers the processor's features, so `-march=native` is safe on a shared home folder.
-    The sub-folders named in `unhurried` hold code whose speed hardly matters. Each is compiled
-    as one lightly optimised unit, so their files must not share private names.
+    Each sub-folder in `joined` is compiled as one unit, with the extra flags given there. That is
+    quicker, because the headers are read once, but its files must not share private names.
     `progress(done, total)` is called only when something is really built.
     """
     compiler = host_compiler()
     files = sorted(path for path in folder.rglob("*") if path.suffix in SOURCE_SUFFIXES)
     sources = [path.relative_to(folder) for path in files if path.suffix == ".cpp"]
-    units = [_joined([s for s in sources if s.parts[0] == name]) for name in unhurried]
-    units += [[str(source)] for source in sources if source.parts[0] not in unhurried]
+    joined = joined or {}
+    units = [
+        [*extra, *_as_one_unit([s for s in sources if s.parts[0] == part])]
+        for part, extra in joined.items()
+    ]
+    units += [[str(source)] for source in sources if source.parts[0] not in joined]
     key = content_key(
-        [compiler_banner(compiler), _processor(), *flags, *link_flags, *unhurried]
+        [compiler_banner(compiler), _processor(), *flags, *link_flags, repr(joined)]
         + [part for f in files for part in (str(f.relative_to(folder)), f.read_bytes())]
     )
     abandon = cancel or threading.Event()
@@ -96,7 +100,7 @@ def shared_library(
                 abandon.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-        # The linker keeps the first copy of an inline function, so the unhurried units go last.
+        # The linker keeps the first copy of an inline function, so the first of `joined` goes last.
         run(
             "-shared", *reversed(objects), *link_flags, "-o", draft / f"lib{name}.so", scratch=draft
         )
@@ -106,10 +110,10 @@ def shared_library(
     return cached(name, key, fill) / f"lib{name}.so"
 
 
-def _joined(sources: Sequence[Path]) -> list[str]:
+def _as_one_unit(sources: Sequence[Path]) -> list[str]:
     """Compiler arguments that parse the headers of these files once between them."""
     *first, last = map(str, sources)
-    return ["-O1", *(part for source in first for part in ("-include", source)), last]
+    return [*(part for source in first for part in ("-include", source)), last]
 
 
 @functools.cache

@@ -7,7 +7,7 @@ namespace {
 
 // While flags keep changing, a block resumes the warps that gave way. After this many times, other
 // blocks run.
-constexpr int kMostResumptions = 64;
+constexpr int kMostWarpResumptions = 64;
 
 }  // namespace
 
@@ -75,7 +75,8 @@ bool Block::run() {
             if (!barriers_[number].arrived) barriers_in_use_ &= ~kLaneBit[number];
         }
         if (!ran && !opened) fail_stuck();
-        if (yielded && (grid.signals == signals || ++resumptions == kMostResumptions)) return false;
+        if (yielded && (grid.signals == signals || ++resumptions == kMostWarpResumptions))
+            return false;
     }
     if (grid.observer) grid.observer->end_block(index);
     return true;

@@ -17,7 +17,7 @@ constexpr int kCostOfWaitingDiverged = kPatience / 2048;
 constexpr unsigned kMostIdleSpins = 2;
 // While flags keep changing, a warp resumes the paths that gave way. After this many times, other
 // warps run.
-constexpr int kMostResumptions = 64;
+constexpr int kMostPathResumptions = 64;
 
 bool runs_before(const Path& a, const Path& b) {
     if (a.frame->depth != b.frame->depth) return a.frame->depth > b.frame->depth;
@@ -54,7 +54,7 @@ void Warp::finish_run() {
             arrived = alive != 0;
             return;
         }
-        if (grid.signals == signals_at_start_ || round == kMostResumptions) return;
+        if (grid.signals == signals_at_start_ || round == kMostPathResumptions) return;
         begin_round();
         wake_paths();
     }
