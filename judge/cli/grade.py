@@ -142,7 +142,7 @@ def _show(run: "Run", out: Path) -> None:
         [
             f"{', '.join(filter(None, (person.id, concern.parts)))}: "
             f"{concern.topic.replace('_', ' ')}{', held' * concern.held}. {concern.message}"
-            for person, concern in summary.concerns
+            for person, concern in sorted(summary.concerns, key=lambda pair: not pair[1].held)
         ],
     )
     tables = defaultdict(list)

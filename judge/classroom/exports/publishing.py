@@ -183,6 +183,8 @@ def _caveats(summary: Summary) -> list[str]:
         caveats.append(f"Submissions with no time, taken as on time: {count}.")
     if dated and (count := summary.time_sources[TimeSource.COMMIT]):
         caveats.append(f"Submissions timed by commit dates, which a student can set: {count}.")
+    if count := sum(map(len, summary.unchecked.values())):
+        caveats.append(f"Right answers that could not be fully checked: {count}. See the report.")
     if summary.without_sandbox:
         caveats.append(f"Files judged without the full sandbox: {summary.without_sandbox}.")
     if len(summary.devices) > 1:

@@ -55,6 +55,8 @@ class Summary:
     # By slug, verdict and the kind of finding.
     failures: dict[tuple[str, str, str], CommonFailure] = field(default_factory=dict)
     rankings: dict[str, list[Ranked]] = field(default_factory=lambda: defaultdict(list))
+    # By slug and by what was not checked.
+    unchecked: dict[tuple[str, str], list[Person]] = field(default_factory=dict)
     time_sources: Counter[TimeSource] = field(default_factory=Counter)
     devices: set[str] = field(default_factory=set)
     without_sandbox: int = 0
@@ -78,6 +80,10 @@ class Summary:
     def _add_result(self, person: Person, result: Result) -> None:
         self.without_sandbox += result.isolation is not None and not result.isolation.complete
         self.devices.add(result.device.name)
+        if result.unchecked:
+            self.unchecked.setdefault((result.problem, " ".join(result.unchecked)), []).append(
+                person
+            )
         if speed := result.speed:
             ranked = Ranked(speed.ratio, person, speed.tier or "too slow", speed.modelled)
             self.rankings[result.problem].append(ranked)

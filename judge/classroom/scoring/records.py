@@ -213,11 +213,6 @@ def _concerns(grade: Grade) -> Iterator[Concern]:
         yield Concern("not on roster", "This submission matches no single student on the roster.")
     if grade.excused:
         return
-    for line in grade.lines:
-        if line.result and line.result.unchecked and not line.excused:
-            yield Concern(
-                "not fully checked", " ".join(line.result.unchecked), parts=line.task.slug
-            )
     if (total := grade.adjustment.total) is not None:
         # Parts that are not graded yet count as 0 here, since they can only add points.
         if (known := grade.known_points) > total:

@@ -84,6 +84,7 @@ def test_what_the_judge_could_not_check_is_listed_and_holds_nothing(course, monk
 
     monkeypatch.setattr(ResultStore, "result", with_gap)
     course.write("class/ann/vector_add.cu", "accepted")
-    assert f"ann, vector_add: not fully checked. {gap[0]}" in course.grade()
-    assert gap[0] in (course.out / "report.html").read_text()
+    assert "could not be fully checked: 1" in course.grade()
+    report = (course.out / "report.html").read_text()
+    assert "feedback/ann.html" in report.partition(gap[0])[2].partition("</details>")[0]
     assert course.column("total") == {"ann": "10"}
