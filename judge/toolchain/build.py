@@ -3,6 +3,7 @@
 import dataclasses
 import enum
 import functools
+import re
 import shutil
 import tempfile
 import threading
@@ -20,6 +21,7 @@ from judge.toolchain.libraries import libraries_present, libraries_reached
 from judge.toolchain.linkage import Linkage, empty_runtime
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import Toolkit
+from judge.toolchain.port import code_only
 from judge.toolchain.ptx_link import link_ptx
 from judge.toolchain.retries import retry
 from judge.toolchain.source import Source
@@ -29,14 +31,18 @@ from judge.toolchain.symbols import Symbols, host_library, list_symbols
 HEADERS = Path(__file__).parent / "headers"
 
 _FLAGS = (
-    # As PyTorch, CuPy and others compile: std::max in a kernel, and __device__ lambdas.
-    *("--expt-relaxed-constexpr", "--extended-lambda"),
+    "--expt-relaxed-constexpr",  # allows std::max in a kernel, as PyTorch and others do
     *("-lineinfo", "-Xptxas", "-v"),
     # Host code stays unoptimised, as by nvcc's default, so a fault in it shows at its line.
     # With DWARF 5 and a section for each function, addr2line 2.40 names the wrong file.
     *("-Xcompiler", "-fPIC,-gdwarf-4,-g1,-ffunction-sections,-fdata-sections"),
     # A learner's own `read` or `error` must not bind to the C library's.
     *("-Xlinker", "-Bsymbolic"),
+)
+# --extended-lambda adds half to the time of a small build, so it is left out unless a lambda could
+# be marked __device__. The mark may be a macro, so any word after the brackets counts.
+_MARKED_LAMBDA = re.compile(
+    r"(?<!\])\]\s*(?:<[^;{}]{0,200}>\s*)?[A-Za-z_][\w\s]*[({<]|EXTENDED_LAMBDA"
 )
 
 
@@ -139,6 +145,8 @@ def build_with(
 
 def _nvcc(source: Source, toolkit: Toolkit, defines: Sequence[str], linkage: Linkage) -> Compiler:
     flags = [*_FLAGS, *linkage.flags, *(f"-D{define}" for define in defines)]
+    if any(_MARKED_LAMBDA.search(code_only(text)) for text in source.texts.values()):
+        flags.append("--extended-lambda")
     headers = [HEADERS]
     if source.language == "musa":
         headers.append(musa_headers(toolkit))

@@ -13,7 +13,7 @@ from judge.toolchain.port import code_only
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.M)
 _ATTRIBUTE = re.compile(
     r"\b(?:__launch_bounds__|__attribute__|__align__|__cluster_dims__|__maxnreg__|alignas|decltype)"
-    r"\s*\((?:[^()]|\([^()]*\))*\)|\[\[[^\]]*\]\]|\b(?:public|private|protected)\s*:"
+    r"\s*\((?:[^()]|\([^()]*\))*\)|\[\[[^\]]{0,200}\]\]|\b(?:public|private|protected)\s*:"
 )
 _TEMPLATE = re.compile(r"\btemplate\s*<(?:[^<>]|<[^<>]*>)*>")
 _SCOPE = re.compile(r"\b(?:namespace|struct|class)\b[^(=]*$|\bextern\s*$")

@@ -40,10 +40,10 @@ def libraries_reached(
     """
     graph = _references(objects)
     roots = list(filter(_ROOT.match, graph))
-    reached = _reachable(graph, roots)
-    if reached & _LOOKUPS:
+    # NVTX, which CUB and Thrust call, looks up only a profiler's functions.
+    if _LOOKUPS & _reachable(graph, roots, stop=lambda name: "nvtx" in name):
         return present
-    found = set(filter(None, map(host_library, reached)))
+    found = set(filter(None, map(host_library, _reachable(graph, roots))))
     launchers = list(filter(_LAUNCHER.search, graph))
     if device_launches or not launchers:
         return frozenset(found | (present & {"cub", "thrust"}))

@@ -22,7 +22,7 @@ _HEADERS = (
     ("nccl.h", "mccl.h"),
 )
 _STRING = r'R"(?P<fence>\w*)\(.*?\)(?P=fence)"|"(?:\\.|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])'"
-_COMMENT = r"//[^\n]*|/\*.*?\*/"
+_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _PIECE = re.compile(
     rf'(?P<directive>#[ \t]*include[ \t]*[<"])(?P<header>[^">\n]+)[">]'
     rf"|(?P<comment>{_COMMENT})|{_STRING}|(?P<name>\w+)",

@@ -22,7 +22,7 @@ def errors(build):
     [
         "#include <algorithm>\n__global__ void k(float* x) { *x = std::max(*x, 0.f); }\n"
         "template <class F> __global__ void run(F f) { f(); }\n"
-        "void solve() { run<<<1, 1>>>([] __device__() {}); }",
+        "#define GPU __device__\nvoid solve() { run<<<1, 1>>>([] GPU() {}); }",
         CONCEPT
         + "__global__ void k(Small auto* x) { *x = 1; }\nvoid f(int* x) { k<<<1, 1>>>(x); }",
         "int concept, requires;",

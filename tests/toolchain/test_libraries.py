@@ -42,10 +42,11 @@ def test_the_library_that_solve_calls_is_the_one_named(build, call, library):
     assert build(LIBRARIES + text).libraries == {library}
 
 
-def test_the_real_thrust_is_not_taken_for_cub(build):
+def test_with_the_real_libraries_thrust_is_not_taken_for_cub(build):
     made = build(
         "#include <thrust/execution_policy.h>\n#include <thrust/scan.h>\n"
-        'extern "C" void solve(int* x) { thrust::inclusive_scan(thrust::device, x, x + 9, x); }'
+        'extern "C" void solve(int* x) { thrust::inclusive_scan(thrust::device, x, x + 9, x); }\n'
+        "int main() { size_t n; cub::DeviceScan::InclusiveSum(0, n, &n, &n, 1); }"
     )
     assert made.libraries == {"thrust"}
 
