@@ -1,6 +1,6 @@
-"""The CPU time that confinement adds to starting a worker, and to starting a compiler.
+"""The CPU time that the sandbox adds to starting a worker, and to starting a compiler.
 
-python -m benchmarks.confinement_cost
+python -m benchmarks.sandbox_cost
 """
 
 import os
@@ -35,7 +35,7 @@ def compare(name: str, job: Callable[[], object]) -> None:
         job()
         taken[setting].append(cpu_milliseconds() - before)
     on, off = map(statistics.median, taken.values())
-    print(f"{name}: {on:.1f} ms confined, {off:.1f} ms not, {on - off:.1f} ms added")
+    print(f"{name}: {on:.1f} ms in the sandbox, {off:.1f} ms without, {on - off:.1f} ms added")
 
 
 def main() -> None:

@@ -1,5 +1,5 @@
-"""Confining the compiler and the worker with Landlock, seccomp and rlimits.
+"""The sandbox for the compiler and the worker: Landlock, seccomp and rlimits.
 
-The judge turns a `Policy` into a ticket, and the child passes through the `Gate` with it.
+The judge turns a `Policy` into a `SandboxSpec`, and the child process applies it with `apply.py`.
 docs/security.md says what this protects.
 """

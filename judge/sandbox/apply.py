@@ -1,6 +1,6 @@
-"""The child's side: taking on the confinement that a ticket describes.
+"""The child's side of the sandbox: applying a SandboxSpec to this process.
 
-As a script, `gate.py TICKET COMMAND...` confines itself and becomes the command. Every compile
+As a script, `apply.py SPEC COMMAND...` enters the sandbox and then runs the command. Every compile
 waits for that, so this file imports as little as it can.
 """
 
@@ -11,9 +11,9 @@ import sys
 
 ADD_RULE, RESTRICT_SELF = 445, 446  # Landlock's calls, the same on every processor
 SECCOMP_CALL = {"x86_64": 317, "aarch64": 277}
-OWN_PID = b"PID?"  # stands in a filter for the number of the process that installs it
+OWN_PID = b"PID?"  # in a filter, this is replaced by the id of the process that installs it
 NO_SANDBOX = "-"
-REFUSED = "The judge could not confine this process"
+REFUSED = "The judge could not put this process in a sandbox"
 
 _PATH_BENEATH = 1
 _NO_NEW_PRIVILEGES = 38
@@ -43,11 +43,11 @@ def encode_spec(
 
 
 class Sandbox:
-    """Two steps, because a GPU's driver has to start between them.
+    """It is applied in two steps, because a GPU's driver has to start between them.
 
-    Landlock binds one thread and those that it starts later, so it must come before the driver's
-    threads. A seccomp filter can reach running threads, so it waits until the driver has made
-    its sockets.
+    Landlock restricts only one thread and those that it starts later, so it must come before the
+    driver's threads. A seccomp filter can restrict running threads, so it is added after the driver
+    has made its sockets.
     """
 
     def __init__(self, spec: str) -> None:
@@ -65,7 +65,7 @@ class Sandbox:
         _checked(_libc.prctl(_NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0))))
         _drop_capabilities()
         if ruleset >= 0:
-            # Left open: the rule holds an inode, which /proc would otherwise drop and make anew.
+            # This stays open. The rule is tied to an inode, which /proc could otherwise replace.
             add_rule(ruleset, os.open("/proc/self", os.O_PATH), own_rights)
             system_call(RESTRICT_SELF, ruleset, flags)
             os.close(ruleset)
@@ -76,14 +76,14 @@ class Sandbox:
         code = self._program.replace(OWN_PID, os.getpid().to_bytes(4, sys.byteorder))
         held = ctypes.create_string_buffer(code, len(code))
         program = (ctypes.c_size_t * 2)(len(code) // 8, ctypes.addressof(held))
-        # Some kernels slow a filtered process with a speculation guard, which would skew timing.
+        # Some kernels slow a filtered process with a speculation guard, which distorts timing.
         flags = _ON_EVERY_THREAD | _KEEP_SPECULATION
         if thread := system_call(SECCOMP_CALL[os.uname().machine], _SET_FILTER, flags, program):
-            raise OSError(f"thread {thread} would not take the seccomp filter")
+            raise OSError(f"thread {thread} did not accept the seccomp filter")
 
 
 def _drop_capabilities() -> None:
-    """Root keeps only its right to other users' files, over which Landlock still rules."""
+    """Root keeps only its right to other users' files, and Landlock still restricts that."""
     header, sets = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
     _checked(_libc.capget(header, sets))
     kept = sets[0] & _DAC_OVERRIDE
@@ -96,17 +96,17 @@ def _checked(status: int) -> int:
     return status
 
 
-def _become(spec: str, command: list[str]) -> None:
+def _run(spec: str, command: list[str]) -> None:
     for ignored_by_python in (_SIGPIPE, _SIGXFSZ):
         _libc.signal(ignored_by_python, None)
     try:
-        apply = Sandbox(spec)
-        apply.restrict_files()
-        apply.restrict_calls()
+        sandbox = Sandbox(spec)
+        sandbox.restrict_files()
+        sandbox.restrict_calls()
         os.execv(command[0], command)
     except OSError as error:
         sys.exit(f"{REFUSED} and run {command[0]}: {error}")
 
 
 if __name__ == "__main__":
-    _become(sys.argv[1], sys.argv[2:])
+    _run(sys.argv[1], sys.argv[2:])

@@ -1,6 +1,6 @@
-"""The caps that rlimits cannot give, kept by looking at a worker from outside.
+"""Limits that rlimits cannot set. The judge enforces them by watching the worker from outside.
 
-RLIMIT_NPROC counts all of a user's processes and spares root, and RLIMIT_FSIZE caps one file.
+RLIMIT_NPROC counts all of a user's processes and ignores root. RLIMIT_FSIZE limits only one file.
 """
 
 import contextlib
@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOST_TASKS = 512 + 2 * (os.cpu_count() or 1)  # threads and processes together
-WRITTEN_BYTES = 1 << 30  # over a worker's life
+WRITTEN_BYTES = 1 << 30  # in total, while a worker lives
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 
 
 @dataclass(frozen=True)
 class Footprint:
     tasks: int
-    written: int  # to any file, deleted or in memory
+    written: int  # to any file, even one that is deleted or in memory
     resident_in_children: int
 
     @classmethod
@@ -33,7 +33,7 @@ class Footprint:
         return cls(tasks, written, resident)
 
     def excess(self, memory: int) -> tuple[str, int] | None:
-        """The cap that is passed, and its size. `memory` is what the children may hold."""
+        """The limit that is exceeded, and its size. `memory` is what the children may hold."""
         caps = (
             ("tasks", self.tasks, MOST_TASKS),
             ("disk", self.written, WRITTEN_BYTES),

@@ -1,4 +1,4 @@
-"""How much confinement this machine gives."""
+"""Which parts of the sandbox this machine supports."""
 
 import os
 
@@ -17,9 +17,9 @@ def isolation_from(landlock_abi: int, has_seccomp: bool) -> Isolation:
 
 def describe_isolation(isolation: Isolation) -> str:
     if isolation.level == "off":
-        return f"Submissions run unconfined, because {SWITCH} is off."
+        return f"Submissions run without a sandbox, because {SWITCH} is off."
     if isolation.complete:
-        return f"Submissions are confined by Landlock (ABI {isolation.landlock}) and seccomp."
+        return f"Submissions run in a sandbox of Landlock (ABI {isolation.landlock}) and seccomp."
     gaps = []
     if not isolation.landlock:
         gaps.append(
@@ -35,7 +35,7 @@ def describe_isolation(isolation: Isolation) -> str:
 
 
 def probe_isolation() -> Isolation:
-    """What every compiler and worker gets. One that then cannot get it does not run."""
+    """The isolation that every compiler and worker gets. If one cannot get it, it does not run."""
     setting = os.environ.get(SWITCH, "").strip().lower() or "on"
     if setting not in ("on", "off"):
         raise UsageError(f"{SWITCH} must be on or off, not {os.environ[SWITCH]}.")

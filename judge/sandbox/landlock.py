@@ -1,4 +1,4 @@
-"""Landlock rulesets: which files a confined process may open."""
+"""Landlock rulesets: which files a sandboxed process may open."""
 
 import contextlib
 import functools
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.sandbox.apply import add_rule, system_call
 
-SCOPES_SIGNALS = 6  # the first ABI that keeps signals inside the confined processes
+SCOPES_SIGNALS = 6  # the first ABI that keeps signals inside the sandbox
 
 _CREATE_RULESET, _ASK_VERSION = 444, 1
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER = 1, 1 << 1, 1 << 2, 1 << 3
@@ -21,7 +21,7 @@ _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}  # how many there are; later ABIs 
 
 LIST = _READ_FOLDER
 READ = _EXECUTE | _READ_FILE | _READ_FOLDER
-USE = READ | _ON_FILES  # read and write what is there, and neither make nor remove anything
+USE = READ | _ON_FILES  # read and write existing files, but not create or remove any
 OWN = ~(_MAKE_CHARACTER_DEVICE | _MAKE_BLOCK_DEVICE)
 
 
@@ -35,11 +35,11 @@ def abi() -> int:
 
 
 class Ruleset:
-    """Denies every file until it is granted. `hidden` stays out of grants made above it."""
+    """Denies every file until it is granted. Granting a folder leaves out `hidden` inside it."""
 
     def __init__(self, version: int, hidden: Collection[Path]) -> None:
         self.known = (1 << _RIGHTS_BY_ABI.get(version, 16)) - 1
-        self.flags = 1 << 3 if version >= 8 else 0  # bind threads that are already running
+        self.flags = 1 << 3 if version >= 8 else 0  # restrict threads that are already running
         tcp = 0b11 if version >= 4 else 0  # bind and connect
         scopes = 0b11 if version >= SCOPES_SIGNALS else 0  # abstract sockets and signals
         handled = struct.pack("QQQ", self.known, tcp, scopes)
@@ -48,7 +48,7 @@ class Ruleset:
         self._above = {str(parent) for path in self._hidden for parent in Path(path).parents}
 
     def grant(self, paths: Iterable[str | Path], rights: int) -> None:
-        """Paths that do not exist are passed over."""
+        """Paths that do not exist are skipped."""
         for path in paths:
             try:
                 descriptor = os.open(path, os.O_PATH)
@@ -64,7 +64,7 @@ class Ruleset:
         if real in self._hidden:
             return
         if real in self._above and rights != LIST:
-            # A rule covers all beneath it, so go round the hidden branch. A link needs no rule.
+            # A rule covers all that is below it, so grant each entry apart. A link needs no rule.
             with contextlib.suppress(OSError), os.scandir(real) as entries:
                 self.grant([entry.path for entry in entries if not entry.is_symlink()], rights)
             rights = LIST

@@ -1,4 +1,4 @@
-"""Where the files lie that a compiler, Python and a GPU's driver need."""
+"""The files that a compiler, Python and a GPU's driver need to read."""
 
 import functools
 import glob
@@ -47,7 +47,7 @@ def launcher_paths(launcher: Sequence[str]) -> tuple[Path, ...]:
     """Where compute-sanitizer keeps the libraries that it loads into the worker."""
     if not launcher:
         return ()
-    folder = Path(launcher[0]).resolve().parent  # that of a script, in most toolkits
+    folder = Path(launcher[0]).resolve().parent  # in most toolkits, the launcher is a script
     return (folder, folder.parent / "compute-sanitizer", *installed_under(folder.parent))
 
 
@@ -74,5 +74,5 @@ def _configured_library_folders() -> list[Path]:
 
 
 def _listed(variable: str) -> list[Path]:
-    """Relative entries are left out: an empty one would stand for the judge's own folder."""
+    """Relative entries are left out: an empty one would mean the judge's working folder."""
     return [Path(entry) for entry in os.environ.get(variable, "").split(":") if entry[:1] == "/"]

@@ -1,4 +1,4 @@
-"""What one confined process may do, and the ticket that binds it to that."""
+"""What one sandboxed process may do, and the SandboxSpec that enforces it."""
 
 import contextlib
 import os
@@ -39,19 +39,19 @@ class Access:
 class Policy:
     scratch: Path
     access: Access
-    address_space: int | None = None  # bytes; a GPU's driver reserves too many to be capped
-    cpu_seconds: int | None = None  # ends a process whose judge was killed
+    address_space: int | None = None  # bytes; a GPU's driver reserves too many to allow a limit
+    cpu_seconds: int | None = None  # also ends a process whose judge was killed
 
 
 @dataclass(frozen=True)
 class SandboxSpec:
-    text: str = NO_SANDBOX  # for the child's Gate
+    text: str = NO_SANDBOX  # for apply.Sandbox, in the child
     descriptors: tuple[int, ...] = ()  # which the child must inherit
 
 
 @contextlib.contextmanager
 def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
-    """A ticket for one child, which must be started inside the block."""
+    """The spec for one child, which must be started inside the block."""
     if policy is None or (isolation := probe_isolation()).level == "off":
         yield SandboxSpec()
         return
@@ -74,7 +74,7 @@ def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
             rules.grant(["/dev"], landlock.LIST)
             rules.grant([policy.scratch], landlock.OWN)
         except OSError as error:
-            raise JudgeError(f"{REFUSED} ({error}); {SWITCH}=off runs it unconfined.") from error
+            raise JudgeError(f"{REFUSED} ({error}); {SWITCH}=off runs it without.") from error
         # A GPU's driver names its threads by writing under /proc/self, and fails if it cannot.
         own = landlock.USE & rules.known
         text = encode_spec(rules.descriptor, rules.flags, own, program, _limits(policy))
@@ -82,7 +82,7 @@ def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
 
 
 def _hidden() -> list[Path]:
-    """Never readable as a whole, even where they lie inside a folder that is."""
+    """Never readable as a whole, even if they are inside a folder that is."""
     answers = [PACKAGE / "catalogue", PACKAGE.parent / "problems", PACKAGE.parent / "solutions"]
     private = [Path(os.path.expanduser("~")), Path(tempfile.gettempdir()), PACKAGE.parent / ".git"]
     return [*answers, *private, cache_root()]

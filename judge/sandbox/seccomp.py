@@ -1,4 +1,4 @@
-"""The seccomp filter: what Landlock does not cover, refused call by call."""
+"""The seccomp filter, which refuses the system calls that Landlock does not cover."""
 
 import errno
 import fcntl
@@ -16,7 +16,7 @@ from judge.sandbox.apply import OWN_PID, SECCOMP_CALL, system_call
 _ALLOW = 0x7FFF0000
 _IGNORE = 0x00050000  # return 0 and do nothing
 _REFUSE = _IGNORE | errno.EPERM
-_ABSENT = _IGNORE | errno.ENOSYS  # the C library then falls back on an older call
+_ABSENT = _IGNORE | errno.ENOSYS  # the C library then uses an older call
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
@@ -36,7 +36,7 @@ _OUTLIVING = (
     "shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl "
     "mq_open mq_unlink add_key request_key keyctl"
 )
-# Linkers and libraries make these calls in passing, and some stop if they fail.
+# Linkers and libraries make these calls without needing them, but some stop if they fail.
 _METADATA = (
     "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat "
     "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
@@ -70,7 +70,7 @@ def available() -> bool:
 
 @functools.cache
 def build_filter(machine: str, *, children: bool, signals_scoped: bool) -> bytes:
-    """A classic BPF program. The gate replaces OWN_PID in it."""
+    """A classic BPF program. apply.py replaces OWN_PID in it."""
     program = [
         _step(_LOAD, _ARCHITECTURE_AT),
         _step(_IF_EQUAL, syscalls.AUDIT_ARCHITECTURES[machine], 1, 0),
@@ -102,7 +102,7 @@ def _rules(children: bool, signals_scoped: bool) -> Iterator[_Rule]:
     # These would hide from the judge how much has been written.
     yield _Rule("prctl", _ALLOW, 0, (_SET_DUMPABLE,), _REFUSE)
     yield _Rule("fallocate", _IGNORE | errno.EOPNOTSUPP)
-    # Before its third ABI, Landlock lets a file be emptied that it does not let be written.
+    # Before its third ABI, Landlock lets a process empty a file that it may not write.
     yield _Rule("truncate", _REFUSE)
     emptying, mode = (os.O_TRUNC, os.O_TRUNC | os.O_ACCMODE), os.O_TRUNC | os.O_ACCMODE
     yield _Rule("open", _ALLOW, 1, emptying, _REFUSE, mode)

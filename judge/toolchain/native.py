@@ -29,7 +29,7 @@ def host_compiler() -> str:
 
 
 def uncached_compiler() -> str:
-    """The compiler behind ccache and its like, whose stores a confined compile cannot reach."""
+    """The real compiler behind ccache or a similar tool, whose store is outside the sandbox."""
     chosen = host_compiler()
     folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
     namesakes = (shutil.which(os.path.basename(chosen), path=folder) for folder in folders)

@@ -18,9 +18,9 @@ __global__ void sum(const float* input, float* output, int N) {
     if (threadIdx.x < 8) atomicAdd(output, partial[threadIdx.x]);
 }
 extern "C" void solve(const float* input, float* output, int N) {
-    musaDeviceProp card;
-    musaGetDeviceProperties(&card, 0);
-    sum<<<(N + 255) / 256, 256, 256 / card.warpSize * sizeof(float)>>>(input, output, N);
+    musaDeviceProp gpu;
+    musaGetDeviceProperties(&gpu, 0);
+    sum<<<(N + 255) / 256, 256, 256 / gpu.warpSize * sizeof(float)>>>(input, output, N);
 }
 """
 

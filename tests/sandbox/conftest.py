@@ -4,7 +4,7 @@ from judge.sandbox.isolation import describe_isolation, probe_isolation
 
 
 @pytest.fixture(autouse=True)
-def confined(monkeypatch):
+def sandboxed(monkeypatch):
     monkeypatch.delenv("JUDGE_CONFINE", raising=False)
     if not (isolation := probe_isolation()).complete:
         pytest.skip(describe_isolation(isolation))

@@ -25,8 +25,8 @@ def build(tmp_path):
 
 def test_including_a_private_file_is_a_compile_error(judge_body, secret, monkeypatch):
     # The control comes first, to show that its cached build is not used again.
-    with monkeypatch.context() as unconfined:
-        unconfined.setenv("JUDGE_CONFINE", "off")
+    with monkeypatch.context() as no_sandbox:
+        no_sandbox.setenv("JUDGE_CONFINE", "off")
         control = judge_body(before=f'#include "{secret}"')
     assert (control.verdict, control.isolation.level) == ("accepted", "off")
     result = judge_body(before=f'#include "{secret}"')
@@ -70,7 +70,7 @@ def test_a_machine_with_too_little_memory_is_not_blamed_on_the_file(build, tmp_p
         build(f"// {tmp_path}", dataclasses.replace(find_toolkit(), nvcc=failing))
 
 
-def test_a_toolchain_that_cannot_work_confined_is_not_blamed_on_the_file(build, secret, tmp_path):
+def test_a_toolchain_that_the_sandbox_breaks_is_not_blamed_on_the_file(build, secret, tmp_path):
     toolkit, wrapper = find_toolkit(), tmp_path / "nvcc"
     wrapper.write_text(f'#!/bin/sh\ncat {secret} >/dev/null && exec {toolkit.nvcc} "$@"\n')
     wrapper.chmod(0o755)
@@ -79,7 +79,7 @@ def test_a_toolchain_that_cannot_work_confined_is_not_blamed_on_the_file(build, 
 
 
 @pytest.mark.skipif(not wheel_nvcc(), reason="NVIDIA's wheels are not installed")
-def test_the_wheels_compile_when_confined(build, monkeypatch):
+def test_the_wheels_compile_in_the_sandbox(build, monkeypatch):
     monkeypatch.setenv("JUDGE_NVCC", str(wheel_nvcc()))
     assert build("__global__ void kernel() {}").succeeded
 

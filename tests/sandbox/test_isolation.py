@@ -27,7 +27,7 @@ def test_the_result_records_the_isolation(judge_body, device):
     ("abi", "filters", "level", "gap"),
     [(0, True, "partial", "Landlock"), (1, False, "partial", "seccomp"), (0, False, "none", "and")],
 )
-def test_a_lesser_kernel_still_judges_and_says_so(
+def test_a_kernel_with_fewer_features_still_judges_and_says_so(
     judge_body, monkeypatch, abi, filters, level, gap
 ):
     monkeypatch.setattr(landlock, "abi", lambda: abi)
@@ -37,17 +37,17 @@ def test_a_lesser_kernel_still_judges_and_says_so(
     assert not result.isolation.complete and f"{gap} " in describe_isolation(result.isolation)
 
 
-def test_a_kernel_that_breaks_its_promise_gives_no_verdict(judge_body, monkeypatch):
+def test_a_sandbox_that_fails_after_the_probe_gives_no_verdict(judge_body, monkeypatch):
     judge_body()
     monkeypatch.setattr(seccomp, "build_filter", lambda *_, **__: bytes(8))
     assert judge_body().verdict == "judge_error"
-    assert "could not confine" in judge_body(before="// not cached").findings[0].message
+    assert "in a sandbox" in judge_body(before="// not cached").findings[0].message
 
 
 def test_the_doctor_reports_it(command, monkeypatch):
     assert re.search(r"ok +sandbox +.*Landlock", command("doctor").stdout)
     monkeypatch.setenv("JUDGE_CONFINE", "off")
-    assert re.search(r"-- +sandbox +.*unconfined", command("doctor").stdout)
+    assert re.search(r"-- +sandbox +.*without a sandbox", command("doctor").stdout)
 
 
 def test_a_mistyped_switch_is_refused(monkeypatch):
@@ -71,7 +71,7 @@ def test_call_numbers_are_those_of_the_kernels_headers(machine, header):
 
 
 @pytest.mark.gpu
-def test_compute_sanitizer_works_around_a_confined_worker(vector_add_file, monkeypatch):
+def test_compute_sanitizer_works_with_a_sandboxed_worker(vector_add_file, monkeypatch):
     targets, suite = choose_targets("cuda"), TestSuite(find_problem("vector_add"), 1)
     source = Source.load(vector_add_file("add<<<N / 256 + 1, 256>>>(A, B, C, N + 1);"))
 
@@ -82,8 +82,8 @@ def test_compute_sanitizer_works_around_a_confined_worker(vector_add_file, monke
             )
         return ran, failure and failure.verdict
 
-    confined = found()
+    sandboxed = found()
     monkeypatch.setenv("JUDGE_CONFINE", "off")
     if not (control := found())[0]:
         pytest.skip("compute-sanitizer does not work here")
-    assert confined == control == (("memcheck", "racecheck"), "memory_error")
+    assert sandboxed == control == (("memcheck", "racecheck"), "memory_error")

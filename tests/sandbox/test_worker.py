@@ -1,4 +1,4 @@
-"""Each guard is tried twice: confined, and as a control with confinement off."""
+"""Each guard is tried twice: in the sandbox, and as a control with the sandbox off."""
 
 import functools
 import os
@@ -71,8 +71,8 @@ def guarded(monkeypatch):
     def check(*arguments, **options):
         prepared(options.get("device", "sim"))
         assert not succeeds(*arguments, **options)
-        with monkeypatch.context() as unconfined:
-            unconfined.setenv("JUDGE_CONFINE", "off")
+        with monkeypatch.context() as no_sandbox:
+            no_sandbox.setenv("JUDGE_CONFINE", "off")
             assert succeeds(*arguments, **options), "the control failed, so this proves nothing"
 
     return check
@@ -80,7 +80,7 @@ def guarded(monkeypatch):
 
 @pytest.fixture(params=["newest", 1])
 def abi(request, monkeypatch):
-    """On the oldest Landlock, seccomp has to make up the rest."""
+    """On the oldest Landlock, seccomp has to cover the rest."""
     if request.param == 1:
         monkeypatch.setattr(landlock, "abi", lambda: 1)
 
@@ -136,7 +136,7 @@ def test_the_scratch_folder_is_open(abi):
     assert succeeds("write", "notes.txt")
 
 
-def test_the_environment_is_not_handed_on(monkeypatch):
+def test_the_environment_is_not_passed_on(monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "secret")
     assert not succeeds("getenv", "COURSE_TOKEN")
     assert succeeds("getenv", "PATH")
@@ -188,7 +188,7 @@ def test_no_child_starts_unless_allowed():
     assert not succeeds("leave", "")
 
 
-def test_an_allowed_child_is_confined_too(guarded, secret):
+def test_an_allowed_child_is_sandboxed_too(guarded, secret):
     assert succeeds("run", "echo hi > note && cat note", Access(children=True))
     guarded("run", f"cat {secret}", Access(children=True))
 

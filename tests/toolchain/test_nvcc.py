@@ -6,7 +6,7 @@ from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics
 from judge.toolchain.nvcc import GpuNeeds, find_toolkit
 
 
-def test_a_system_toolkit_that_cannot_compile_is_passed_over(tmp_path, monkeypatch):
+def test_a_system_toolkit_that_cannot_compile_is_skipped(tmp_path, monkeypatch):
     monkeypatch.delenv("JUDGE_NVCC", raising=False)
     working = find_toolkit()
     broken = tmp_path / "bin/nvcc"

@@ -1,4 +1,4 @@
-"""Which headers travel with a submission."""
+"""Which headers become part of a submission."""
 
 import pytest
 
@@ -19,7 +19,7 @@ def headers(project, **options):
     return [text for name, text in source.texts.items() if name != source.main]
 
 
-def test_a_projects_include_folder_is_searched_unasked(project):
+def test_a_projects_include_folder_is_searched_by_default(project):
     assert headers(project) == headers(project, within=project) == ["// shared\n"]
     assert Source.load(project / "week/easy/add.mu").include_folders == ("include",)
 

@@ -1,6 +1,6 @@
 // A test double of libmusart from SDK 3.1 on an S4000. It exports only functions that the real one
 // is documented to have, fails as that is logged to fail, and has the simulator do the work.
-// MUSA_DOUBLE in the environment takes the card away ("no_card") or mismatches the driver
+// MUSA_DOUBLE in the environment removes the GPU ("no_card") or mismatches the driver
 // ("abort").
 #include <cuda_runtime_api.h>
 
