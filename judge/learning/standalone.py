@@ -72,7 +72,9 @@ def write_standalone(
     if any("solve.h" in text for text in source.texts.values()):
         include = [*include, str(HEADERS)]
     folders = (f"-I{folder}" for folder in include)
-    command = ["nvcc", "-std=c++17", "-g", "-G", *folders, str(program), "-o", "replay"]
+    flags = ["-std=c++17", "--expt-relaxed-constexpr", "--extended-lambda", "-g", "-G"]
+    units = ["-rdc=true", *(str(source.origins[u]) for u in source.units)] if source.units else []
+    command = ["nvcc", *flags, *folders, str(program), *units, "-o", "replay"]
     data = program.with_suffix(".bin")
     for path in (program, data):
         if path.exists():

@@ -3,10 +3,11 @@
 import enum
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from judge.files.cache import Lease
 from judge.problem.model import Feature
 from judge.result import Device
 from judge.runner.gpus import Gpu
@@ -60,6 +61,7 @@ class Capabilities:
 class Program:
     build: Build
     image: Path | None = None  # its PTX, lowered for the simulator
+    lease: Lease | None = field(default=None, repr=False, compare=False)  # keeps `image` cached
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from judge.toolchain import compiler_sandbox
 from judge.toolchain.attempt import Attempt, Compilation, Compiler, KernelResources, Options
 from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.libraries import libraries_present, libraries_reached
-from judge.toolchain.linkage import Linkage, empty_runtime
+from judge.toolchain.linkage import UNLINKED, Linkage, empty_runtime
 from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import Toolkit
 from judge.toolchain.port import code_only
@@ -103,12 +103,11 @@ def compile_source(
     cancel: threading.Event | None = None,
     defines: Sequence[str] = (),
     *,
-    linkage: Linkage | None = None,
+    linkage: Linkage = UNLINKED,
 ) -> Build:
     """Build for `sm_<architecture>`. The CUDA runtime stays unlinked, for the worker to choose."""
-    linked = linkage or source.linkage
-    nvcc = _nvcc(source, toolkit, defines, linked)
-    first = Options(str(architecture), device_runtime=linked.device_runtime)
+    nvcc = _nvcc(source, toolkit, defines, linkage)
+    first = Options(str(architecture), device_runtime=linkage.device_runtime)
     return build_with(nvcc, source, first, lambda job: _compile(job, first, toolkit), cancel)
 
 

@@ -12,7 +12,6 @@ from judge.files.cache import content_key
 from judge.files.suffixes import HEADER_SUFFIXES, LANGUAGES
 from judge.files.text import SIZE_LIMIT, read_text
 from judge.toolchain.declarations import Declarations, Entity
-from judge.toolchain.linkage import UNLINKED, Linkage
 
 _UNIT_SUFFIXES = (".cu", ".mu")
 _INCLUDABLE = (*HEADER_SUFFIXES, *_UNIT_SUFFIXES)
@@ -34,7 +33,6 @@ class Source:
     origins: Mapping[str, Path]
     include_folders: tuple[str, ...]
     units: tuple[str, ...] = ()  # files that are compiled separately and linked with the main one
-    linkage: Linkage = UNLINKED
 
     @classmethod
     def load(

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.files.cache import cached, content_key
+from judge.files.cache import content_key, leased
 from judge.grading.revision import code_digest
 from judge.grading.scope import Scope
 from judge.grading.speed.counting import Counted, count
@@ -32,7 +32,8 @@ def baseline_microseconds(scope: Scope, reference: Reference, simulator: Backend
     sizes, imitated = json.dumps(dict(problem.speed.modelled)), repr(simulator.capabilities.musa)
     tools = compiler.toolkit.identity, imitated, code_digest()
     key = content_key([problem.digest, sizes, source.digest, *tools])
-    return float((cached("costs", key, fill) / "microseconds").read_text())
+    lease = leased("costs", key, fill)
+    return float((lease.folder / "microseconds").read_text())
 
 
 def count_source(scope: Scope, reference: Reference, simulator: Backend, source: Source) -> Counted:

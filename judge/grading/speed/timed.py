@@ -14,7 +14,7 @@ from judge.grading.speed.modelled import ModelledSpeed
 from judge.grading.speed.tiers import earned_tier, too_slow
 from judge.grading.speed.timing import Measurement, TimedProgram, TimingFailedError, measure
 from judge.grading.stage import StageResult
-from judge.problem.calibration import calibrated_tiers
+from judge.problem.calibration import calibrated_tiers, calibration_doubt
 from judge.problem.catalogue import baseline
 from judge.problem.model import Tier, tier_reached
 from judge.result import Finding, Kind, Speed, Verdict, note, warning
@@ -48,7 +48,8 @@ class TimedSpeed:
             measured = self.measure(runner, tiers)
         except TimingFailedError as failed:
             return StageResult(failed.failure)
-        calibrated = stored is not None and measured.sizes == self._speed.timed
+        doubt = calibration_doubt(self._suite.problem, self._gpu.name)
+        calibrated = stored is not None and not doubt and measured.sizes == self._speed.timed
         advisory = self._backend.capabilities.musa is not None and not calibrated
         tier, notes = earned_tier(tier_reached(measured.ratio, tiers), tiers, techniques)
         causes: Sequence[Finding] = ()
@@ -64,6 +65,8 @@ class TimedSpeed:
                 confirmed = model.failure is not None and model.failure.verdict is Verdict.TOO_SLOW
             if not calibrated and not confirmed:
                 tier, notes = tiers[0].name, (warning(Kind.UNCALIBRATED, "excused"),)
+        if doubt:
+            notes += (doubt,)
         if advisory:
             notes += (note(Kind.ADVISORY_SPEED, "musa"),)
         speed = Speed(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.files.cache import cached, content_key
+from judge.files.cache import Lease, content_key, leased
 from judge.result import Device
 from judge.runner.backend import Capabilities, Check, Engine, Program, Timing, WorkerOptions
 from judge.runner.backends.native import with_interposer
@@ -47,7 +47,10 @@ class SimulatorBackend:
         return self.compiler.versions()
 
     def program(self, build: Build) -> Program:
-        return Program(build, _lowered(build) if build.succeeded else None)
+        if not build.succeeded:
+            return Program(build)
+        lease = _lowered(build)
+        return Program(build, lease.folder / "program", lease)
 
     def connect(self, options: WorkerOptions) -> Connection:
         return start_worker(self.device.name, self.prepare(options), options, {}, Access())
@@ -61,7 +64,7 @@ class SimulatorBackend:
         return with_interposer(opening, options)
 
 
-def _lowered(build: Build) -> Path:
+def _lowered(build: Build) -> Lease:
     def fill(draft: Path) -> None:
         from judge.sim.ptx import PtxError, lower
 
@@ -73,7 +76,7 @@ def _lowered(build: Build) -> Path:
         (draft / "program").write_bytes(image)
 
     key = content_key([build.folder.name, build.source_root, _front_end_digest()])
-    return cached("programs", key, fill) / "program"
+    return leased("programs", key, fill)
 
 
 @functools.cache

@@ -124,6 +124,14 @@ def test_a_calibrated_gpu_decides_alone(machine, model_says):
     assert [machine.judge(taking(time)).verdict for time in (250, 350)] == ["accepted", "too_slow"]
 
 
+def test_a_calibration_in_format_1_does_not_decide_alone(machine, model_says):
+    stored = f"cards:\n  {machine.gpus[0].gpu.name}: {{pass: 3}}\n"
+    (find_problem(machine.problem).folder / "calibration.yaml").write_text(stored)
+    model_says(None)
+    result = machine.judge(taking(350))
+    assert (result.verdict, "old_calibration" in kinds(result)) == ("accepted", True)
+
+
 def test_a_fault_that_the_model_meets_is_the_verdict(machine, model_says):
     model_says(Failure.of(Verdict.RACE, error(Kind.RACE, "sanitizer", text="A race")))
     assert machine.judge(taking(900)).verdict == "race"
