@@ -136,7 +136,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="only these workloads")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--checks", choices=("bounds", "all"), default="bounds")
+    parser.add_argument("--checks", choices=("bounds", "sampled", "all"), default="bounds")
     parser.add_argument("--shrink", type=int, default=1, help="divide the work by this number")
     options = parser.parse_args()
 

@@ -59,7 +59,8 @@ Outcome attempt(Machine& machine, Operation operation) {
     }
 }
 
-// Origins are numbered within a call, and what the host wrote earlier is not this call's doing.
+// Prepares the states for a new call. The numbers of origins are valid only within one call, and
+// values that the host wrote before this call must not count against the solution.
 void settle_states(Region& region) {
     if (region.host_visible() && !region.states.is_mixed()) return;
     region.states.transform([](ByteState state) {

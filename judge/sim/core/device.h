@@ -1,5 +1,5 @@
 // The simulated GPU, as the CUDA runtime in runtime/ sees it. Every operation runs to its end
-// before it returns. Callers take turns: only `engine_seconds` may be called at any time.
+// before it returns. Only one thread may call it at a time, except for `engine_seconds`.
 #pragma once
 
 #include <cstddef>
@@ -55,8 +55,8 @@ struct Allocation {
     Role role = Role::scratch;
 };
 
-// An operation's place in stream order. Two operations that touch the same bytes, one of them
-// writing, race when the later lists the earlier as concurrent.
+// An operation's place in stream order. Two operations race if they touch the same bytes, one of
+// them writes, and the later one lists the earlier one as concurrent.
 struct Ordering {
     uint64_t id = 0;                       // Grows with each operation run. 0: ordered with all.
     std::span<const uint64_t> concurrent;  // Earlier ids NOT ordered before this one, ascending.
@@ -69,7 +69,7 @@ struct Launch {
     std::span<const std::byte> parameters;  // Laid out as `kernel->parameters` says.
     bool cooperative = false;
     Ordering ordering = {};
-    uint64_t heap_bytes = 0;  // What malloc in kernels may hold in all.
+    uint64_t heap_bytes = 0;  // The limit for malloc in kernels.
 };
 
 // How an operation ended. Anything but `ok` has left a finding. Races and uninitialised values
@@ -144,7 +144,7 @@ class Device {
                  std::string_view api);
     Outcome run(const Launch& launch);
 
-    // Clears findings and totals. What memory holds now is the judge's data, not the host's.
+    // Clears findings and totals. What memory holds now does not count as computed by the host.
     void begin_call(const CallOptions& options);
     // Looks for uninitialised values in the declared outputs. Until the next call begins, copies
     // are neither checked for races nor counted.
@@ -157,7 +157,7 @@ class Device {
     uint64_t bytes_from_host(const Allocation& allocation) const;
     // The ranges [start, end) of its bytes that do not depend on skipped blocks.
     std::vector<std::pair<uint64_t, uint64_t>> known_bytes(const Allocation& allocation) const;
-    // Those that kernels used during this call; see checks/techniques.h.
+    // The techniques that kernels used during this call; see checks/techniques.h.
     std::vector<std::string_view> techniques() const;
     // Processor time spent in launches so far, one in progress included.
     double engine_seconds() const;

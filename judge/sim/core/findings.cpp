@@ -12,8 +12,8 @@ bool same_places(const Finding& a, const Finding& b) {
     return (a.where == b.where && a.other == b.other) || (a.where == b.other && a.other == b.where);
 }
 
-// A read that overtakes its write sees unwritten memory, and lines that race between warps do so
-// within one too. The race is what to mend.
+// A race also causes other findings. A read that comes before its write sees unwritten memory, and
+// two lines that race between warps also race within a warp. Only the race is reported.
 bool explains(const Finding& race, const Finding& other) {
     return race.kind == FindingKind::race && (other.kind == FindingKind::uninitialized ||
                                               (is_warning(other.kind) && same_places(race, other)));
@@ -37,7 +37,7 @@ bool is_warning(FindingKind kind) {
 
 void Findings::add(Finding finding) {
     if (closed_) return;
-    // One habit causes all the hazards of a volatile reduction, so one warning is enough.
+    // All the hazards of a volatile reduction have the same fix, so one warning is enough.
     const long most = finding.kind == FindingKind::warp_hazard ? 1 : kMostOfOneKind;
     long of_this_kind = 0;
     for (const Finding& earlier : kept_) {

@@ -47,8 +47,8 @@ struct Finding {
     std::string_view variant;  // With the kind, it selects the template.
     Fields parameters = {};
     Location where = {};
-    Location other = {};                  // A race's other access.
-    std::vector<void*> host_frames = {};  // The call stack, if a call of the host's caused it.
+    Location other = {};                  // The second access of a race.
+    std::vector<void*> host_frames = {};  // The call stack, if a runtime call caused it.
 };
 
 // Keeps the first finding of each kind at each place, and only a few in all.

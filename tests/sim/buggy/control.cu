@@ -1,4 +1,4 @@
-// Barriers, masks, and kernels that stop or never do.
+// Barriers, masks, and kernels that stop early or never stop.
 #include <cassert>
 
 #include "../cases.cuh"

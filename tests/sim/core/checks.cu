@@ -1,4 +1,4 @@
-// The finer points of the checks. Every function takes (in, out, n), with 256 floats in each.
+// Special cases of the checks. Every function takes (in, out, n), with 256 floats in each.
 #define LAUNCHER(name, grid, block)                            \
     extern "C" void name(const float* in, float* out, int n) { \
         name##_kernel<<<grid, block>>>(in, out, n);            \
@@ -35,7 +35,7 @@ __global__ void byte_of_a_vector_kernel(const float* in, float* out, int n) {
 }
 LAUNCHER(byte_of_a_vector, 2, 64)
 
-// The write comes long after the read, which by then lies deep in the log of reads.
+// The write comes long after the read, when many other reads have been logged.
 __global__ void write_after_many_reads_kernel(const float* in, float* out, int n) {
     __shared__ float tile[64];
     tile[threadIdx.x] = in[threadIdx.x];

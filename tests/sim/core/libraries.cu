@@ -1,4 +1,4 @@
-// NVIDIA's own headers, which reach for the rarer ways to synchronise.
+// NVIDIA's own headers, which use the less common ways to synchronise.
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>

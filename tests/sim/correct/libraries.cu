@@ -1,4 +1,4 @@
-// NVIDIA's own libraries, whose insides use every trick there is.
+// NVIDIA's own libraries, which use many unusual techniques.
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
@@ -82,7 +82,7 @@ CASE(positives_with_thrust) {
 __global__ void block_reduce_kernel(const float* in, float* out, int n) {
     using Reduce = cub::BlockReduce<float, 128>;
     __shared__ Reduce::TempStorage storage;
-    float value;  // Unset past the end, which the count of valid threads excuses.
+    float value;  // Unset past the end. The count of valid threads keeps that out of the result.
     if (global_index() < n) value = in[global_index()];
     value = Reduce(storage).Sum(value, min(128, n - int(blockIdx.x) * 128));
     if (threadIdx.x == 0) atomicAdd(out, value);

@@ -1,4 +1,4 @@
-"""The counters, against figures worked out on paper."""
+"""The counters, against figures worked out by hand."""
 
 import pytest
 

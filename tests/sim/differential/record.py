@@ -78,7 +78,7 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.family) - set(families.FAMILIES):
         parser.error(f"no such family: {', '.join(sorted(unknown))}")
-    # A fault spoils a CUDA context for good, so each family gets a process of its own.
+    # A CUDA context is unusable after a fault, so each family gets a process of its own.
     with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
         jobs = [pool.submit(record, family, options.into) for family in options.family]
     for job in jobs:

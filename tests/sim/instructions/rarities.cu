@@ -1,4 +1,4 @@
-// Instructions that the simulator passes over, and some that it refuses.
+// Instructions that the simulator ignores, and some that it does not support.
 #include <alloca.h>
 
 __global__ void with_hints(unsigned* data) {

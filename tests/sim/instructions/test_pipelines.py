@@ -21,7 +21,7 @@ def reverse(program, function, *arguments, **options):
 
 @pytest.mark.parametrize("checks", ["bounds", "all"])
 @pytest.mark.parametrize("call", [("buffered", 0), ("grouped",), ("barred", 128), ("piped",)])
-def test_sound_pipelines_raise_no_alarm(program, call, checks):
+def test_correct_pipelines_give_no_finding(program, call, checks):
     run = reverse(program, *call, checks=checks)
     assert run.findings == []
     np.testing.assert_array_equal(run.outputs[0], TILES[:, ::-1])

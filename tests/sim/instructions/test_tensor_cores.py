@@ -34,7 +34,7 @@ def test_wmma_multiplies(program, name, encode):
 
 
 @pytest.mark.parametrize(("m", "k", "kind"), [(20, 16, "out_of_bounds"), (16, 17, "misaligned")])
-def test_a_ragged_matrix_is_caught_at_the_load(program, m, k, kind):
+def test_a_partial_tile_is_caught_at_the_load(program, m, k, kind):
     operands = halves(matrix(m, k)), halves(matrix(32, 16)), Out(np.float32, (32, 16))
     run = program.call("twice_product_f16", *operands, m, 16, k)
     assert run.kinds == [kind]
@@ -52,7 +52,7 @@ def test_an_accumulator_must_be_filled(program):
 
 
 @pytest.mark.parametrize(("kept", "kinds"), [(5, []), (6, ["uninitialized"])])
-def test_unwritten_rows_spoil_only_their_own_rows_of_the_product(program, kept, kinds):
+def test_unwritten_rows_affect_only_their_own_rows_of_the_product(program, kept, kinds):
     a = matrix(16, 16)
     run = program.call("some_rows", halves(a), Out(np.float32, (kept, 16)), 5, kept)
     assert run.kinds == kinds

@@ -1,4 +1,4 @@
-"""Whatever the text, `lower` gives an image or a PtxError, and soon."""
+"""Whatever the text, `lower` gives an image or a PtxError, and does so quickly."""
 
 import re
 from pathlib import Path

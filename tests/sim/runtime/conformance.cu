@@ -1,5 +1,5 @@
 // Prints what the CUDA runtime answers to good and bad calls. Each function runs in a process of
-// its own, and nothing that it prints depends on the model of the card.
+// its own, and nothing that it prints depends on the model of the GPU.
 #include <cassert>
 #include <cstdint>
 #include <cstdio>

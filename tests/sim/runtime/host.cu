@@ -1,4 +1,4 @@
-// What the host sees of the card's work, and when.
+// What the host sees of the GPU's work, and when.
 #include <vector>
 
 #include "../cases.cuh"
@@ -52,7 +52,7 @@ CASE(unordered_streams) {
     copy<<<blocks_for(n), 128, 0, b>>>(middle, out, n);
 }
 
-// The source changes while a host function holds the stream back, which is in order.
+// The source changes while a host function holds the stream back, which is allowed.
 CASE(gated_upload) {
     static volatile bool open;
     Pinned host(1);

@@ -1,7 +1,7 @@
 // Calls that few programs make. Each function returns the thread's last error.
 #include "../cases.cuh"
 
-// Appends a decimal digit, so that the result spells out the order of the calls.
+// Appends a decimal digit, so that the result shows the order of the calls.
 __global__ void append(int* number, int digit) { *number = *number * 10 + digit; }
 
 static cudaGraphNode_t add_append(cudaGraph_t graph, int* number, int digit) {

@@ -69,7 +69,7 @@ def test_the_host_cannot_dereference_a_device_pointer(program):
         run_case(program, "dereference_on_the_host")
 
 
-def test_a_fault_does_not_outlast_its_call(program):
+def test_a_fault_does_not_affect_the_next_call(program):
     assert run_case(program, "fault").findings
     run = run_case(program, "on_the_device")
     assert (run.findings, run.report["launches"], run.report["unfinished"]) == ([], 1, 1)

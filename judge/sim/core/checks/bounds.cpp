@@ -8,7 +8,8 @@ namespace {
 
 constexpr uint64_t kNullPage = 1 << 20;
 constexpr uint64_t kHostEnd = uint64_t{1} << 48;
-// Past the end of pinned or managed memory lies the host's own, so only a near miss is an overrun.
+// The host's ordinary memory comes right after pinned or managed memory. So an address counts as an
+// overrun only if it is this close to the end.
 constexpr uint64_t kNearHostVisible = 512;
 
 const Region* meant_region(Warp& warp, uint64_t address) {

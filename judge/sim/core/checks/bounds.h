@@ -1,4 +1,4 @@
-// Saying what is wrong with an address. Each of these throws a Fault.
+// Reporting a bad address. Each of these functions throws a Fault.
 #pragma once
 
 #include <string_view>

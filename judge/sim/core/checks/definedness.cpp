@@ -75,7 +75,7 @@ LaneMask excused(Warp& warp, const Instruction& instruction) {
         return known_to_be(warp, instruction.source(0), value, bits) |
                known_to_be(warp, instruction.source(1), value, bits);
     };
-    // These would excuse a result of which a part is unknown.
+    // These flows would call a result defined although a part of it is unknown.
     const bool is_partial = instruction.flow == Flow::pack || instruction.flow == Flow::defined ||
                             (instruction.flow == Flow::disjunction && bits != 1);
     if (warp.grid.tracks_unknown && is_partial) return 0;
@@ -170,6 +170,8 @@ Taint read_taint(Warp& warp, const Access& access, const Span& span, uint32_t of
         }
         if (best == kFromHost) taint.from_host |= kLaneBit[lane];
         if (best < kFirstOrigin) continue;
+        // The pointer was computed in a way that KernelFacts cannot follow.
+        if (best == kUnknown) throw Dropped{};
         if (!taint.undefined) {
             taint.origin =
                 best == kUnwritten ? unwritten_origin(warp, access, span, lane, offset) : best;

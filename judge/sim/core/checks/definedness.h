@@ -59,7 +59,8 @@ uint32_t copy_in_flight_origin(Warp& warp, const Instruction& instruction);
 
 enum class Use : uint8_t { address, branch };
 
-// Reports the operand, undefined in some of `warp.lanes`, unless the use is a library's business.
+// Reports an operand that is undefined in some of `warp.lanes`. Returns false, with no report, if
+// the use is inside a library's own kernel.
 bool report_use(Warp& warp, const Instruction& instruction, const Operand& operand, Use use);
 void report_undefined_outputs(Machine& machine);
 

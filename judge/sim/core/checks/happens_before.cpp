@@ -9,7 +9,7 @@ namespace sim {
 namespace {
 
 constexpr size_t kMostNodes = 1 << 21;
-// Keeps a launch linear when every block looks back along a chain through all the others.
+// Without this limit, the time would be quadratic when each block waits for the one before it.
 constexpr size_t kLongestSearch = 1 << 14;
 
 constexpr size_t kBlock = static_cast<size_t>(Scope::block),
@@ -143,7 +143,7 @@ bool has_fenced(const Warp& warp) {
 
 namespace {
 
-// Shared addresses are the same in every block, so the key says whose they are.
+// Shared addresses are the same in every block, so the key includes the block.
 uint64_t location_key(const Warp& warp, uint64_t address) {
     if (space_of(address) != Space::shared) return address;
     return ~(uint64_t{warp.block.first_serial} << 32 | static_cast<uint32_t>(address));
@@ -175,8 +175,8 @@ void acquire(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes) {
 Knowledge arrive(Warp& warp, Knowledge so_far) {
     ReleaseGraph::Node node = release_node(warp, so_far);
     node.published[kBlock].by_warp = ++warp.block.clock.now;
-    // What a later fence publishes through this barrier is not tracked, so it is taken as
-    // published.
+    // We do not track what a later fence publishes through this barrier, so we assume that
+    // everything is published.
     node.published[kDevice].by_warp = node.published[kBlock].by_warp;
     return warp.grid.releases.add(node);
 }

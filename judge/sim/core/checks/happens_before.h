@@ -1,9 +1,10 @@
-// Which earlier accesses of a launch a thread is certain to come after.
+// Deciding whether an earlier access in a launch is ordered before what a thread does now.
 //
-// Each block has a clock that ticks whenever its threads synchronise. Barriers of the whole block
-// and of one warp are plain comparisons with it. Everything else (a fence and then an atomic, a
-// barrier of some warps) is a graph of releases, searched only when nothing simpler has ordered
-// two accesses. Where it is coarser than the PTX memory model, it errs toward ordered.
+// Each block has a clock that advances whenever its threads synchronise. For a barrier of the whole
+// block or of one warp, comparing times is enough. Other kinds of order (a fence and then an
+// atomic, or a barrier of some warps) form a graph of releases. The graph is searched only if the
+// times do not order the two accesses. Where this is less exact than the PTX memory model, it
+// treats the accesses as ordered, so that it gives no false alarm.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,8 @@ namespace sim {
 class Block;
 class Warp;
 
-// A node of the graph, standing for itself and all that it leads back to. 0 is nothing.
+// A node of the graph. It stands for its own release and for those of all its ancestors. 0 means
+// none.
 using Knowledge = uint32_t;
 
 enum class Scope : uint8_t { block, device };
@@ -41,7 +43,7 @@ struct WarpClock {
     ~WarpClock();
     void restart();
 
-    uint32_t last_sync = 0;                           // Of all its lanes.
+    uint32_t last_sync = 0;                           // When all its lanes last met.
     std::unique_ptr<PerLane<uint32_t>[]> pair_syncs;  // Of some: [later lane][earlier lane].
     Published published[2];                           // By Scope.
     Knowledge knows = 0, last_acquired = 0;
@@ -64,7 +66,7 @@ class ReleaseGraph {
     Knowledge add(const Node& node);
     const Node& at(Knowledge number) const { return nodes_[number - 1]; }
     bool empty() const { return nodes_.empty(); }
-    // A graph that has outgrown its memory orders everything.
+    // If the graph has reached its size limit, all accesses count as ordered.
     bool overflowed() const;
 
     std::unique_ptr<Addresses> released_at;
@@ -78,11 +80,13 @@ void sync_block(Block& block);
 void fence(Warp& warp, Scope scope);
 bool has_fenced(const Warp& warp);
 
-// An atomic write passes on what its warp has fenced, and an atomic read learns that.
+// An atomic write publishes the accesses that came before a fence of its warp. An atomic read of
+// the same address is then ordered after them.
 void release(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes);
 void acquire(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes);
 
-// The same for barriers: adds all that the warp has done to `so_far`, and learns such a sum.
+// The same for barriers. `arrive` adds all accesses of the warp to `so_far`, and `learn` orders the
+// warp after such a set.
 Knowledge arrive(Warp& warp, Knowledge so_far);
 void learn(Warp& warp, Knowledge knowledge);
 

@@ -26,8 +26,8 @@ Fields present_access(Warp& warp, const Access& access, const Span& span, unsign
             {"at", at_line(warp.location_of(access.instruction))}};
 }
 
-// Whether this thread meets its namesake in another block, in an access that is spread over the
-// lanes. A flag that each block raises has only one address.
+// Whether the earlier thread has the same index in another block, and the lanes use different
+// addresses. If they all use one address, it is probably a flag.
 bool repeats_another_block(const Warp& warp, const Span& span, unsigned lane,
                            const Touch& earlier) {
     const uint32_t first = warp.grid.first_serial;
@@ -57,7 +57,7 @@ void report_race(Warp& warp, const Access& access, const Span& span, unsigned la
     const Instruction& other = *machine.sites[earlier.site()];
     const Location& here = warp.location_of(access.instruction);
     const bool same_launch = earlier.warp >= warp.grid.first_serial;
-    // What a library does within its own kernels, and within one warp, is its own business.
+    // Hazards inside a library's own kernels, or inside one warp of library code, are not reported.
     if (same_launch && access.instruction.has(Trait::library) && other.has(Trait::library) &&
         (is_warning(kind) || earlier.warp == warp.serial || here.line == 0)) {
         return;

@@ -8,14 +8,14 @@ namespace sim {
 
 struct Machine;
 
-// A lane's access against an earlier thread's, and against an earlier copy. `only_by_scope` says
-// that both are atomic, but one of them only within its block.
+// A race of a lane with an earlier thread, or with an earlier copy. `only_by_scope` says that both
+// accesses are atomic, but one of them only within its block.
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,
                  const Touch& earlier, FindingKind kind, bool only_by_scope);
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,
                  const Transfer& earlier);
 
-// A copy against an earlier thread's access at `offset`, and against an earlier copy.
+// A race of a copy with an earlier thread's access at `offset`, or with an earlier copy.
 void report_race(Machine& machine, const Region& region, const Transfer& transfer,
                  const Touch& earlier, uint64_t offset);
 void report_race(Machine& machine, const Region& region, const Transfer& transfer,

@@ -63,7 +63,7 @@ struct RaceShadow {
     unsigned cell_bits = 0;
     // The stamp of the newest access of each sort in any cell; see `Checker::stamp`.
     uint32_t newest_write = 0, newest_atomic = 0, newest_sharer = 0;
-    // Most reads meet no write before the next barrier, and are then dropped unseen.
+    // Most reads are followed by a barrier before any write. They are then dropped with no check.
     std::vector<PendingRead> pending_reads;
     std::vector<Transfer> transfers;
 };

@@ -1,7 +1,7 @@
 // Two accesses to the same bytes conflict if one writes, unless one is atomic and the other is
-// atomic or volatile. So `volatile` alone excuses nothing, but these count as atomic: a volatile
-// load that a loop waits on, a volatile store after a fence, and a load that seeds an atomic.
-// An atomic of block scope, such as atomicAdd_block, is not atomic for other blocks.
+// atomic or volatile. So two volatile accesses do conflict. These count as atomic: a volatile load
+// that a loop waits on, a volatile store after a fence, and a load that gives the first guess for
+// an atomic. An atomic of block scope, such as atomicAdd_block, is not atomic for other blocks.
 #include "checks/races.h"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t kTransfersToRemember = 256;
 constexpr size_t kMostPendingReads = 8192;
-// Of about 1 KiB each, for a call that checks only a sample of blocks.
+// Bounds the race records of a call that checks only a sample. A page takes about 1 KiB.
 constexpr size_t kMostSampledPages = 1 << 16;
 
 bool is_atomic(AccessKind kind) { return kind >= AccessKind::atomic_read; }
@@ -87,8 +87,9 @@ class Checker {
     }
 
   private:
-    // Accesses stamped below the horizon are ordered before this one. A shared region goes by
-    // time, since only one block uses it at once, and a global region by the warp's serial number.
+    // An access with a stamp below the horizon is ordered before this one. In shared memory the
+    // stamp is the time, because only one block uses the region at once. In global memory it is the
+    // serial number of the warp.
     static uint32_t stamp(const Touch& touch) { return kShared ? touch.time : touch.warp; }
     bool recent(const Touch& touch) const { return stamp(touch) >= horizon_; }
 
@@ -134,7 +135,7 @@ class Checker {
             Sharers* sharers = shadow_.sharers.obtain(cell, pages_left_);
             if (!sharers) return;
             auto& [newer, older] = *sharers;
-            // An access from another block is the better witness: no barrier can excuse it.
+            // Prefer to keep an access from another block, because no barrier can order it.
             if (newer.warp != touch.warp && (kShared || !block.has_warp(newer.warp) ||
                                              !recent(older) || block.has_warp(older.warp))) {
                 older = newer;
@@ -147,7 +148,7 @@ class Checker {
         Touch unrecorded{};
         Touch* recorded = shadow_.writers.obtain(cell, pages_left_);
         Touch& write = recorded ? *recorded : unrecorded;
-        // Storing -1 over poison is a change.
+        // Storing -1 in unwritten memory counts as a change, although the bytes are the same.
         const bool harmless =
             unchanged && span_.region->states.at(span_.offsets[lane]) != kUnwritten;
         const bool contested = against(write, lane, unchanged);
@@ -168,7 +169,8 @@ class Checker {
         against(older, lane, harmless);
     }
 
-    // Whoever draws the last ticket from a counter has seen every other draw, and may reset it.
+    // The thread that gets the last value from an atomic counter comes after all the other updates,
+    // so it may reset the counter with a plain store.
     bool drew_ticket(const Touch& touch, unsigned lane) const {
         return warp_.grid.machine.sites[touch.site()]->has(Trait::result_used) &&
                synchronized_with(warp_, lane, touch.warp, touch.lane(), touch.time);

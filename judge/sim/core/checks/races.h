@@ -45,7 +45,7 @@ void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
                     std::span<const uint64_t> concurrent);
 // Forgets the earlier accesses if their serial numbers or their memory would grow too large.
 void make_room_for(Machine& machine, const Launch& launch);
-// Starts afresh, as if everything so far had been synchronised.
+// Forgets every access, as if everything so far had been synchronised.
 void forget_accesses(Machine& machine);
 
 }  // namespace sim

@@ -13,7 +13,7 @@ BarrierForm form_of(const Instruction& instruction) {
     return std::bit_cast<BarrierForm>(instruction.modifiers);
 }
 
-// The compiler may copy one barrier of the source, so it is the lines that must agree.
+// The compiler may make several copies of one barrier, so we compare source lines.
 bool diverge(const Instruction& a, const Instruction& b) {
     return form_of(a).aligned && form_of(b).aligned && a.location != b.location &&
            a.location->line && b.location->line;

@@ -48,7 +48,7 @@ void Block::start(uint64_t linear_index, uint64_t check_limit) {
                 static_cast<uint32_t>(index / shape.x % shape.y),
                 static_cast<uint32_t>(index / shape.x / shape.y)};
     first_serial = grid.first_serial + index * warp_count_;
-    // The clock runs on from the block before, whose accesses to shared memory thus look old.
+    // The clock continues from the previous block, so that block's shared accesses count as old.
     clock = {.now = clock.now + 1, .last_barrier = clock.now + 1};
     exited_before_barrier = false;
     live_warps_ = kAllLanes >> (kWarpSize - warp_count_);

@@ -56,8 +56,8 @@ class Block {
         uint32_t expected_threads = 0;      // 0 for all that have not exited.
         uint32_t threads = 0, votes = 0;
         Knowledge knowledge = 0;
-        const Instruction* instruction = nullptr;  // The first that a thread arrived by,
-        unsigned thread = 0;                       // and that thread.
+        const Instruction* instruction = nullptr;  // That of the first thread to arrive.
+        unsigned thread = 0;                       // The index of that thread.
     };
 
     Region* add_reserved(uint32_t window);
@@ -74,7 +74,7 @@ class Block {
 
     const uint32_t warp_count_;
     uint32_t live_warps_ = 0;                      // One bit for each.
-    uint32_t barriers_in_use_ = 0;                 // Likewise.
+    uint32_t barriers_in_use_ = 0;                 // One bit for each.
     std::vector<std::unique_ptr<Region>> shared_;  // By window.
     std::vector<Region*> shared_in_use_;
     Barrier barriers_[kBarriers];

@@ -1,5 +1,5 @@
-// Blocks run one at a time. One that waits is suspended and the next is started, for as
-// long as a real GPU could hold them all.
+// Blocks run one at a time. If a block waits, it is suspended and the next one starts, up to the
+// number of blocks that a real GPU could hold.
 #include "exec/grid.h"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ constexpr uint64_t kWorkspaceBytes = 16;
 // How many warp instructions run on one host thread, to estimate the work of a block.
 constexpr uint64_t kTrialWork = 10'000;
 
-// Those of an H100, which holds more blocks at once than the GPUs that learners have.
+// The limits of an H100, which holds more blocks at once than the GPUs that learners have.
 constexpr size_t kMultiprocessors = 132, kBlocksPerMultiprocessor = 32,
                  kWarpsPerMultiprocessor = 64;
 
@@ -199,7 +199,7 @@ void Grid::fail_deadlock() const {
         warp.paths(), {}, [](const Path& each) { return each.state != Path::State::yielded; });
     const char* variant = "loop";
     if (launch.kernel->entry->communicates)
-        variant = next_block_ < launch.grid.volume() ? "later_blocks" : "wait";
+        variant = next_block_ < end_block_ ? "later_blocks" : "wait";
     warp.fail(
         *path.next, Outcome::timeout,
         {FindingKind::deadlock, variant, {{"thread", thread_name(warp, first_lane(path.lanes))}}});

@@ -59,8 +59,9 @@ class Grid {
     const Launch& launch;
     const bool checked;  // Whether the call gives every check to every block.
     Observer* const observer;
-    // A kernel that can tell the order of its threads must not get away with relying on it, so
-    // its warps and its last few blocks run backward. The cost model wants the likely order.
+    // If a kernel can see the order of its threads, its warps and its last few blocks run backward.
+    // An answer that relies on the order then comes out wrong. This is off for the cost model,
+    // which needs the usual order.
     const bool contrary;
     // These two are set when it shares the blocks with other host threads.
     Footprint* footprint = nullptr;
@@ -84,7 +85,7 @@ class Grid {
     bool tracks_unknown = false;    // Taints follow unknown values; see sampling/unknown.h.
     bool writes_unknown = false;    // Whatever is written to global memory is unknown.
     bool warps_stop_alone = false;  // See Block::stop_checks.
-    // A block with no checks could order two checked ones, by flags and fences that nobody records.
+    // A block with no checks could order two checked blocks, by fences that are not recorded.
     bool may_pass_on_fences = false;
     bool partly_checked = false;  // Some warp has run without checks.
 

@@ -37,7 +37,7 @@ void end(Capture& capture) {
     std::erase_if(captures(), [](const auto& other) { return other->ended; });
 }
 
-// Whether every node leads to the origin stream's frontier.
+// Whether every node is an ancestor of the last nodes of the stream that began the capture.
 bool is_joined(const Graph& graph, const NodeHandles& frontier) {
     std::set<cudaGraphNode_t> followed(frontier.begin(), frontier.end());
     for (const auto& [handle, node] : graph.nodes)

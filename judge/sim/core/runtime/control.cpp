@@ -1,5 +1,5 @@
-// The judge's side of the simulator: the functions behind judge/sim/control.py. Those that can
-// refuse return the reason, or else null.
+// The functions that judge/sim/control.py calls. Those that can refuse a request return the reason,
+// or null on success.
 #include <stdexcept>
 
 #include "cost/counters.h"

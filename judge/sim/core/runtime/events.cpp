@@ -95,7 +95,8 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t first, cudaEvent_t last)
         require(start.reached_ms && end.reached_ms &&
                     !((start.flags | end.flags) & cudaEventDisableTiming),
                 cudaErrorInvalidResourceHandle);
-        // Only the end can be late: a start in another stream has long been reached.
+        // Only the end event can be unfinished. We assume that a start in another stream has been
+        // reached.
         require(state().scheduler.poll({end.marker}), cudaErrorNotReady);
         state().scheduler.complete({start.marker});
         *ms = *end.reached_ms - *start.reached_ms;

@@ -12,7 +12,7 @@ struct Event {
     std::shared_ptr<double> reached_ms = {};  // Null until it has been recorded.
     CapturePoint captured = {};               // Set if it was last recorded during a capture.
 
-    // The work that records it afresh. The caller queues that, and sets `marker`.
+    // Returns the work that records the event again. The caller queues it and sets `marker`.
     Marker rearm() {
         captured = {};
         return {reached_ms = std::make_shared<double>()};

@@ -46,7 +46,8 @@ bool Gpu::set(const std::string& property, const std::string& value) {
 
 namespace {
 
-// Calls `visit(attribute, field, value)` for each property that is both. The rest read as 0.
+// Calls `visit(attribute, field, value)` for each property that is both an attribute and a field.
+// Other properties read as 0.
 template <class Visit>
 void each_property(cudaDeviceProp& p, Visit visit) {
     const Gpu& gpu = state().gpu;
@@ -108,7 +109,7 @@ void each_property(cudaDeviceProp& p, Visit visit) {
     visit(cudaDevAttrSingleToDoublePrecisionPerfRatio, legacy.singleToDoublePrecisionPerfRatio, 2);
 }
 
-// Remembered so that they read back. Only the size of the heap has an effect.
+// These are stored so that a program can read them back. Only the size of the heap has an effect.
 struct Settings {
     unsigned flags = cudaDeviceMapHost;
     cudaFuncCache cache = cudaFuncCachePreferNone;
@@ -189,7 +190,7 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
     });
 }
 
-// On a GPU it would free the judge's buffers too, so with those about it is the submission's bug.
+// On a GPU it would free the arguments of solve too, so calling it from solve is an error.
 cudaError_t cudaDeviceReset() {
     const auto reset = [] {
         abandon_captures();
@@ -246,7 +247,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
     return api([&] { fail(peer ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported); });
 }
 
-// These steer a cache, the banks or a profiler, and change no result on a real GPU either.
+// These control a cache, the banks or a profiler. They change no result on a real GPU either.
 cudaError_t cudaCtxResetPersistingL2Cache() {
     return api([] {});
 }
@@ -260,7 +261,7 @@ extern "C" cudaError_t cudaProfilerStop() {
     return api([] {});
 }
 
-// It only fills in a struct, and is called on the way to the texture calls that are refused.
+// It only fills in a struct. Programs call it before the texture calls, which are unsupported.
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                             cudaChannelFormatKind kind) {
     return {x, y, z, w, kind};

@@ -35,7 +35,7 @@ struct Gpu {
     bool set(const std::string& property, const std::string& value);
 };
 
-// As cudaDeviceSetLimit has left it.
+// The value that cudaDeviceSetLimit set.
 uint64_t device_heap_bytes();
 
 }  // namespace sim::runtime

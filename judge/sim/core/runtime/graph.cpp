@@ -77,7 +77,7 @@ OperationIds enqueue(const Graph& graph, OperationId start) {
     return all;
 }
 
-// The API's way to return a list: with no array only its length, else as much as fits.
+// How the API returns a list: its length if there is no array, and otherwise as much as fits.
 void list(const NodeHandles& found, cudaGraphNode_t* array, size_t* length) {
     const size_t room = output(length);
     for (size_t i = 0; array && i < room; ++i) array[i] = i < found.size() ? found[i] : nullptr;

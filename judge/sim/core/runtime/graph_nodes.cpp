@@ -203,7 +203,7 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) 
     return api([&] { output(type) = type_of(graph_holding(node)[node].action); });
 }
 
-// The arguments stay the node's own, as on the real runtime.
+// The node still owns the arguments, as in the real runtime.
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, cudaKernelNodeParams* kernel) {
     return api([&] {
         Node& node = graph_holding(handle)[handle];

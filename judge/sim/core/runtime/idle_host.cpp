@@ -15,7 +15,7 @@ namespace {
 constexpr useconds_t kTickMicroseconds = 4000;
 // Processor time, so that a busy machine does not hide a missing synchronisation.
 constexpr double kPatienceSeconds = 0.05;
-// For where /proc cannot be read.
+// Used if /proc cannot be read.
 constexpr int kPatienceTicks = 250;
 
 struct Issuer {

@@ -1,6 +1,6 @@
 // Queued work runs when the host waits for it through the API. A host can also wait on a flag that
-// a callback sets, or that a kernel writes to mapped memory. So the GPU catches up whenever the
-// thread that last gave it work is asleep, or has computed for a while without calling it.
+// a callback sets, or that a kernel writes to mapped memory. So queued work also runs when the
+// thread that last queued work is asleep, or has computed for a while with no runtime call.
 #pragma once
 
 namespace sim::runtime {

@@ -14,11 +14,11 @@ namespace {
 constexpr int64_t kLanes = 32;
 constexpr int64_t kRegisterFiles = 4, kRegisterGranule = 256, kSharedGranule = 128;
 
-// A cooperative grid that was sized for a large real GPU is no bug, so it runs on this small one.
+// A cooperative grid that was sized for a large real GPU is not a bug, so we allow it.
 constexpr int64_t kLargeGpuMultiprocessors = 192;
 constexpr int64_t kHopperSharedPerBlock = 227 << 10;
 
-// Toolkit 13 was seen to answer so on a real GPU. For 12 this follows the documentation.
+// A real GPU gave this error with toolkit 13. For toolkit 12 it follows the documentation.
 constexpr cudaError_t kBadDimensions =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
@@ -33,7 +33,7 @@ thread_local std::vector<Configuration> configurations;
 
 int64_t round_up(int64_t value, int64_t step) { return (value + step - 1) / step * step; }
 
-// ptxas has not always been asked. A kernel with no count is taken to be light.
+// If the count from ptxas is missing, we assume that the kernel uses few registers.
 int64_t registers_of(const Kernel& kernel) { return kernel.registers ? kernel.registers : 32; }
 
 int64_t warps_that_registers_allow(const Kernel& kernel) {
@@ -68,7 +68,7 @@ int64_t resident_blocks(const HostKernel& function, int64_t threads, uint64_t dy
 
 void require_shared_memory(int64_t bytes) {
     const int64_t limit = state().gpu.shared_per_block_optin;
-    // A limit that the judge has changed is that of a particular GPU, and holds as it is.
+    // If the judge has changed the limit, it describes one particular GPU, and more is an error.
     if (limit == Gpu{}.shared_per_block_optin && bytes > limit && bytes <= kHopperSharedPerBlock)
         fail(
             cudaErrorInvalidValue,
@@ -83,7 +83,7 @@ bool fits_the_gpu(Dim3 grid, Dim3 block) {
            block.z <= Gpu::kMaxBlockZ && block.volume() && block.volume() <= threads;
 }
 
-// A refused launch spoils the capture that it was meant for.
+// A refused launch invalidates its stream's capture.
 void submit_launch(const void* stub, const Configuration& shape, void** arguments,
                    bool cooperative) {
     Stream& stream = stream_of(shape.stream);
@@ -197,7 +197,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* stub, dim3 grid, dim3 block,
     return launch(stub, grid, block, arguments, dynamic_shared, stream, true);
 }
 
-// Attributes other than these two only loosen the order or hint at scheduling.
+// The other attributes only relax the order of launches or give hints for scheduling.
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* stub,
                                 void** arguments) {
     return api([&] {

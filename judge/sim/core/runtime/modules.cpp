@@ -82,7 +82,7 @@ void** __cudaRegisterFatBinary(void* fat_binary) {
 
 void __cudaRegisterFatBinaryEnd(void**) {}
 
-// A program lives as long as the device. A library loaded in its place registers afresh.
+// A program lives as long as the device. A library that replaces it registers itself again.
 void __cudaUnregisterFatBinary(void**) {}
 
 char __cudaInitModule(void**) { return 1; }

@@ -8,7 +8,7 @@ using namespace sim::runtime;
 namespace {
 
 struct Pool {
-    // The reuse policies are ints that start on; the threshold is 64 bits wide.
+    // The reuse policies are ints that start as 1. The threshold has 64 bits.
     uint64_t settings[cudaMemPoolAttrReleaseThreshold + 1] = {0, 1, 1, 1, 0};
 };
 

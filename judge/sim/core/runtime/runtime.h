@@ -1,4 +1,4 @@
-// The state that all of the CUDA runtime's calls share, and the frame in which each of them runs.
+// The state that all of the CUDA runtime's calls share, and the wrapper that each call runs in.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -64,7 +64,8 @@ inline void raise_fault() { require(state().fault == cudaSuccess, state().fault)
 template <class T>
 T& output(T* pointer) {
     require(pointer != nullptr);
-    // The C library touches it first: a crash there is the caller's, and one here would be ours.
+    // The C library touches it first. A crash there is blamed on the caller, but a crash in this
+    // library would look like a bug of the simulator.
     static auto* volatile const copy = &std::memcpy;
     char first;
     copy(&first, pointer, 1);
@@ -87,7 +88,7 @@ enum class AfterFault { fails, works };
 
 cudaError_t run_call(AfterFault after_fault, void (*body)(void*), void* closure);
 
-// Runs an API call's body under the lock. What it fails with becomes the thread's last error.
+// Runs an API call's body under the lock. If it fails, the error becomes the thread's last error.
 template <class Body>
 cudaError_t api(Body body, AfterFault after_fault = AfterFault::fails) {
     return run_call(after_fault, [](void* closure) { (*static_cast<Body*>(closure))(); }, &body);

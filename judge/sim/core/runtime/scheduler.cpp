@@ -8,7 +8,7 @@
 namespace sim::runtime {
 namespace {
 
-// What events measure. It is repeatable and grows with the work, but it is not the cost model.
+// The time that events measure. It is repeatable and grows with the work. It is not the cost model.
 constexpr double kMsPerOperation = 2e-3, kMsPerWarpInstruction = 2.5e-8, kMsPerByte = 1e-8;
 
 cudaError_t error_of(Outcome outcome) {
@@ -144,7 +144,8 @@ void Scheduler::note_unawaited() const {
 }
 
 // Nothing has run since these copies were issued, so only the host can have changed their sources.
-// It may do so behind a host function, which can hold the stream back until the host is ready.
+// That is allowed if a host function comes first, because it can hold the stream until the host is
+// ready.
 void Scheduler::check_pinned_sources() {
     Set host_functions;
     for (size_t slot = 0; slot < window_.size(); ++slot) {
@@ -192,7 +193,7 @@ void Scheduler::run(size_t slot) {
     done_.set(slot);
 }
 
-// A GPU may run unordered work side by side, and so end a wait that is endless here.
+// A GPU may run unordered work at the same time, which could end a wait that is endless here.
 void Scheduler::excuse_deadlock(size_t slot) const {
     Findings& findings = state().device.findings();
     const auto stuck = std::ranges::find(findings.all(), FindingKind::deadlock, &Finding::kind);

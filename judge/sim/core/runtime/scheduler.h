@@ -1,8 +1,8 @@
 // Queued work, and the order in which it runs.
 //
-// Nothing runs until the host waits for it, and then only what that wait depends on. So a host
-// that reads a result too early always sees the old data. Work that no dependency orders is
-// named to the device as concurrent, and its race check does the rest.
+// Nothing runs until the host waits for it, and then only what that wait depends on. So a host that
+// reads a result too early always sees the old data. The device is told which operations have no
+// order between them, and checks those for races.
 #pragma once
 
 #include <bitset>
@@ -31,7 +31,7 @@ class Scheduler {
     size_t unfinished() const { return window_.size() - done_.count(); }
 
     // Called before a drain that the host did not ask for. Remembers the first unfinished work
-    // whose result the host could have tried to read, as a lead on a wrong answer.
+    // whose result the host could have tried to read. That may explain a wrong answer.
     void note_unawaited() const;
 
     bool checks_races = false;

@@ -15,7 +15,7 @@ struct Streams {
     Handles<cudaStream_t, Stream, cudaErrorInvalidResourceHandle> created;
     uint64_t created_count = 0;
     Stream legacy;
-    OperationIds blocking_work;  // What blocking streams were given since the legacy one's last.
+    OperationIds blocking_work;  // Queued in blocking streams since the last legacy work.
 };
 
 Streams& streams() { return immortal<Streams>(); }

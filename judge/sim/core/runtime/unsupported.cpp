@@ -1,5 +1,5 @@
-// Calls that exist so that a file which names them loads, and that say what is missing if they are
-// reached.
+// Unsupported calls. They exist so that a file which names them can load. If one is called, it
+// reports the missing feature.
 #include "runtime/runtime.h"
 
 namespace sim::runtime {
@@ -10,7 +10,7 @@ static cudaError_t refuse(const char* feature, const char* call) {
         [&] { fail(cudaErrorNotSupported, {FindingKind::unsupported, "runtime_call", fields}); });
 }
 
-// The arguments are never read, so each takes the call's symbol without its declaration.
+// The arguments are never read, so each function takes only the symbol of the real call.
 #define REFUSE(feature, call)               \
     cudaError_t refuse_##call() asm(#call); \
     cudaError_t refuse_##call() { return refuse(feature, #call); }
