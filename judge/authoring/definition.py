@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from judge.authoring.reach import weak_reach
 from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
 from judge.grading.correctness.suite import TestSuite
@@ -26,7 +27,7 @@ def solution_files(problem: Problem, verdict: Verdict) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix in LANGUAGES)
 
 
-def complaints(problem: Problem) -> dict[str, str]:
+def complaints(problem: Problem, *, quick: bool = False) -> dict[str, str]:
     """By subject. The text is empty where nothing is wrong."""
     suite = TestSuite(problem, 0)
     sections = {
@@ -35,6 +36,8 @@ def complaints(problem: Problem) -> dict[str, str]:
         "worked example": _wrong_example(suite),
         "tolerance": _lax_tolerance(problem, [*suite.small_cases(), *suite.medium_cases()]),
     }
+    if not quick:
+        sections["reach"] = weak_reach(suite)
     return {subject: "; ".join(found) for subject, found in sections.items()}
 
 

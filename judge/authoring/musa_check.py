@@ -1,5 +1,6 @@
 """Trying the MUSA back end on a real SDK and GPU, which the judge's own tests cannot."""
 
+import dataclasses
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,11 +8,13 @@ from pathlib import Path
 from judge.authoring.verify import Check, summary
 from judge.errors import JudgeError
 from judge.grading.compile.checks import check_build
-from judge.grading.session import submit
+from judge.grading.request import JudgeRequest, ProblemId, Rules
+from judge.grading.session import Session, submit
 from judge.problem.catalogue import baseline
 from judge.problem.model import Problem
 from judge.result import Verdict
 from judge.runner.backends.musa import find_musa_backend
+from judge.runner.targets import choose_targets
 from judge.toolchain.mcc import NO_SDK, compile_musa, find_sdk
 from judge.toolchain.source import Source
 
@@ -35,9 +38,8 @@ _SAMPLES: tuple[tuple[str, dict[str, str], tuple[Verdict, ...], str], ...] = (
     ("an oversized block", {"block": "8192"}, (Verdict.RUNTIME_ERROR,), "failed_launch"),
     ("freeing an argument", {"before": "musaFree(C);"}, (Verdict.MEMORY_ERROR,), "bad_free"),
     (
-        # Past what the simulator takes beside a GPU, so that only the GPU can report it.
         "a kernel's fault",
-        {"before": "if (N > 80000) C = nullptr;"},
+        {"before": "C = nullptr;"},
         (Verdict.RUNTIME_ERROR, Verdict.MEMORY_ERROR),
         "device_fault",
     ),
@@ -80,10 +82,17 @@ def _baselines(problem: Problem) -> list[Path]:
 
 
 def _check_samples(problem: Problem) -> Iterator[Check]:
-    with tempfile.TemporaryDirectory(prefix="judge-musa-") as folder:
+    """Without the simulator beside the GPU, which would often report the fault first."""
+    session = Session(
+        choose=lambda *wanted: dataclasses.replace(choose_targets(*wanted), checker=None)
+    )
+    with session, tempfile.TemporaryDirectory(prefix="judge-musa-") as folder:
         file = Path(folder, "sample.mu")
         for subject, changes, verdicts, kind in _SAMPLES:
             file.write_text(_VECTOR_ADD.format_map(_SOUND | changes), encoding="utf-8")
-            result = submit(problem, file, device="musa", seed=0, speed=False)
+            request = JudgeRequest(
+                ProblemId.of(problem), Source.load(file), 0, "musa", Rules(speed=False)
+            )
+            result = session.judge(request)
             met = result.verdict in verdicts and kind in ("", result.findings[0].kind)
             yield Check(problem.slug, subject, met, summary(result))

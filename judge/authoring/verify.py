@@ -61,6 +61,9 @@ class Expectation:
         if result.verdict is Verdict.UNSUPPORTED and result.findings[0].kind == Kind.NEEDS_GPU:
             return Check(self.problem.slug, subject, False, "it needs a GPU", skipped=True)
         met = self._met(result)
+        short = [found.message for found in result.findings if found.kind == Kind.NOT_REACHED]
+        if met and short and rules.full_size and (self.tier or self.file.name == "baseline.cu"):
+            return Check(self.problem.slug, subject, False, f"It must reach the limits. {short[0]}")
         detail = summary(result) if met else sentence(summary(result)) + self._advice(result)
         return Check(self.problem.slug, subject, met, detail)
 
@@ -125,8 +128,8 @@ def expectations(problem: Problem) -> list[Expectation]:
     return expected
 
 
-def check_definition(problem: Problem) -> list[Check]:
-    found = complaints(problem).items()
+def check_definition(problem: Problem, *, quick: bool = False) -> list[Check]:
+    found = complaints(problem, quick=quick).items()
     return [Check(problem.slug, subject, not text, text) for subject, text in found]
 
 
@@ -142,7 +145,7 @@ def verify_problems(
     choose_backend(device).versions()  # a missing compiler is one error, not one for each file
     jobs = jobs or min(len(os.sched_getaffinity(0)), 8)
     for problem in problems:
-        yield from check_definition(problem)
+        yield from check_definition(problem, quick=quick)
         for seed in seeds:
             yield from _judge_files(problem, device, seed, jobs, quick)
 

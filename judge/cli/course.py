@@ -91,10 +91,10 @@ def _print_track(track: "Track", rows: "list[tuple[Entry, Progress]]") -> None:
 @options.problem
 def show(problem: str | None) -> None:
     """Show a problem's statement."""
-    from judge.files.text import read_text
+    from judge.report.statement import statement
     from judge.report.terminal import show_markdown
 
-    show_markdown(read_text(named_problem(problem).folder / "spec.md"), sys.stdout)
+    show_markdown(statement(named_problem(problem)), sys.stdout)
 
 
 @click.command()

@@ -56,14 +56,13 @@ def watch(
 
 def _watch(session: "Session", name: str, file: str | None, settings: Settings) -> bool:
     """Returns whether to go on to the next problem."""
-    from judge.files.text import read_text
     from judge.grading.request import random_seed
     from judge.learning.workspace import start_solution
+    from judge.report.statement import statement
     from judge.report.terminal import show_markdown
 
     typed = [name, *filter(None, [file])]
     problem, file = problem_and_file(name, file)
-    statement = read_text(problem.folder / "spec.md")
     if new := file is None and _not_begun(problem):
         start_solution(problem, "cuda")
     seed, include = random_seed(), settings.include  # one seed, so that each save reuses the cases
@@ -76,7 +75,7 @@ def _watch(session: "Session", name: str, file: str | None, settings: Settings) 
             judged, path, solved = saved, saved[0], False
             click.clear()
             if new:  # something to read while the first run builds the simulator
-                show_markdown(statement, sys.stdout)
+                show_markdown(statement(problem), sys.stdout)
                 click.echo(f"\nWrite your solution in {path}, and save it.\n")
             try:
                 result = judge_and_record(session, problem, str(path), settings, seed)
@@ -96,7 +95,7 @@ def _watch(session: "Session", name: str, file: str | None, settings: Settings) 
             if key == "h":
                 give_hint(problem)
             elif key == "s":
-                show_markdown(statement, sys.stdout)
+                show_markdown(statement(problem), sys.stdout)
             else:
                 click.echo("Not accepted yet. To skip it, quit and run judge watch PROBLEM.")
             click.echo()

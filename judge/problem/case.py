@@ -11,9 +11,9 @@ from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.model import Array, Problem, Scalar, Sizes
 from judge.problem.patterns import Draw, Values
 from judge.problem.reference import Reference
-from judge.problem.tolerance import Approx
+from judge.problem.tolerance import Approx, all_whole, for_fewer_terms
 
-PLANTED_VALUES = 5  # zero, one, minus one, and the two ends of the range
+PLANTED_VALUES = 9  # see _special_values
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,20 @@ def expand(reference: Reference, spec: CaseSpec) -> Case:
     """The same spec always gives the same case."""
     scalars, inputs, _ = draw_inputs(reference, spec)
     expected = reference.expect(spec.shape, scalars, inputs)
+    if spec.pattern == "few_nonzero" and _zeros_sum_to_nothing(reference):
+        nonzero = sum(np.count_nonzero(a) for a in inputs.values() if a.dtype.kind == "f")
+        expected = {
+            name: for_fewer_terms(answer, int(nonzero)) for name, answer in expected.items()
+        }
     return Case(reference.problem, spec, scalars, inputs, expected, reference)
+
+
+def _zeros_sum_to_nothing(reference: Reference) -> bool:
+    """Whether a term of the reference's sums is zero wherever the inputs are."""
+    sizes = reference.problem.example.sizes
+    scalars, inputs, _ = draw_inputs(reference, CaseSpec.of(sizes, EXAMPLE, 0))
+    zeros = {n: np.zeros_like(a) if a.dtype.kind == "f" else a for n, a in inputs.items()}
+    return not any(np.any(a.absolute) for a in reference.expect(sizes, scalars, zeros).values())
 
 
 def draw_inputs(
@@ -108,10 +121,19 @@ def _run(reference: Reference, spec: CaseSpec, index: int, array: Array, slack: 
     if drawn.size and (drawn.min() < low or drawn.max() > high):
         drawn = np.clip(drawn, low, high)
     values = np.ascontiguousarray(drawn, array.dtype)
+    special = _special_values(values, low, high) if spec.plants else ()
     for which, position, choice in spec.plants:
         if count and not array.pattern and which % len(reference.problem.inputs) == index:
-            planted = (0, 1, -1, low, high)[choice % PLANTED_VALUES]
-            values[position % count] = min(max(planted, low), high)
+            values[position % count] = min(max(special[choice % PLANTED_VALUES], low), high)
     if array.ascending:
         values.sort()
     return values
+
+
+def _special_values(values: Values, low: float, high: float) -> tuple[float, ...]:
+    """Whole numbers stay whole, because a problem may rely on that for an exact answer."""
+    minus_zero = -0.0 if low < 0 else 0
+    if values.dtype.kind != "f" or all_whole(values):
+        return 0, 1, -1, low, high, minus_zero, 0, 0, 0
+    subnormal = 3 * float(np.finfo(values.dtype).smallest_subnormal)
+    return 0, 1, -1, low, high, minus_zero, 1e-20, -1e-20, subnormal

@@ -1,17 +1,22 @@
-"""The fixed cases, whose shapes never depend on the seed: no common bug escapes by luck."""
+"""The fixed cases up to `simulated_work`.
+
+Their shapes never depend on the seed, so finding a common bug does not depend on luck.
+"""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from judge.problem.case import PLANTED_VALUES
 from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.model import Problem, Sizes
-from judge.problem.shapes import UNLIMITED, fill, fit
+from judge.problem.shapes import UNLIMITED, fit
+
+Choice = tuple[Sizes | None, str]  # a shape, if there is one, and a pattern
 
 EDGES = (1, 2, 3, 4, 5, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025, 2049, 4100)
 # Uneven shapes of several tiles, and even ones that take a solution's aligned path.
 _TILED = ((33, 17, 65), (64, 32, 96), (68, 132, 36), (131, 67, 35), (128, 128, 128), (256, 32, 128))
 _LARGE = 1 << 16
-_STRETCH = 8  # how many times `simulated_work` it may take to bring one size past _LARGE
 
 
 def example_specs(problem: Problem, seed: int) -> list[CaseSpec]:
@@ -22,51 +27,37 @@ def example_specs(problem: Problem, seed: int) -> list[CaseSpec]:
 
 
 def fixed_specs(problem: Problem, seed: int) -> list[CaseSpec]:
-    """The cases of up to `simulated_work`, from the least work to the most."""
-    return [s for s in _specs(problem, seed) if problem.work(s.shape) <= problem.simulated_work]
+    """From the least work to the most."""
+    longest = [*corners(problem, problem.simulated_work)]
+    chosen = [*_small(problem), *_large(problem), *longest, *problem.extra_cases]
+    chosen += [(sizes, precise_pattern(problem)) for sizes, _ in longest]
+    specs = [*as_specs(chosen, seed * 1000), *_planted(problem, seed * 1000 + 900)]
+    specs.sort(key=lambda spec: problem.work(spec.shape))
+    return [spec for spec in specs if problem.work(spec.shape) <= problem.simulated_work]
 
 
-def full_size_specs(problem: Problem, seed: int) -> list[CaseSpec]:
-    """The cases beyond `simulated_work`, up to the limits, from the least work to the most."""
-    return [s for s in _specs(problem, seed) if problem.work(s.shape) > problem.simulated_work]
-
-
-def _specs(problem: Problem, seed: int) -> list[CaseSpec]:
-    chosen = [*_small(problem), *_large(problem), *_corners(problem, problem.simulated_work)]
-    chosen += problem.extra_cases
-    chosen += [(sizes, problem.long_pattern) for sizes in stretched(problem)]
-    chosen += _corners(problem, UNLIMITED)
-    chosen.append((fill(problem, [UNLIMITED] * len(problem.sizes)), problem.long_pattern))
-    if problem.speed:
-        chosen.append((problem.speed.timed, problem.speed.pattern))
+def as_specs(chosen: Iterable[Choice], first_seed: int) -> list[CaseSpec]:
     distinct = dict.fromkeys((tuple(sizes.items()), pattern) for sizes, pattern in chosen if sizes)
-    specs = [CaseSpec(*pair, seed * 1000 + index) for index, pair in enumerate(distinct)]
-    return sorted(specs, key=lambda spec: problem.work(spec.shape))
+    return [CaseSpec(*pair, first_seed + index) for index, pair in enumerate(distinct)]
 
 
-def stretched(problem: Problem) -> list[Sizes]:
-    """Shapes that take one size past 65,535, where gridDim.y ends, at more than `simulated_work`.
-
-    The simulator tries them all the same, and gives up on one early if it runs long.
-    """
-    room = problem.simulated_work
-    shapes: list[Sizes] = []
-    for position, size in enumerate(problem.sizes):
-        wishes = [_LARGE + 67 if at == position else 2 for at in range(len(problem.sizes))]
-        sizes = fit(problem, wishes, keep=position)
-        if sizes and sizes[size.name] >= _LARGE and room < problem.work(sizes) <= _STRETCH * room:
-            shapes.append(sizes)
-    return shapes
+def precise_pattern(problem: Problem) -> str:
+    """For long cases that must also refuse a lower precision. Small integers would not."""
+    has_floats = any(array.dtype in ("float32", "float64") for array in problem.inputs)
+    sums_integers = problem.long_pattern == "integers" and "uniform" in problem.patterns
+    return "few_nonzero" if has_floats and sums_integers else problem.long_pattern
 
 
-def limits(problem: Problem) -> dict[str, int]:
-    """The largest value that each size can take."""
-    corners = [sizes for sizes, _ in _corners(problem, UNLIMITED) if sizes]
-    corners.append(fill(problem, [UNLIMITED] * len(problem.sizes)) or problem.example.sizes)
-    return {size.name: max(sizes[size.name] for sizes in corners) for size in problem.sizes}
+def _planted(problem: Problem, first_seed: int) -> Iterator[CaseSpec]:
+    """Every special value, in every input."""
+    inputs, count = range(len(problem.inputs)), len(problem.sizes)
+    plants = tuple((which, 3 * at + which, at) for which in inputs for at in range(PLANTED_VALUES))
+    for index, first in enumerate((37, 300) if plants else ()):
+        if sizes := fit(problem, [first, *[19] * (count - 1)], problem.simulated_work):
+            yield CaseSpec(tuple(sizes.items()), problem.patterns[0], first_seed + index, plants)
 
 
-def _small(problem: Problem) -> Iterator[tuple[Sizes | None, str]]:
+def _small(problem: Problem) -> Iterator[Choice]:
     count = len(problem.sizes)
     room = problem.simulated_work
     exact = itertools.cycle([problem.patterns[0], problem.long_pattern])
@@ -79,7 +70,8 @@ def _small(problem: Problem) -> Iterator[tuple[Sizes | None, str]]:
     if count > 1:
         for shape in _TILED:
             yield fit(problem, [shape[at % 3] for at in range(count)], room), next(exact)
-    for pattern in problem.patterns:
+    far = "constant" in problem.patterns and {"offset", "wide"} & {*problem.patterns}
+    for pattern in (*problem.patterns, *(["constant_far"] if far else [])):
         for first in (1, 37, 1100 if count == 1 else 70):
             wishes = [first, *(min(first, 6 + 13 * (at % 2)) for at in range(count - 1))]
             yield fit(problem, wishes, room), pattern
@@ -87,7 +79,7 @@ def _small(problem: Problem) -> Iterator[tuple[Sizes | None, str]]:
             yield fit(problem, [*(5 for _ in range(count - 1)), 300], room, count - 1), pattern
 
 
-def _large(problem: Problem) -> Iterator[tuple[Sizes | None, str]]:
+def _large(problem: Problem) -> Iterator[Choice]:
     """Just past 65,536 elements, where 16-bit indices and 256 blocks of 256 threads end."""
     count = len(problem.sizes)
     for narrow in (None, *range(count)):
@@ -107,7 +99,7 @@ def _large(problem: Problem) -> Iterator[tuple[Sizes | None, str]]:
                 break
 
 
-def _corners(problem: Problem, work: int) -> Iterator[tuple[Sizes | None, str]]:
+def corners(problem: Problem, work: int) -> Iterator[Choice]:
     """Each size as large as it gets with the others small."""
     for position in range(len(problem.sizes)):
         wishes = [UNLIMITED if at == position else 2 for at in range(len(problem.sizes))]

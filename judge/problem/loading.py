@@ -8,7 +8,17 @@ from pathlib import Path
 from judge.files.document import Field
 from judge.files.text import read_text
 from judge.problem.arguments import read_arguments, read_sizes
-from judge.problem.model import LIBRARIES, Array, Example, Harness, Problem, Sizes, Speed, Tier
+from judge.problem.model import (
+    LIBRARIES,
+    TECHNIQUES,
+    Array,
+    Example,
+    Harness,
+    Problem,
+    Sizes,
+    Speed,
+    Tier,
+)
 from judge.problem.signature import Signature
 
 FORMAT = 1
@@ -23,7 +33,7 @@ _REQUIRED = ("title", "signature", "sizes", "example")
 _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
     *("speed", "device_output", "libraries", "advice", "hints", "memory_cap"),
-    *("arrays", "harness", "links", "dynamic_parallelism", "untimed"),
+    *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
 )
 
 
@@ -51,7 +61,7 @@ def load_problem(folder: Path) -> Problem:
     libraries = tuple(item.choice(LIBRARIES) for item in listed("libraries"))
     links = top["links"].choice(["cublas"]) if "links" in top else None
     if "libraries" not in top:
-        libraries = (links,) if links else ("cub", "thrust")
+        libraries = (links,) if links else ()
     texts = [read_text(document.path), reference, *([harness.text] if harness else [])]
     advice = top["advice"].entries(known) if "advice" in top else {}
     problem = Problem(
@@ -76,7 +86,7 @@ def load_problem(folder: Path) -> Problem:
         cap_formula=top["memory_cap"].expression(names) if "memory_cap" in top else None,
         device_output=top["device_output"].flag() if "device_output" in top else True,
         libraries=libraries,
-        techniques=(),
+        techniques=_techniques(top),
         harness=harness,
         links=links,
         dynamic_parallelism="dynamic_parallelism" in top and top["dynamic_parallelism"].flag(),
@@ -100,6 +110,11 @@ def load_problem(folder: Path) -> Problem:
         extra_cases=tuple(_extra_case(item, problem, known) for item in listed("cases")),
         speed=_speed(top["speed"], problem, known) if "speed" in top else None,
     )
+
+
+def _techniques(keys: Mapping[str, Field]) -> tuple[str, ...]:
+    listed = keys["techniques"].items() if "techniques" in keys else []
+    return tuple(item.choice(TECHNIQUES) for item in listed)
 
 
 def _defines(reference: str, function: str) -> bool:
@@ -167,13 +182,17 @@ def _speed(field: Field, problem: Problem, patterns: list[str]) -> Speed:
     keys = field.record(["timed", "modelled", "tiers"], ["pattern"])
     tiers: list[Tier] = []
     for item in keys["tiers"].items():
-        tier = item.record(["name", "ratio", "witness"])
+        tier = item.record(["name", "ratio", "witness"], ["techniques"])
         name, ratio = tier["name"].text(), tier["ratio"].number()
         if not 0 < ratio < (tiers[-1].ratio if tiers else float("inf")):
             tier["ratio"].fail("ratios must be positive, and fall from each tier to the next")
         if any(earlier.name == name for earlier in tiers):
             tier["name"].fail(f"two tiers are named {name}; rename one")
-        tiers.append(Tier(name, float(ratio), tier["witness"].text()))
+        if "techniques" in tier and not tiers:
+            tier["techniques"].fail(
+                "every solution must reach the pass mark, so move this to the top level"
+            )
+        tiers.append(Tier(name, float(ratio), tier["witness"].text(), _techniques(tier)))
     if not tiers:
         keys["tiers"].fail("list at least the pass mark")
     return Speed(

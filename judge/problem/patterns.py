@@ -109,10 +109,30 @@ def tiny(draw: Draw) -> Values:
     return draw.between(-2, 2) if draw.whole else uniform(draw) * np.float32(1e-6)
 
 
+def constant_far(draw: Draw) -> Values:
+    """One value that is large and not round, such as 99.9. A one-pass variance goes negative."""
+    return np.full(draw.count, draw.high - (draw.high - draw.low) * draw.rng.uniform(2e-4, 2e-2))
+
+
+def few_nonzero(draw: Draw) -> Values:
+    """Zeros, and a few values that need all of float32's bits. Some are at both ends.
+
+    A long sum of these rounds only a few times, so it can be held to a tight bound. Small integers
+    would also sum exactly in half precision or TF32, and these do not.
+    """
+    if draw.whole or draw.count < 16:
+        return integers(draw)
+    values = np.zeros(draw.count, np.float32)
+    places = [*range(-4, 4), *draw.rng.integers(draw.count, size=8)]
+    values[places] = draw.rng.uniform(*draw.ordinary(), len(places))
+    return values
+
+
 PATTERNS: dict[str, Pattern] = {
     pattern.__name__: pattern
     for pattern in (
         *(uniform, integers, wide, negative, offset),
         *(constant, spike_first, spike_last, ramp, tiny),
+        *(constant_far, few_nonzero),
     )
 }

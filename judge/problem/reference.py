@@ -108,7 +108,9 @@ class Reference:
 
         if array.dtype == "uint64":
             value = value.astype(np.uint64)
-        return Approx(value.reshape(-1), bound(approx.absolute), bound(approx.relative))
+        return Approx(
+            value.reshape(-1), bound(approx.absolute), bound(approx.relative), approx.terms
+        )
 
     def _call(self, name: str, arguments: Mapping[str, Any]) -> Any:
         for wanted in self._wants[name]:

@@ -56,7 +56,8 @@ PYTHON_LANGUAGES = tuple(_LANGUAGES)
 
 
 def takes_python(problem: Problem) -> bool:
-    return not (problem.is_traced or problem.links)
+    """Not if it is about host code, or about a technique that only CUDA C++ shows."""
+    return not (problem.is_traced or problem.links or problem.techniques)
 
 
 def python_starter(problem: Problem, language: str) -> str:
@@ -64,7 +65,7 @@ def python_starter(problem: Problem, language: str) -> str:
     if language not in _LANGUAGES:
         raise UsageError(f"There is no starter in {language}; use {' or '.join(_LANGUAGES)}.")
     if not takes_python(problem):
-        raise UsageError(f"{problem.slug} is about host code in C++; use cuda or musa.")
+        raise UsageError(f"{problem.slug} is about CUDA C++; use cuda or musa.")
     template, array_type = _LANGUAGES[language]
     parameters = problem.signature.parameters
     names = {p.name: _identifier(p.name) for p in parameters}

@@ -4,6 +4,7 @@ A reference returns a plain array where the answer is exact, and `Approx` where 
 matters. The functions here derive a bound from what was computed, never from a constant.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,7 @@ class Approx:
     value: Values
     absolute: Values | float = 0.0
     relative: Values | float = 0.0
+    terms: int = 0  # if `absolute` is the bound of a plain sum, how many terms that sum has
 
 
 def rounded(value: Values, roundings: float = 4, unit: float = FLOAT32) -> Approx:
@@ -37,8 +39,15 @@ def summed(value: Values, magnitude: Values | float, length: int, *, whole: bool
     """
     bound = (length + 4) * FLOAT32 * magnitude
     if whole and np.max(magnitude, initial=0) <= EXACT_FLOAT32:
-        bound = np.minimum(bound, 0.25)
-    return Approx(value, absolute=bound)
+        return Approx(value, absolute=np.minimum(bound, 0.25))
+    return Approx(value, absolute=bound, terms=int(length) if np.ndim(length) == 0 else 0)
+
+
+def for_fewer_terms(answer: Approx, nonzero: int) -> Approx:
+    """The bound of a sum in which at most `nonzero` terms are not zero. Adding zero is exact."""
+    if answer.terms <= nonzero:
+        return answer
+    return Approx(answer.value, answer.absolute * ((nonzero + 4) / (answer.terms + 4)))
 
 
 def all_whole(*arrays: Values) -> bool:
@@ -85,14 +94,18 @@ def _inexact(expected: Approx) -> bool:
     return any(isinstance(b, np.ndarray) or b for b in (expected.absolute, expected.relative))
 
 
-def compare(expected: Approx, got: Values) -> Comparison:
-    """Check every element of a flat array."""
+def compare(
+    expected: Approx, got: Values, ranges: Iterable[tuple[int, int]] | None = None
+) -> Comparison:
+    """Check every element of a flat array, or only those in the `ranges` [start, end)."""
+    ranges = [(0, got.size)] if ranges is None else ranges
     wrong, worst = [np.empty(0, np.int64)], 0.0
-    for start in range(0, got.size, _CHUNK):
-        where = slice(start, start + _CHUNK)
+    for where in (
+        slice(at, min(at + _CHUNK, end)) for low, end in ranges for at in range(low, end, _CHUNK)
+    ):
         ratios = error_ratios(expected, got[where], where)
         largest = float(ratios.max())
         worst = max(worst, largest)
         if largest > 1:
-            wrong.append(start + np.flatnonzero(ratios > 1))
+            wrong.append(where.start + np.flatnonzero(ratios > 1))
     return Comparison(np.concatenate(wrong), worst)

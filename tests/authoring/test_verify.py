@@ -33,8 +33,19 @@ def folder(tmp_path):
 )
 def test_a_flawed_problem_is_refused(folder, file, old, new, said):
     (folder / file).write_text((folder / file).read_text().replace(old, new))
-    checks = check_definition(find_problem(folder))
+    checks = check_definition(find_problem(folder), quick=True)
     assert said in " ".join(check.detail for check in checks if not check.passed)
+
+
+@pytest.mark.parametrize(("pattern", "passes"), [("integers", True), ("constant", False)])
+def test_a_bound_that_passes_a_quarter_of_a_long_sum_is_refused(tmp_path, pattern, passes):
+    folder = Path(shutil.copytree(ROOT / "problems/reduction", tmp_path / "sum"))
+    text = (folder / "problem.yaml").read_text().partition("\nspeed:")[0]
+    text = text.replace("long_pattern: integers", f"long_pattern: {pattern}")
+    (folder / "problem.yaml").write_text(text)
+    [reach] = [c for c in check_definition(find_problem(folder)) if c.subject == "reach"]
+    assert reach.passed is passes
+    assert passes or "reads nothing beyond N = 16,777,216" in reach.detail
 
 
 def test_a_solution_in_the_wrong_folder_is_refused(folder):

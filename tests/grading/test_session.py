@@ -67,7 +67,7 @@ def test_each_gpu_stages_the_baseline_once_and_keeps_only_the_last(machine):
 
 def test_the_caches_stay_within_their_bounds(machine):
     caches = machine.session.caches
-    caches.suites.bound, caches.large_cases.bound = 2, 70 << 20
+    caches.suites, caches.large_cases.bound = SharedCache(2), 70 << 20
     for seed in range(4):
         machine.judge(Adder(), device="sim", speed=False, full_size=True, seed=seed)
     assert caches.suites.weight == 2

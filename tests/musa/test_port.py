@@ -79,6 +79,8 @@ def test_every_problem_has_a_musa_starter():
 )
 def test_verify_notices_a_stale_starter_or_baseline(small_problem, tmp_path, file, added, said):
     (tmp_path / file).write_text((tmp_path / file).read_text() + added)
-    [check] = [c for c in check_definition(find_problem(small_problem)) if c.subject == "MUSA"]
+    [check] = [
+        c for c in check_definition(find_problem(small_problem), quick=True) if c.subject == "MUSA"
+    ]
     assert not check.passed
     assert said in check.detail

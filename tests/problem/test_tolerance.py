@@ -22,7 +22,7 @@ def passes(slug, method, cases=None):
     with np.errstate(all="ignore"):
         return all(
             not compare(*case.expected.values(), F32(method(**case.inputs)).ravel()).wrong.size
-            for case in cases or plan(slug).cases()
+            for case in cases or plan(slug).small_cases()
         )
 
 

@@ -27,7 +27,10 @@ class BudgetLimits:
     case: int = _NO_LIMIT  # a case that needs more is too expensive, or an endless loop
     run: int = _NO_LIMIT  # once this is spent, a case gets only `late` more than the cheapest took
     late: int = _NO_LIMIT
-    full_size: int = _NO_LIMIT  # the most that running one full-size case whole may take
+    # A large case is run whole if it should take at most `large`, plus `per_element` for each
+    # element of its longest array. That includes every streaming kernel, but no large product.
+    large: int = _NO_LIMIT
+    per_element: int = 0
     # These two are for programs whose every case is expensive, as with a huge fixed grid.
     checked: int = _NO_LIMIT  # once this is spent, cases get only the bounds checks
     total: int = _NO_LIMIT  # if the run would take more, there is no verdict
@@ -48,14 +51,15 @@ LIMITS = {
         case=60_000_000,
         run=150_000_000,
         late=1_000_000,
-        full_size=15_000_000,
+        large=30_000_000,
+        per_element=12,
         checked=600_000_000,
         total=2_100_000_000,
         call=240,
     ),
     # About 40,000 steps take a second. Steps grow in jumps, so a forecast is less certain.
     Engine.INTERPRETER: BudgetLimits(
-        case=200_000, run=1_000_000, late=10_000, full_size=20_000, doubt=100
+        case=200_000, run=1_000_000, late=10_000, large=60_000, doubt=100
     ),
 }
 
@@ -126,6 +130,9 @@ class SimulationBudget:
         return (
             nearest.effort * self._problem.work(spec.shape) / max(nearest.work, 1) if nearest else 0
         )
+
+    def large_allowance(self, spec: CaseSpec) -> int:
+        return self.limits.large + self.limits.per_element * self._problem.elements(spec.shape)
 
     def replacements(self) -> Iterator[CaseSpec]:
         """Cheap cases to run in place of those that were skipped: old shapes with new values."""

@@ -9,7 +9,7 @@ from judge.grading.correctness.inspection import Inspection, inspect
 from judge.grading.correctness.suite import Scale, TestSuite
 from judge.problem.case import Case
 from judge.problem.case_spec import CaseSpec
-from judge.runner.backend import Program
+from judge.runner.backend import Engine, Program
 from judge.runner.runner import Outcome, Runner
 from judge.sim.protocol import SimOptions
 
@@ -18,6 +18,7 @@ _THREADS = min(4, len(os.sched_getaffinity(0)))
 
 class Coverage(enum.Enum):
     WHOLE = enum.auto()
+    SAMPLED = enum.auto()  # the host code ran, and a sample of the blocks of each large launch
     NONE = enum.auto()  # it was too expensive, so it says nothing
 
 
@@ -36,15 +37,17 @@ class CaseRunner:
         self, suite: TestSuite, runner: Runner, program: Program, *, values: bool = True
     ) -> None:
         self.suite, self.runner, self.program, self.values = suite, runner, program, values
-        self.budget = SimulationBudget(suite.problem, LIMITS[runner.backend.capabilities.engine])
+        self._engine = runner.backend.capabilities.engine
+        self.budget = SimulationBudget(suite.problem, LIMITS[self._engine])
         self.checks_all = True
         self._largest: Attempt | None = None
 
     def can_afford(self, spec: CaseSpec) -> bool:
         if self.budget.skips(spec):
             return False
-        is_full_size = self.suite.scale(spec) is Scale.FULL
-        return not is_full_size or self.budget.forecast(spec) <= self.budget.limits.full_size
+        if self.suite.scale(spec) is Scale.SMALL or self._engine is not Engine.INTERPRETER:
+            return True
+        return self.budget.forecast(spec) <= self.budget.large_allowance(spec)
 
     def run(self, case: Case) -> Attempt:
         """Raises MissingSymbolError if the program cannot be loaded."""
@@ -75,21 +78,52 @@ class CaseRunner:
         return attempt
 
     def _run_full_size(self, case: Case) -> Attempt:
-        limits = self.budget.limits
-        attempt = self._call(
-            case, limits.full_size, limits.most_calls(case.problem, limits.full_size)
-        )
-        if attempt.inspection.is_out_of_budget:
-            return Attempt(case, attempt.outcome, Inspection(None), Coverage.NONE)
+        """Whole if that is affordable. Beside a GPU, which runs it whole, a sample is enough."""
+        budget, limits, problem = self.budget, self.budget.limits, case.problem
+        forecast, allowance = budget.forecast(case.spec), budget.large_allowance(case.spec)
+        whole = self.values and forecast <= allowance
+        most = (2 * allowance if whole else 0) + limits.case
+        # A harness needs all of the outputs.
+        may_sample = self._engine is Engine.SIMULATOR and not problem.is_traced
+        sample_after = (allowance * 3 // 2 if whole else 0) if may_sample else None
+        attempt = self._call(case, most, limits.most_calls(problem, most), sample_after)
+        outcome, inspection = attempt.outcome, attempt.inspection
+        if outcome.simulated.skipped_blocks:
+            self.runner.close()  # what solve keeps between calls is now partly unknown
+        if self._is_too_expensive(attempt, forecast if whole else None):
+            return Attempt(case, outcome, Inspection(None), Coverage.NONE)
+        if outcome.simulated.skipped_blocks:
+            return Attempt(case, outcome, inspection, Coverage.SAMPLED)
         return attempt
 
-    def _call(self, case: Case, allowance: int, most_calls: int | None) -> Attempt:
+    def _is_too_expensive(self, attempt: Attempt, forecast: float | None) -> bool:
+        """Whether a full-size case failed only because simulating it takes too much.
+
+        If it ran far longer than its forecast, it is taken for an endless loop.
+        """
+        death, budget = attempt.outcome.death, self.budget
+        if death and death.how in ("calls", "memory") and self._engine is not Engine.GPU:
+            return True
+        if not attempt.inspection.is_out_of_budget:
+            return False
+        effort = budget.effort(attempt.outcome)
+        expected = not forecast or budget.limits.doubt * forecast > effort
+        return expected or budget.predicts(attempt.case.spec, effort)
+
+    def _call(
+        self, case: Case, allowance: int, most_calls: int | None, sample_after: int | None = None
+    ) -> Attempt:
         is_small = self.suite.scale(case.spec) is Scale.SMALL
         options = SimOptions(
-            "all" if is_small and self.checks_all else "bounds", allowance, threads=_THREADS
+            checks=("all" if self.checks_all else "bounds") if is_small else "sampled",
+            budget=allowance,
+            threads=_THREADS,
+            seed=case.spec.seed % (1 << 32),
+            sample_after=sample_after,
         )
         outcome = self.runner.run(self.program, case, options, most_calls=most_calls)
-        self.budget.spent += self.budget.effort(outcome)
-        on_gpu = self.runner.backend.gpu is not None
+        if self.suite.scale(case.spec) is not Scale.FULL:
+            self.budget.spent += self.budget.effort(outcome)
+        on_gpu = self._engine is Engine.GPU
         inspection = inspect(case, outcome, self.program.build, on_gpu=on_gpu, values=self.values)
         return Attempt(case, outcome, inspection)

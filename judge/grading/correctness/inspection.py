@@ -13,9 +13,10 @@ from judge.grading.correctness.harness_findings import HARNESS_KINDS, with_objec
 from judge.grading.stage import Failure
 from judge.problem.case import Case
 from judge.problem.case_spec import EXAMPLE
+from judge.problem.patterns import Values
 from judge.problem.tolerance import compare
-from judge.result import Finding, Kind, Place, Severity, Verdict, error, warning
-from judge.runner.protocol import GUARD_BYTES, FailedCall
+from judge.result import Finding, Kind, Place, Severity, Verdict, error, note, warning
+from judge.runner.protocol import GUARD_BYTES, CallReport, FailedCall
 from judge.runner.runner import Outcome
 from judge.sim.findings import to_finding
 from judge.sim.protocol import SimFinding
@@ -58,6 +59,7 @@ class Inspection:
     failure: Failure | None
     warnings: tuple[Finding, ...] = ()
     worst_error: float = 0.0
+    compared: bool = True  # false if blocks were skipped, and so no output is known
     only_a_race: bool = False  # there is a race, but the outputs were right
 
     @property
@@ -78,6 +80,13 @@ def shows_who_computed(case: Case, least: int = TELLING_BYTES) -> bool:
 def inspect(
     case: Case, outcome: Outcome, build: Build, *, on_gpu: bool, values: bool = True
 ) -> Inspection:
+    if outcome.simulated.host_saw_unknown:
+        # The host code went on from values that were never computed. Only earlier findings count.
+        earlier = Outcome(CallReport(simulated=outcome.simulated), printed=outcome.printed)
+        failure = check_run(earlier, build, on_gpu=on_gpu)
+        example = counterexample(case, outcome.printed)
+        failure = dataclasses.replace(failure, counterexample=example) if failure else None
+        return Inspection(failure, compared=False)
     found = [_finding(finding, build) for finding in outcome.simulated.findings]
     calls = faults.failed_calls(outcome.report)
     failure = with_objection(check_run(outcome, build, on_gpu=on_gpu), outcome.report, build)
@@ -92,7 +101,9 @@ def inspect(
     failure = _blame_calls(failure or _check_python_rules(case, outcome, build), calls, build)
     warnings = tuple(finding for finding in found if finding.severity != Severity.ERROR)
     if failure is None:
-        return Inspection(None, (*warnings, *_ignored(calls, build)), worst)
+        return Inspection(
+            None, (*warnings, *_ignored(calls, build)), worst, _can_compare(case, outcome)
+        )
     if failure.counterexample is None and _depends_on_input(failure, case):
         failure = dataclasses.replace(failure, counterexample=counterexample(case, outcome.printed))
     return Inspection(failure, warnings, only_a_race=only_a_race)
@@ -185,28 +196,51 @@ def _check_buffers(case: Case, outcome: Outcome) -> Failure | None:
                 )
                 return Failure.of(Verdict.MEMORY_ERROR, found)
     for array in case.problem.inputs:
+        if array.is_output or array.name in (outcome.simulated.known or ()):
+            continue
         given, now = bits(case.inputs[array.name].reshape(-1)), bits(outcome.arrays[array.name])
-        if not array.is_output and not np.array_equal(given, now):
+        if not _same(given, now):
             index = int(np.flatnonzero(given != now)[0])
             found = error(Kind.INPUT_MODIFIED, "element", array=array.name, index=index)
             return Failure.of(Verdict.WRONG_ANSWER, found)
     return None
 
 
+def _same(given: Values, now: Values) -> bool:
+    """In pieces, so that a large array needs no large temporary."""
+    starts = range(0, given.size, 1 << 18)
+    return all(
+        np.array_equal(given[at : at + (1 << 18)], now[at : at + (1 << 18)]) for at in starts
+    )
+
+
+def _can_compare(case: Case, outcome: Outcome) -> bool:
+    if (known := outcome.simulated.known) is None:
+        return True
+    compared = (a.name for a in case.problem.outputs if a.name not in case.reference.checked)
+    return any(known.get(name) for name in compared)
+
+
 def _check_values(case: Case, outcome: Outcome) -> tuple[Failure | None, float]:
-    worst = 0.0
-    if objection := case.objection(outcome.arrays):
+    worst, known = 0.0, outcome.simulated.known
+    if known is None and (objection := case.objection(outcome.arrays)):
         found = error(Kind.WRONG_RESULT, "harness", message=objection[0], advice=objection[1])
         return Failure.of(Verdict.WRONG_ANSWER, found), worst
     for array in case.problem.outputs:
         if array.name in case.reference.checked:
             continue
         got = outcome.arrays[array.name]
-        comparison = compare(case.expected[array.name], got)
+        if known is None:
+            comparison = compare(case.expected[array.name], got)
+        else:
+            size, ranges = array.item_size, known.get(array.name, [])
+            elements = [(-(-start // size), end // size) for start, end in ranges]
+            comparison = compare(case.expected[array.name], got, elements)
         if comparison.wrong.size:
-            finding = diagnose(case, array, got, comparison)
+            findings = [diagnose(case, array, got, comparison)]
+            findings += [] if known is None else [note(Kind.CAUSE, "sampled")]
             mismatch = first_mismatch(case, array, got, comparison.wrong)
             example = counterexample(case, outcome.printed, mismatch)
-            return Failure(Verdict.WRONG_ANSWER, (finding,), example), worst
+            return Failure(Verdict.WRONG_ANSWER, tuple(findings), example), worst
         worst = max(worst, comparison.worst)
     return None, worst

@@ -11,7 +11,8 @@ from judge.grading.background import in_background
 from judge.grading.shared_cache import SharedCache
 from judge.problem.case import Case, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec
-from judge.problem.edges import example_specs, fixed_specs, full_size_specs
+from judge.problem.edges import example_specs, fixed_specs
+from judge.problem.full_size import full_size_specs, pair_specs
 from judge.problem.model import Problem
 from judge.problem.reference import Reference
 from judge.result import GroupName
@@ -40,7 +41,7 @@ class TestSuite:
         self.problem, self.seed = problem, seed
         self.reference = Reference(problem)
         self._examples = example_specs(problem, seed)
-        fixed = [*self._examples, *fixed_specs(problem, seed)]
+        fixed = [*self._examples, *fixed_specs(problem, seed), *pair_specs(problem, seed)]
         self.full_size = full_size_specs(problem, seed)
         shapes = [spec.shape for spec in (*fixed, *self.full_size)]
         shapes += [dict(problem.speed.modelled)] if problem.speed else []
@@ -122,5 +123,5 @@ def lease_suite(
     problem: Problem,
     seed: int,
 ) -> contextlib.AbstractContextManager[TestSuite]:
-    key = problem.folder, problem.digest, seed
+    key = problem.slug, problem.digest, seed
     return suites.lease(key, lambda: TestSuite(problem, seed, large_cases))

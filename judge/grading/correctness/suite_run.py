@@ -16,7 +16,7 @@ from judge.grading.request import Rules
 from judge.grading.stage import Failure
 from judge.problem.case import Case
 from judge.problem.case_spec import CaseSpec
-from judge.problem.edges import limits
+from judge.problem.full_size import limits
 from judge.result import Finding, Group, GroupName, Kind, Verdict, error, note, warning
 from judge.result.wording import phrase
 from judge.runner.connection import NoRoomError
@@ -50,6 +50,8 @@ class SuiteRun:
         self._failure: Failure | None = None
         self._warnings: dict[tuple[object, ...], Finding] = {}
         self._reached = {size.name: 0 for size in runner.suite.problem.sizes}
+        self._skipped: list[CaseSpec] = []  # full-size cases that could not be run
+        self._unverified: list[CaseSpec] = []  # and those of which no output could be compared
         self._techniques: set[str] = set()
         self._count = self._leaks = self._launches = 0
         self._worst_error = 0.0
@@ -104,6 +106,8 @@ class SuiteRun:
                 with suite.large_case(spec, coming) as case:
                     yield case
                 del case  # so that its memory is free before the next is made
+            else:
+                self._skipped.append(spec)
         for spec in itertools.islice(self._budget.replacements(), LEAST_CASES):
             if self._count >= LEAST_CASES or self._failure or self._budget.too_much == math.inf:
                 return
@@ -132,7 +136,9 @@ class SuiteRun:
                 raise
             return self._warn(warning(Kind.NOT_REACHED, "no_room", sizes=case.sizes))
         if attempt.coverage is Coverage.NONE:
-            if scale is not Scale.FULL and not self._budget.skips(case.spec):
+            if scale is Scale.FULL:
+                self._skipped.append(case.spec)
+            elif not self._budget.skips(case.spec):
                 self._budget.skip_from(case.spec)
                 too_slow = warning(Kind.NOT_REACHED, "too_expensive", sizes=case.sizes)
                 self._warn(too_slow, replace=True)
@@ -146,17 +152,23 @@ class SuiteRun:
         case, report, inspection = attempt.case, attempt.outcome.report, attempt.inspection
         self._count += self._failure is None
         self._launches += report.launches
-        self._techniques.update(getattr(attempt.outcome.simulated, "techniques", ()))
+        self._techniques.update(attempt.outcome.simulated.techniques)
         for found in inspection.warnings:
             self._warn(found)
         self._groups.note(attempt, self._group_of(attempt))
         budget, limits = self._budget, self._budget.limits
         if inspection.failure:
             too_wide = inspection.is_out_of_budget and report.most_warps * _LOOPING > limits.case
-            return self._fail(_too_wide(attempt) if too_wide else inspection.failure)
+            too_wide = too_wide and self._suite.scale(case.spec) is not Scale.FULL
+            return self._fail(
+                _too_wide(attempt) if too_wide else _unless_finite(inspection.failure)
+            )
         self._worst_error = max(self._worst_error, inspection.worst_error)
         self._reached = {name: max(most, case.sizes[name]) for name, most in self._reached.items()}
         self._leaks += report.kept_bytes > 0
+        if attempt.coverage is Coverage.SAMPLED:
+            self._unverified += [] if inspection.compared else [case.spec]
+            return None
         budget.note_pass(case.spec, budget.effort(attempt.outcome))
         if self._suite.scale(case.spec) is Scale.FULL:
             return self._fail(self._host_compute.after(attempt))
@@ -203,6 +215,17 @@ class SuiteRun:
         ]
         if short:
             yield note(Kind.NOT_REACHED, "limits", sizes=short)
+        elif self._skipped:
+            yield note(Kind.NOT_REACHED, "case", sizes=self._skipped[-1].shape)
+        if self._unverified:
+            yield note(Kind.CHECKS_SKIPPED, "values", sizes=self._unverified[0].shape)
+
+
+def _unless_finite(failure: Failure) -> Failure:
+    """A Triton file with no while loop cannot loop for ever. It is only too slow to interpret."""
+    if failure.kind == Kind.BUDGET and failure.findings[0].variant == "triton_finite":
+        return dataclasses.replace(failure, verdict=Verdict.UNSUPPORTED)
+    return failure
 
 
 def _too_wide(attempt: Attempt) -> Failure:

@@ -69,7 +69,7 @@ def ratio_words(ratio: float) -> str:
     return f"{ratio:.3g}" if ratio < 999 else f"{ratio:,.0f}"
 
 
-def _joined(names: Sequence[str]) -> str:
+def joined(names: Sequence[str]) -> str:
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last
 
@@ -79,7 +79,7 @@ def _bytes(size: int) -> str:
 
 
 _FORMATS: dict[str, Callable[[Any], str]] = {
-    "and": _joined,
+    "and": joined,
     "sizes": lambda sizes: ", ".join(f"{name} = {value:,}" for name, value in sizes.items()),
     "shape": lambda shape: " x ".join(f"{side:,}" for side in shape),
     "bytes": _bytes,
@@ -100,7 +100,7 @@ class _Formatter(string.Formatter):
             value = message
         elif isinstance(value, list | tuple) and format_spec in ("", "and"):
             value = [self.format_field(item, "") for item in value]
-            return _joined(value) if format_spec else ", ".join(value)
+            return joined(value) if format_spec else ", ".join(value)
         if "|" in format_spec:
             one, several = format_spec.split("|")
             return one if value == 1 else several

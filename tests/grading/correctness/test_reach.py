@@ -1,12 +1,20 @@
-"""How far the cases go: past 65,535 in every size, and past LeetGPU's limits only for timing."""
+"""How far the cases go: to every limit, and past LeetGPU's limits only for timing."""
 
+import dataclasses
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from judge.grading.correctness import shrinking
+from judge.grading.correctness.budget import LIMITS
 from judge.grading.correctness.inspection import TELLING_BYTES
-from judge.problem.catalogue import find_problems
-from judge.problem.edges import fixed_specs, limits, stretched
+from judge.grading.correctness.suite import Scale, TestSuite
+from judge.problem.catalogue import find_problem, find_problems
+from judge.problem.edges import fixed_specs
+from judge.problem.full_size import full_size_specs, limits
+from judge.runner.backend import Engine
 from tests.support import submit
 
 ROOT = Path(__file__).parents[3]
@@ -51,10 +59,10 @@ extern "C" void solve(const float* input, float* output, float lo, float hi, int
 
 @pytest.fixture
 def judged(tmp_path):
-    def run(slug, text, device="sim", speed=False, **macros):
+    def run(slug, text, device="sim", speed=False, full_size=False, **macros):
         path = tmp_path / "solution.cu"
         path.write_text("".join(f"#define {k} {v}\n" for k, v in macros.items()) + text)
-        return submit(slug, path, device=device, speed=speed, seed=1)
+        return submit(slug, path, device=device, speed=speed, full_size=full_size)
 
     return run
 
@@ -65,12 +73,72 @@ def test_rows_along_the_grids_second_dimension_overflow_it(judged):
     assert result.counterexample.sizes["M"] > 65535
 
 
-def test_running_long_on_a_stretched_case_only_leaves_it_unreached(judged):
-    idle = "(gridDim.x > 65535 ? 100 : 0)"
-    result = judged("rope", ROPE, ROW="blockIdx.x", GRID="M", IDLE=idle)
-    assert result.verdict == "accepted"
-    assert [finding.severity for finding in result.findings] == ["note"]
-    assert "M = 32," in result.findings[0].message
+def test_a_capped_grid_is_found_at_full_size_and_shrunk(judge_body, device, monkeypatch):
+    monkeypatch.setitem(shrinking.SECONDS, Scale.FULL, 600)
+    capped = "add<<<min((N + 63) / 64, 65535), 64>>>(A, B, C, N);"
+    result = judge_body(capped, device=device, full_size=True)
+    assert (result.verdict, result.counterexample.sizes) == ("wrong_answer", {"N": 65535 * 64 + 1})
+
+
+def test_an_endless_loop_at_full_size_is_a_time_limit(judge_body, monkeypatch):
+    limits = dataclasses.replace(LIMITS[Engine.SIMULATOR], case=5_000_000, per_element=1, large=0)
+    monkeypatch.setitem(LIMITS, Engine.SIMULATOR, limits)
+    spin = "__global__ void spin(float* C) { for (int i = 0; C; ++i) *(volatile float*)C = i; }"
+    result = judge_body("if (N > 2000000) spin<<<1, 1>>>(C); ADD();", spin, full_size=True)
+    assert result.verdict == "time_limit"
+
+
+PRODUCT = """\
+__global__ void multiply(const float* A, const float* B, float* C, int M, int N, int K) {
+    int col = blockIdx.x * 32 + threadIdx.x, row = blockIdx.y;
+    if (col >= K) return;
+    float sum = 0;
+    for (int i = 0; i < (M > 500 && K > 500 ? min(N, TERMS) : N); ++i)
+        sum += A[row * N + i] * B[i * K + col];
+    C[row * K + col] = sum;
+}
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N, int K) {
+    multiply<<<dim3((K + 31) / 32, M), 32>>>(A, B, C, M, N, K);
+}
+"""
+
+
+@pytest.mark.parametrize(("terms", "verdict"), [(1024, "accepted"), (1000, "wrong_answer")])
+def test_a_product_too_large_to_run_whole_is_checked_on_a_sample_of_blocks(
+    judged, tmp_path, terms, verdict
+):
+    folder = Path(shutil.copytree(ROOT / "problems/matrix_multiplication", tmp_path / "product"))
+    with (folder / "problem.yaml").open("a") as definition:
+        definition.write('untimed: ["max(M, N, K) <= 1024"]\n')
+    result = judged(folder, PRODUCT, full_size=True, TERMS=terms)
+    assert (result.verdict, result.unchecked) == (verdict, ())
+    assert any("a sample of the blocks" in f.message for f in result.findings) == (terms < 1024)
+
+
+HALF_WHEN_LONG = """\
+#include <cuda_fp16.h>
+__global__ void add_up(const float* input, float* output, int N) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < N) atomicAdd(output, N > 100000 ? (float)(half)input[i] : input[i]);
+}
+extern "C" void solve(const float* input, float* output, int N) {
+    add_up<<<(N + 255) / 256, 256>>>(input, output, N);
+}
+"""
+
+
+def test_half_precision_on_long_inputs_only_is_refused(judged):
+    result = judged("reduction", HALF_WHEN_LONG)
+    assert (result.verdict, result.counterexample.pattern) == ("wrong_answer", "few_nonzero")
+
+
+def test_small_cases_hold_minus_zero_tiny_values_and_a_constant_that_is_not_round():
+    inputs = [case.inputs["A"] for case in TestSuite(find_problem("vector_add"), 1).small_cases()]
+    values = np.concatenate(inputs)
+    assert np.signbit(values[values == 0]).any()
+    assert np.float32(1e-20) in values
+    assert ((values > 0) & (values < np.finfo(np.float32).tiny)).any()
+    assert any(a.size > 9 and np.ptp(a) == 0 and a[0] > 9 and a[0] % 1 for a in inputs)
 
 
 def test_sorting_on_the_host_breaks_the_rules(judged, device):
@@ -80,7 +148,7 @@ def test_sorting_on_the_host_breaks_the_rules(judged, device):
 
 @pytest.mark.parametrize("problem", find_problems([ROOT]), ids=lambda problem: problem.slug)
 def test_the_simulator_passes_65535_in_every_size_and_can_tell_who_computed(problem):
-    shapes = [spec.shape for spec in fixed_specs(problem, 0)] + stretched(problem)
+    shapes = [spec.shape for spec in fixed_specs(problem, 0) + full_size_specs(problem, 0)]
     for name, limit in limits(problem).items():
         assert max(shape[name] for shape in shapes) > 65535 or limit <= 65535
     assert max(map(problem.bytes, shapes)) >= TELLING_BYTES or not problem.device_output

@@ -39,10 +39,15 @@ def test_a_kernel_that_only_small_inputs_get_is_not_held_against_it(judge_body):
     assert "not_modelled" in [finding.kind for finding in result.findings]
 
 
+def test_a_launch_that_fails_only_at_the_timed_size_is_the_verdict(judge_body):
+    result = judge_body("ADD(); if (N > 20000000) add<<<1, 2048>>>(A, B, C, 1);", speed=True)
+    assert (result.verdict, result.findings[0].kind) == ("runtime_error", "failed_launch")
+
+
 def test_host_code_that_cannot_be_rehearsed_is_still_modelled(judge_body):
-    result = judge_body("if (N > 2000000) __builtin_trap(); ADD();", speed=True)
-    # The guessed grid is not rounded up, and so differs by less than one block in 97,657.
-    assert result.speed.ratio == pytest.approx(1, rel=1 / 97_657)
+    result = judge_body("float a; cudaMemcpy(&a, A, 4, cudaMemcpyDeviceToHost); ADD();", speed=True)
+    # The grid is guessed from the smaller runs. The copy adds a few microseconds.
+    assert 1 < result.speed.ratio < 1.1
 
 
 POINTER_LOOP = """

@@ -28,7 +28,7 @@ class OnlyTheseSizes(SuiteRun):
 @pytest.fixture
 def limit_steps(monkeypatch):
     def limit(steps):
-        limits = dataclasses.replace(LIMITS[Engine.INTERPRETER], case=steps, full_size=steps)
+        limits = dataclasses.replace(LIMITS[Engine.INTERPRETER], case=steps, large=steps)
         monkeypatch.setitem(LIMITS, Engine.INTERPRETER, limits)
 
     return limit

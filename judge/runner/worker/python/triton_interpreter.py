@@ -55,6 +55,7 @@ class TritonInterpreter(TritonHost):
         self._watch_memory()
         self._multiply_as_a_gpu_does()
         _mend_language()
+        _reduce_bits_at_once()
 
     def bytes_at(self, address: int, size: int) -> Any:
         return self._memory.tensor(address, size)
@@ -104,9 +105,11 @@ class TritonInterpreter(TritonHost):
         self._steps += steps
         self.allowance.grant(steps * _STEP_SECONDS)
         if self._steps > self._budget:
+            may_loop = re.search(r"^\s*while\b", self.solution.text, re.M)
+            variant = "triton" if may_loop else "triton_finite"
             line, kernel = self.solution.current_line(), self._kernel
             raise StoppedError(
-                finding(Kind.BUDGET, "triton", line, kernel=kernel, steps=self._budget)
+                finding(Kind.BUDGET, variant, line, kernel=kernel, steps=self._budget)
             )
 
     def _count_steps(self) -> None:
@@ -217,6 +220,22 @@ def _mend_language() -> None:
         scope.set_attr(language.tensor, "__index__", lambda value: int(value.handle.data.item()))
 
     interpreter._patch_lang_core = mended
+
+
+def _reduce_bits_at_once() -> None:
+    """tl.sort reduces with xor, which the interpreter would do one element at a time."""
+    apply = interpreter.ReduceOps.apply_impl
+    functions = {"_xor_combine": np.bitwise_xor, "_or_combine": np.bitwise_or}
+
+    def at_once(reduction: Any, tensors: Any) -> Any:
+        combine = reduction.combine_fn.fn
+        if combine.__module__ != "triton.language.standard" or combine.__name__ not in functions:
+            return apply(reduction, tensors)
+        data, function = tensors[0].handle.data, functions[combine.__name__]
+        reduced = function.reduce(data, reduction.axis, keepdims=reduction.keep_dims)
+        return reduction.to_tensor(reduced, tensors[0].dtype)
+
+    interpreter.ReduceOps.apply_impl = at_once
 
 
 def open_host(setup: Open, shared: int) -> Host:

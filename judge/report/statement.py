@@ -1,0 +1,33 @@
+"""A problem's statement, with the rules that its problem.yaml sets."""
+
+from collections.abc import Iterator, Sequence
+
+from judge.files.text import read_text
+from judge.problem.model import LIBRARY_NAMES, Problem
+from judge.result.wording import joined, word
+
+
+def statement(problem: Problem) -> str:
+    """In Markdown."""
+    rules = "".join(f"- {rule}\n" for rule in _rules(problem))
+    return f"{read_text(problem.folder / 'spec.md').rstrip()}\n\n## Rules\n\n{rules}"
+
+
+def _rules(problem: Problem) -> Iterator[str]:
+    if allowed := [LIBRARY_NAMES[name] for name in problem.libraries]:
+        yield f"You may use {joined(allowed)}. No other library may do the work for you."
+    else:
+        yield (
+            "Write the kernels yourself. Calls that do the work on the whole device, such as "
+            "those of Thrust, cuBLAS and `cub::Device*`, are not allowed. CUB's block and warp "
+            "primitives are allowed."
+        )
+    if problem.techniques:
+        yield f"Your kernels must use {_named(problem.techniques)}."
+    for tier in problem.speed.tiers if problem.speed else ():
+        if tier.techniques:
+            yield f"The tier `{tier.name}` also requires {_named(tier.techniques)}."
+
+
+def _named(techniques: Sequence[str]) -> str:
+    return joined([word(f"technique_name.{name}", {})[0] for name in techniques])
