@@ -7,6 +7,7 @@ namespace sim {
 namespace {
 
 constexpr size_t kMostRegions = 64;
+constexpr uint64_t kPageBytes = 4096;
 constexpr uint32_t kWordBits = 32;
 
 size_t words_for(const Region& region) { return region.size / kWordBits + 2; }
@@ -23,20 +24,29 @@ bool overlap(const Buffer<uint32_t>& a, const Buffer<uint32_t>& b, size_t words)
 void Snapshots::keep(Region& region) {
     const std::lock_guard lock(mutex_);
     if (std::ranges::find(kept_, &region, &Snapshot::region) != kept_.end()) return;
-    Snapshot snapshot{&region, nullptr, region.data[0]};
-    if (std::memcmp(region.data, region.data + 1, region.size - 1) != 0) {
-        snapshot.bytes = make_buffer<std::byte>(region.size);
-        std::memcpy(snapshot.bytes.get(), region.data, region.size);
+    Snapshot snapshot{&region, {}, make_buffer<std::byte>(region.size)};
+    std::byte* copy = snapshot.other_pages.get();
+    for (uint64_t offset = 0; offset < region.size; offset += kPageBytes) {
+        const std::byte* page = region.data + offset;
+        const size_t size = std::min(kPageBytes, region.size - offset);
+        const bool all_equal = std::memcmp(page, page + 1, size - 1) == 0;
+        snapshot.only_values.push_back(all_equal ? std::optional(*page) : std::nullopt);
+        if (!all_equal) copy = std::copy_n(page, size, copy);
     }
     kept_.push_back(std::move(snapshot));
 }
 
 void Snapshots::restore() const {
-    for (const auto& [region, bytes, only_value] : kept_) {
-        if (bytes) {
-            std::memcpy(region->data, bytes.get(), region->size);
-        } else {
-            std::memset(region->data, static_cast<int>(only_value), region->size);
+    for (const auto& [region, only_values, other_pages] : kept_) {
+        const std::byte* copy = other_pages.get();
+        for (uint64_t offset = 0; offset < region->size; offset += kPageBytes) {
+            const size_t size = std::min(kPageBytes, region->size - offset);
+            if (const auto value = only_values[offset / kPageBytes]) {
+                std::fill_n(region->data + offset, size, *value);
+            } else {
+                std::copy_n(copy, size, region->data + offset);
+                copy += size;
+            }
         }
     }
 }

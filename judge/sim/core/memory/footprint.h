@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "lanes.h"
@@ -22,10 +23,11 @@ class Snapshots {
     void commit() const;
 
   private:
+    // In most pages of an output all the bytes are equal, and then only one byte is kept.
     struct Snapshot {
         Region* region;
-        Buffer<std::byte> bytes;  // Null if all the bytes were equal, as in a new allocation.
-        std::byte only_value;
+        std::vector<std::optional<std::byte>> only_values;  // One for each page.
+        Buffer<std::byte> other_pages;                      // One after another.
     };
 
     std::mutex mutex_;
