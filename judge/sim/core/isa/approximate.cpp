@@ -17,6 +17,8 @@ float sine(float a) { return std::sin(double{a}); }
 float cosine(float a) { return std::cos(double{a}); }
 float hyperbolic_tangent(float a) { return std::tanh(double{a}); }
 
+constexpr double kFactorials[] = {1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880};
+
 // Every exp and log is computed with these two, so they are written as series that vectorise.
 [[gnu::always_inline]] inline float power_of_two(float a) {
     const float limit = std::copysign(200.0f, a);
@@ -24,9 +26,9 @@ float hyperbolic_tangent(float a) { return std::tanh(double{a}); }
     // Adding this leaves x rounded to an integer, plus the exponent's bias, in the low bits.
     constexpr double kShift = 0x1.8p52 + kDouble.bias();
     const double shifted = x + kShift, rest = (x - (shifted - kShift)) * std::numbers::ln2;
-    double sum = 1;
+    double sum = 1 / kFactorials[9];
 #pragma GCC unroll 9
-    for (int n = 9; n > 0; --n) sum = 1 + sum * (rest * (1.0 / n));
+    for (int n = 8; n >= 0; --n) sum = std::fma(sum, rest, 1 / kFactorials[n]);
     return sum * as_double(bits_of(shifted) << kDouble.fraction_bits);
 }
 
