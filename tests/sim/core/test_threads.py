@@ -13,6 +13,7 @@ HABITS = [
     "many_atomics",
     "reads_earlier_blocks",
     "overwrites_others",
+    "reads_one_value_of_the_next_block",
     "reads_the_sum",
     "late_read_of_the_sum",
     "late_atomics",

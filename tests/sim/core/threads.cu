@@ -16,6 +16,7 @@ enum Habit {
     // With these the threads must give up, and the blocks run again in order.
     reads_earlier_blocks,
     overwrites_others,
+    reads_one_value_of_the_next_block,
     reads_the_sum,
     late_read_of_the_sum,
     late_atomics,
@@ -41,6 +42,8 @@ __global__ void work(unsigned* data, float* sums, int n) {
             atomicAdd(sum, int(value ^ round));
     }
     if (kHabit == reads_earlier_blocks && i >= 1000) value += data[i - 1000];
+    if (kHabit == reads_one_value_of_the_next_block)
+        value += data[min(i / 32 * 32 + 1, n - 32) + i % 32];
     if (kHabit == overwrites_others) data[i * 7 % n] = i;
     if (kHabit == reads_the_sum || kHabit == late_read_of_the_sum) {
         if (i < n - 128) atomicAdd(sum, 1);

@@ -15,16 +15,11 @@ namespace {
 // hide the wait for memory.
 constexpr int64_t kPrefetchSteps = 4;
 
-template <uint32_t kBytes>
-[[gnu::noinline]] void mark_groups(uint32_t* bits, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    for (const uint32_t offset : {a, b, c, d}) mark_bytes(bits, offset, kBytes);
-}
-
 template <uint32_t kBytes, class Address>
 [[gnu::always_inline]] inline void add_to_footprint(const Groups<Address>& groups) {
     const auto& [a, b, c, d] = groups.offsets;
     if (kIsGlobal<Address> && groups.view.footprint)
-        mark_groups<kBytes>(groups.view.footprint, a, b, c, d);
+        mark_ranges(groups.view.footprint, kBytes, a, b, c, d);
 }
 
 template <class Address, class T, class Word>

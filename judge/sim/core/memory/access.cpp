@@ -115,7 +115,7 @@ void Spans::advance() {
     if (region->space != Space::global) return;
     if (access_.kind > AccessKind::write) warp_.grid.require_order();
     if (Footprint* footprint = warp_.grid.footprint)
-        footprint->add(*region, writes(access_.kind), offsets, access_.size);
+        footprint->add(*region, writes(access_.kind), lanes, offsets, access_.size);
 }
 
 void note_read(Warp& warp, const Access& access, const Span& span) {

@@ -55,7 +55,8 @@ Region* begin_access(Warp& warp, const Operand& address, bool writing, uint32_t 
     Region* const region = locate_lanes<Address>(warp, address, writing, size, offsets);
     if (!region) return nullptr;
     Footprint* const footprint = kIsGlobal<Address> ? warp.grid.footprint : nullptr;
-    uint32_t* const bits = footprint ? footprint->add(*region, writing, offsets, size) : nullptr;
+    uint32_t* const bits =
+        footprint ? footprint->add(*region, writing, warp.lanes, offsets, size) : nullptr;
     const auto start = static_cast<Address>(region->address);
     if (start % kViewAlignment == 0) {
         const Address first = warp.row<Address>(address)[first_lane(warp.lanes)];

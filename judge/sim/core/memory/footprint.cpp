@@ -10,7 +10,30 @@ constexpr size_t kMostRegions = 64;
 constexpr uint64_t kPageBytes = 4096;
 constexpr uint32_t kWordBits = 32;
 
-size_t words_for(const Region& region) { return region.size / kWordBits + 2; }
+constexpr uint32_t kWordsPerPage = kPageBytes / 4, kWordsPerCacheLine = 16;
+
+size_t words_for(const Region& region) {
+    return (region.size / kWordBits / kWordsPerPage + 1) * kWordsPerPage;
+}
+
+// The word that holds a byte's bit. Each page has its cache lines in a different order. Otherwise
+// the words for a matrix's column would compete for one set of the processor's cache.
+uint32_t word_of(uint32_t offset) {
+    const uint32_t word = offset / kWordBits;
+    return word ^ (word / kWordsPerPage * kWordsPerCacheLine % kWordsPerPage);
+}
+
+// The range must lie in one word.
+void mark(uint32_t* bits, uint32_t offset, uint32_t size) {
+    bits[word_of(offset)] |= UINT32_MAX >> (kWordBits - size) << offset % kWordBits;
+}
+
+[[gnu::always_inline]] inline void mark_range(uint32_t* bits, uint32_t offset, uint32_t size) {
+    for (uint32_t part; size > 0; offset += part, size -= part) {
+        part = std::min(size, kWordBits - offset % kWordBits);
+        mark(bits, offset, part);
+    }
+}
 
 bool overlap(const Buffer<uint32_t>& a, const Buffer<uint32_t>& b, size_t words) {
     if (!a || !b) return false;
@@ -20,6 +43,18 @@ bool overlap(const Buffer<uint32_t>& a, const Buffer<uint32_t>& b, size_t words)
 }
 
 }  // namespace
+
+void mark_ranges(uint32_t* bits, uint32_t size, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    // The two most frequent cases: a warp touches 128 aligned bytes, or one value.
+    if (size == kWordBits && a % (4 * size) == 0 && b == a + size && c == b + size &&
+        d == c + size) {
+        std::fill_n(bits + word_of(a), 4, UINT32_MAX);
+    } else if (a == b && a == c && a == d) {
+        mark_range(bits, a, size);
+    } else {
+        for (const uint32_t offset : {a, b, c, d}) mark_range(bits, offset, size);
+    }
+}
 
 void Snapshots::keep(Region& region) {
     const std::lock_guard lock(mutex_);
@@ -69,8 +104,8 @@ Footprint::Touched& Footprint::entry(Region& region, bool atomic) {
 
 void Footprint::add_atomic(Region& region) { entry(region, true); }
 
-uint32_t* Footprint::add(Region& region, bool writing, const PerLane<uint32_t>& offsets,
-                         uint32_t size) {
+uint32_t* Footprint::add(Region& region, bool writing, LaneMask lanes,
+                         const PerLane<uint32_t>& offsets, uint32_t size) {
     // Reads of the inputs are not recorded. In return, a write to an input is refused.
     if (!writing && region.role == Role::in) return nullptr;
     Touched& touched = entry(region, false);
@@ -80,9 +115,7 @@ uint32_t* Footprint::add(Region& region, bool writing, const PerLane<uint32_t>& 
         if (writing) snapshots_.keep(region);
     }
     uint32_t* const words = bits.get();
-    // The access is aligned, so its bits are in one word.
-    const uint32_t ones = UINT32_MAX >> (kWordBits - size);
-    for (const uint32_t offset : offsets) words[offset / kWordBits] |= ones << offset % kWordBits;
+    for (const unsigned lane : LanesOf{lanes}) mark(words, offsets[lane], size);
     return words;
 }
 

@@ -1,7 +1,6 @@
 // What the host threads that share a launch have touched, and how to undo it. See exec/parallel.h.
 #pragma once
 
-#include <algorithm>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -34,15 +33,8 @@ class Snapshots {
     std::vector<Snapshot> kept_;
 };
 
-// Sets one bit for each of `size` bytes. It touches up to one word past the last of those bits.
-[[gnu::always_inline]] inline void mark_bytes(uint32_t* bits, uint32_t offset, uint32_t size) {
-    bits += offset / 32;
-    for (uint32_t done = 0; done < size; done += 32, ++bits) {
-        const uint64_t ones = ((uint64_t{1} << std::min(size - done, 32u)) - 1) << offset % 32;
-        bits[0] |= static_cast<uint32_t>(ones);
-        bits[1] |= static_cast<uint32_t>(ones >> 32);
-    }
-}
+// Sets one bit for each of `size` bytes at each of four offsets, in bits that Footprint::add gave.
+void mark_ranges(uint32_t* bits, uint32_t size, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
 
 // The bytes of global memory that one host thread has touched. An access is added before it is
 // made. Adding throws OutOfOrder if the threads cannot share this access.
@@ -50,9 +42,11 @@ class Footprint {
   public:
     explicit Footprint(Snapshots& snapshots) : snapshots_(snapshots) {}
 
-    // `size` bytes at each lane's offset. Returns the region's bits for this kind of access, so
-    // that later accesses can use `mark_bytes` directly; or null if they need not be recorded.
-    uint32_t* add(Region& region, bool writing, const PerLane<uint32_t>& offsets, uint32_t size);
+    // `size` bytes at the offset of each of the lanes. Returns the region's bits for this kind of
+    // access, so that later accesses can use `mark_ranges` directly; or null if they need not be
+    // recorded.
+    uint32_t* add(Region& region, bool writing, LaneMask lanes, const PerLane<uint32_t>& offsets,
+                  uint32_t size);
     // Any number of threads may apply atomics to a region, if no other access touches it.
     void add_atomic(Region& region);
     bool collides_with(const Footprint& other) const;
