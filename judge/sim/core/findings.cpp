@@ -15,8 +15,9 @@ bool same_places(const Finding& a, const Finding& b) {
 // A race also causes other findings. A read that comes before its write sees unwritten memory, and
 // two lines that race between warps also race within a warp. Only the race is reported.
 bool explains(const Finding& race, const Finding& other) {
-    return race.kind == FindingKind::race && (other.kind == FindingKind::uninitialized ||
-                                              (is_warning(other.kind) && same_places(race, other)));
+    if (race.kind != FindingKind::race) return false;
+    const bool is_lesser = is_warning(other.kind) || (other.within_warp && !race.within_warp);
+    return other.kind == FindingKind::uninitialized || (is_lesser && same_places(race, other));
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ void Findings::add(Finding finding) {
     long of_this_kind = 0;
     for (const Finding& earlier : kept_) {
         if (explains(earlier, finding)) return;
-        if (earlier.kind != finding.kind) continue;
+        if (earlier.kind != finding.kind || explains(finding, earlier)) continue;
         if (same_places(earlier, finding) || ++of_this_kind == most) return;
     }
     std::erase_if(kept_, [&](const Finding& earlier) { return explains(finding, earlier); });

@@ -49,6 +49,7 @@ struct Finding {
     Location where = {};
     Location other = {};                  // The second access of a race.
     std::vector<void*> host_frames = {};  // The call stack, if a runtime call caused it.
+    bool within_warp = false;             // Both accesses of the race are by lanes of one warp.
 };
 
 // Keeps the first finding of each kind at each place, and only a few in all.

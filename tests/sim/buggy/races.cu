@@ -210,6 +210,14 @@ __global__ void swap_lanes(const float* in, float* out) {
 }
 CASE(lanes_exchange_without_syncwarp) { swap_lanes<<<1, 32>>>(in, out); }
 
+// The first pair that is seen is within warp 0, but __syncwarp would not be enough.
+__global__ void rotate_tile(const float* in, float* out) {
+    __shared__ float tile[64];
+    tile[threadIdx.x] = in[threadIdx.x];               // <- race
+    out[threadIdx.x] = tile[(threadIdx.x + 63) % 64];  // <- race
+}
+CASE(lanes_and_warps_race_at_the_same_lines) { rotate_tile<<<1, 64>>>(in, out); }
+
 __global__ void plain_tail(const float* in, float* out) {
     __shared__ float tile[32];
     const int t = threadIdx.x;

@@ -57,6 +57,7 @@ def test_the_bug_is_found(build_cuda, source, name, kind, lines):
         ("many_threads_raise_one_flag", "For a flag"),
         ("each_block_raises_one_flag", "For a flag"),
         ("last_warp_with_neither_volatile_nor_syncwarp", "__syncwarp"),
+        ("lanes_and_warps_race_at_the_same_lines", "^Put __syncthreads"),
         ("block_scoped_atomic_between_blocks", "without _block"),
     ],
 )

@@ -49,6 +49,12 @@ CASE(overrun_outside_the_sample) {
     one_block_overruns<<<n / 128, 1>>>(Scratch<float>(n / 128), n / 128);
 }
 
+__device__ float partial_sums[1024];
+__global__ void store_partial_sums(const float* in) {
+    partial_sums[blockIdx.x] = in[global_index()];
+}
+CASE(fixed_scratch) { store_partial_sums<<<n / 128, 1>>>(in); }
+
 // fmaxf hides the NaN that unwritten memory holds, so the output looks right.
 __global__ void maximum_with_padding(const float* in, float* out) {
     __shared__ float tile[129];

@@ -47,6 +47,11 @@ def test_blocks_outside_the_sample_get_the_bounds_checks(program):
     assert call(program, "overrun_outside_the_sample").kinds == ["out_of_bounds"]
 
 
+def test_the_advice_for_a_fixed_scratch_array_names_its_size(program):
+    (finding,) = call(program, "fixed_scratch").findings
+    assert "partial_sums has a fixed size" in finding["advice"]
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     ("name", "expected"),

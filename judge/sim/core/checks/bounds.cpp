@@ -28,6 +28,8 @@ const char* overrun_variant(const Region& region, const Access& access, int64_t 
         return "partial_vector";
     if (region.space == Space::shared) return region.name.empty() ? "dynamic_shared" : "shared";
     if (region.space == Space::local) return "local";
+    if (region.kind == MemoryKind::variable || region.kind == MemoryKind::constant)
+        return "variable";
     return region.role == Role::scratch && region.name.empty() ? "allocation" : "array";
 }
 

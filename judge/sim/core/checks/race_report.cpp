@@ -40,13 +40,14 @@ const char* variant_of(const Warp& warp, const Access& access, const Span& span,
                        const Touch& earlier, FindingKind kind, bool same_line) {
     if (kind == FindingKind::same_value_write)
         return repeats_another_block(warp, span, lane, earlier) ? "blocks" : "flag";
-    if (earlier.warp == warp.serial) return "lanes";
+    if (kind == FindingKind::warp_hazard) return "lanes";
     if (earlier.warp < warp.grid.first_serial) return "streams";
     if (!warp.block.has_warp(earlier.warp)) return same_line ? "blocks_at_one_line" : "blocks";
-    if (same_line && writes(access.kind) == writes(earlier.kind())) return "warps_at_one_line";
+    if (same_line && writes(access.kind) == writes(earlier.kind())) return "threads_at_one_line";
     // The smallest failing input often fits in one block, while a larger one would not. So the
     // advice for global memory must not be to add __syncthreads().
-    return span.region->space == Space::global ? "warps_in_global" : "warps_in_shared";
+    if (span.region->space == Space::global) return "threads_in_global";
+    return earlier.warp == warp.serial ? "lanes_in_shared" : "warps_in_shared";
 }
 
 }  // namespace
@@ -72,11 +73,12 @@ void report_race(Warp& warp, const Access& access, const Span& span, unsigned la
             ? "block_scope"
             : variant_of(warp, access, span, lane, earlier, kind, here == *other.location);
     const char* pair = !same_launch ? "streams" : earlier.warp == warp.serial ? "lanes" : "threads";
-    machine.findings.add({kind,
-                          variant,
-                          {{"accesses", phrase("sim_accesses", pair, fields)}},
-                          here,
-                          *other.location});
+    machine.findings.add({.kind = kind,
+                          .variant = variant,
+                          .parameters = {{"accesses", phrase("sim_accesses", pair, fields)}},
+                          .where = here,
+                          .other = *other.location,
+                          .within_warp = earlier.warp == warp.serial});
 }
 
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,

@@ -37,8 +37,9 @@ uint64_t warps_in(const Launch& launch) {
     return blocks * ((launch.block.volume() + kWarpSize - 1) / kWarpSize);
 }
 
-uint64_t report_key(uint32_t site, uint32_t other_site, FindingKind kind) {
-    return uint64_t{site} << 36 | uint64_t{other_site} << 8 | static_cast<uint8_t>(kind);
+uint64_t report_key(uint32_t site, uint32_t other_site, FindingKind kind, bool within_warp) {
+    return uint64_t{site} << 36 | uint64_t{other_site} << 8 | uint64_t{within_warp} << 7 |
+           static_cast<uint8_t>(kind);
 }
 
 // Checks and records one span.
@@ -214,9 +215,11 @@ class Checker {
             !warp_.block.has_warp(earlier.warp))
             return false;
         const FindingKind kind = kind_of(earlier, harmless);
-        if (log.was_reported(access_.instruction.site, earlier.site(), kind)) return true;
+        const uint64_t key =
+            report_key(touch_.site(), earlier.site(), kind, earlier.warp == touch_.warp);
+        if (log.was_reported(key)) return true;
         if (same_launch && released_to(warp_, earlier.warp, earlier.time)) return false;
-        log.set_reported(access_.instruction.site, earlier.site(), kind);
+        log.set_reported(key);
         report_race(warp_, access_, span_, lane, earlier, kind, !conflict(kind_, earlier.kind()));
         return true;
     }
@@ -235,6 +238,7 @@ class Checker {
 void check_against_transfers(Warp& warp, const Access& access, const Span& span) {
     RaceLog& log = warp.grid.machine.races;
     const uint32_t site = access.instruction.site;
+    const uint64_t key = report_key(site, site, FindingKind::race, false);
     for (const Transfer& transfer : span.region->races.transfers) {
         if (!transfer.writes && !writes(access.kind)) continue;
         const uint32_t begin = transfer.begin, end = transfer.end, size = access.size;
@@ -244,10 +248,10 @@ void check_against_transfers(Warp& warp, const Access& access, const Span& span)
             });
         if (!inside ||
             !std::ranges::binary_search(warp.grid.launch.ordering.concurrent, transfer.operation) ||
-            log.was_reported(site, site, FindingKind::race)) {
+            log.was_reported(key)) {
             continue;
         }
-        log.set_reported(site, site, FindingKind::race);
+        log.set_reported(key);
         report_race(warp, access, span, first_lane(inside), transfer);
     }
 }
@@ -286,12 +290,11 @@ uint32_t RaceLog::earliest_of(std::span<const uint64_t> operations, uint32_t oth
     return otherwise;
 }
 
-bool RaceLog::was_reported(uint32_t site, uint32_t other_site, FindingKind kind) const {
-    return std::ranges::binary_search(reported_, report_key(site, other_site, kind));
+bool RaceLog::was_reported(uint64_t key) const {
+    return std::ranges::binary_search(reported_, key);
 }
 
-void RaceLog::set_reported(uint32_t site, uint32_t other_site, FindingKind kind) {
-    const uint64_t key = report_key(site, other_site, kind);
+void RaceLog::set_reported(uint64_t key) {
     reported_.insert(std::ranges::lower_bound(reported_, key), key);
 }
 

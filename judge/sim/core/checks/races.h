@@ -28,8 +28,9 @@ class RaceLog {
     // The least serial number in any of the operations, or `otherwise` if that is less.
     uint32_t earliest_of(std::span<const uint64_t> operations, uint32_t otherwise) const;
 
-    bool was_reported(uint32_t site, uint32_t other_site, FindingKind kind) const;
-    void set_reported(uint32_t site, uint32_t other_site, FindingKind kind);
+    // Each pair of sites is reported once for each key; see `report_key`.
+    bool was_reported(uint64_t key) const;
+    void set_reported(uint64_t key);
 
     uint64_t pages = 0;  // Added to the records of global memory.
 
