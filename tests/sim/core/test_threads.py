@@ -20,6 +20,7 @@ HABITS = [
     "late_print",
     "late_overrun",
     "late_overrun_after_atomics",
+    "late_long_loop",
     "late_wait",
 ]
 

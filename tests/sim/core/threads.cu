@@ -23,6 +23,7 @@ enum Habit {
     late_print,
     late_overrun,
     late_overrun_after_atomics,
+    late_long_loop,
     late_wait,
 };
 
@@ -51,6 +52,14 @@ __global__ void work(unsigned* data, float* sums, int n) {
     }
     if (kHabit == late_atomics && late) value += atomicExch(data, value);
     if (kHabit == late_print && late && i % 4096 == 0) printf("%d\n", i);
+    // The loop is long enough for a warp to give way. Which warp runs next depends on the atomics.
+    if (kHabit == late_long_loop && i >= n - 128 && i % 64 == 0) {
+#pragma unroll 1
+        for (int round = 0; round < 70'000; ++round) {
+            const float addend = int(value ^ round << 14);
+            asm volatile("red.add.f32 [%0], %1;" ::"l"(sums), "f"(addend));
+        }
+    }
     if (kHabit == late_wait && i == n - 1) atomicExch(sums, 1);
     if (kHabit == late_wait && i == n / 2) {
         while (sums[0] == 0) __threadfence();

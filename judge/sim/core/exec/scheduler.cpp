@@ -54,6 +54,8 @@ void Warp::finish_run() {
             arrived = alive != 0;
             return;
         }
+        // What runs next depends on `signals`, which does not count the atomics in a log.
+        if (grid.used_atomics) grid.require_order();
         if (grid.signals == signals_at_start_ || round == kMostPathResumptions) return;
         begin_round();
         wake_paths();
