@@ -1,6 +1,7 @@
 format: 1
 title: Reversing rows in shared memory
 signature: void solve(float* data, int rows, int width)
+techniques: [shared_memory]
 
 sizes:
   rows: [1, 4096]

@@ -32,7 +32,7 @@ speed:
   modelled: {input_size: 32766, kernel_size: 2047}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: shared_window, ratio: 0.75, witness: shared_window.cu}
+    - {name: shared_window, ratio: 0.75, witness: shared_window.cu, techniques: [shared_memory]}
     - {name: sliding_registers, ratio: 0.3, witness: sliding_registers.cu}
 
 hints:

@@ -35,7 +35,7 @@ speed:
   modelled: {H: 2, N: 128, d: 64}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: shared_keys, ratio: 0.3, witness: shared_keys.cu}
+    - {name: shared_keys, ratio: 0.3, witness: shared_keys.cu, techniques: [shared_memory]}
     - {name: register_tiles, ratio: 0.065, witness: register_tiles.cu}
 
 advice:

@@ -41,7 +41,7 @@ speed:
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
     - {name: thread_tiles, ratio: 0.45, witness: thread_tiles.cu}
-    - {name: tensor_cores, ratio: 0.09, witness: tensor_cores.cu}
+    - {name: tensor_cores, ratio: 0.09, witness: tensor_cores.cu, techniques: [tensor_cores]}
 
 advice:
   offset: Every product was positive, so the sums grew large. Are they kept in float?

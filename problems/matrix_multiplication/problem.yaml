@@ -29,7 +29,7 @@ speed:
   modelled: {M: 512, N: 256, K: 256}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: shared_tiles, ratio: 0.75, witness: shared_tiles.cu}
+    - {name: shared_tiles, ratio: 0.75, witness: shared_tiles.cu, techniques: [shared_memory]}
     - {name: thread_tiles, ratio: 0.4, witness: thread_tiles.cu}
     - {name: warp_tiles, ratio: 0.16, witness: warp_tiles.cu}
 

@@ -19,8 +19,8 @@ speed:
   modelled: {rows: 1024, cols: 2048}
   tiers:
     - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: tiled, ratio: 0.45, witness: tiled.cu}
-    - {name: conflict_free, ratio: 0.25, witness: conflict_free.cu}
+    - {name: tiled, ratio: 0.45, witness: tiled.cu, techniques: [shared_memory]}
+    - {name: conflict_free, ratio: 0.25, witness: conflict_free.cu, techniques: [shared_memory]}
 
 hints:
   - Element (r, c) is at index r * cols + c in the input. How long is a row of the output?

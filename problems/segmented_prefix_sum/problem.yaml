@@ -26,7 +26,7 @@ speed:
   modelled: {N: 2**19}
   tiers:
     - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: shuffles, ratio: 0.75, witness: shuffles.cu}
+    - {name: shuffles, ratio: 0.75, witness: shuffles.cu, techniques: [shuffles]}
 
 advice:
   one_segment: The whole array was one segment. Does a sum pass through a block that has no flag?

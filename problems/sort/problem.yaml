@@ -23,7 +23,7 @@ speed:
   modelled: {N: 2**16}
   tiers:
     - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: shared_steps, ratio: 0.6, witness: shared_steps.cu}
+    - {name: shared_steps, ratio: 0.6, witness: shared_steps.cu, techniques: [shared_memory]}
     - {name: merge_sort, ratio: 0.18, witness: merge_sort.cu}
 
 advice:

@@ -1,6 +1,7 @@
 format: 1
 title: A stencil with constant weights
 signature: void solve(const float* input, const float* weights, float* output, int N, int radius)
+techniques: [constant_memory]
 
 sizes:
   N: [1, 2**22]
