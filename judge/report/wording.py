@@ -90,6 +90,8 @@ def tier_line(speed: Speed) -> str:
     if not following:
         return f"Tier: {speed.tier}{', the highest' if len(names) > 1 else ''}."
     needed = speed.thresholds[following[0]]
+    if speed.ratio <= needed:  # the ratio is not what is missing, and a finding says what is
+        return f"Tier: {speed.tier}."
     return f"Tier: {speed.tier}. The next, {following[0]}, needs a ratio of {needed:g}."
 
 
