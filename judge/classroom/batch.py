@@ -15,15 +15,15 @@ from judge.classroom.intake.matching import Directory
 from judge.classroom.intake.owners import Work, share_out
 from judge.classroom.intake.roster import Student, team_key
 from judge.classroom.intake.submissions import read_submissions
-from judge.classroom.pool import Pool, require_sandbox, slots
 from judge.classroom.scoring.adjustments import read_adjustments
 from judge.classroom.scoring.entries import Candidate, Registrar
 from judge.classroom.scoring.late_days import Bank
 from judge.classroom.settling import Settlement
-from judge.classroom.slurm import Cluster, SlurmOptions
 from judge.classroom.store import ResultStore
 from judge.errors import UsageError
 from judge.files.document import nearest
+from judge.jobs.pool import Pool, require_sandbox
+from judge.jobs.slurm import Cluster, SlurmOptions
 from judge.runner.targets import choose_backend
 
 Progress = Callable[[int, int], None]  # how many jobs are done, of how many
@@ -79,7 +79,7 @@ def grade_class(
             ]
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
-        _judge(candidates, judges, options.regrade, run, progress)
+        _judge(candidates, judges, store, options.regrade, run, progress)
         settlement.publish(candidates, store, out, options.allow_lower, options.similarity)
     return run
 
@@ -87,12 +87,11 @@ def grade_class(
 def _judges(assignment: Assignment, store: ResultStore, options: Options) -> Pool | Cluster:
     device = options.device or assignment.device
     if options.slurm:
-        unconfined = options.allow_unconfined
-        return Cluster(assignment, store, device, options.slurm, options.jobs, unconfined)
+        pool = Pool(device, options.jobs)
+        return Cluster(pool, store.folder, options.slurm, options.allow_unconfined)
     if not options.allow_unconfined:
         require_sandbox()
-    device = choose_backend(device).device.kind
-    return Pool(assignment, store, device, slots(assignment, device, options.jobs))
+    return Pool(choose_backend(device).device.kind, options.jobs)
 
 
 def _selected(class_work: Sequence[Work], names: Sequence[str]) -> Sequence[Work]:
@@ -115,14 +114,15 @@ def _selected(class_work: Sequence[Work], names: Sequence[str]) -> Sequence[Work
 def _judge(
     candidates: Sequence[Candidate],
     judges: Pool | Cluster,
+    store: ResultStore,
     regrade: bool,
     run: Run,
     progress: Progress,
 ) -> None:
     jobs = dict.fromkeys(v.job for candidate in candidates for v in candidate.versions if v.job)
-    pending = [job for job in jobs if regrade or not judges.store.is_decided(job)]
+    pending = [job for job in jobs if regrade or not store.is_decided(job)]
     for job in pending:
-        judges.store.forget(job)
+        store.results.delete(job.key)
     run.reused = len(jobs) - len(pending)
 
     def finished() -> None:
@@ -131,4 +131,4 @@ def _judge(
 
     if pending:
         progress(0, len(pending))
-        judges.run(pending, finished)
+        judges.run(pending, store.results, finished)

@@ -78,7 +78,7 @@ def grade(
     """
     from judge.classroom.assignment import Assignment
     from judge.classroom.batch import Options, grade_class
-    from judge.classroom.slurm import SlurmOptions
+    from judge.jobs.slurm import SlurmOptions
     from judge.report.progress import status_line
 
     if (sbatch or setup or shards) and not slurm:
@@ -100,9 +100,12 @@ def grade(
 @click.argument("shard", type=_PATH)
 def grade_shard(shard: Path) -> None:
     """Judge one shard. The tasks of `judge grade --slurm` run this."""
-    from judge.classroom.slurm import run_shard
+    import logging
 
-    run_shard(shard)
+    from judge.jobs.shard import Shard
+
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")  # to the task's log
+    Shard.read(shard).run()
 
 
 def _meter(line: Callable[[str], None]) -> Callable[[int, int], None]:

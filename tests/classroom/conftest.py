@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from judge.classroom import pool
 from judge.cli import judge
+from judge.grading.session import Session
+from judge.problem.loading import load_problem
 from judge.result import Device, Finding, Group, GroupName, GroupStatus, Result, Speed, Verdict
 
 ROOT = Path(__file__).parents[2]
@@ -102,12 +103,14 @@ def judged(monkeypatch):
     """
     texts = []
 
-    def judge_file(task, folder, file, session, *, seed, **settings):
-        texts.append((folder / file).read_text())
+    def fake_judge(session, request, **settings):
+        problem, seed = load_problem(request.problem.folder), request.seed
+        file = str(request.source.path)
+        texts.append(request.source.texts[request.source.main])
         word, tier = [*re.findall(r"\w+", texts[-1]), "pass"][:2]
         verdict, speed = Verdict(word), None
-        if task.speed and verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW):
-            marks = {tier.name: tier.ratio for tier in task.problem.speed.tiers}
+        if request.rules.speed and verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW):
+            marks = {tier.name: tier.ratio for tier in problem.speed.tiers}
             tier = tier if verdict is Verdict.ACCEPTED else None
             speed = Speed(marks.get(tier, 9.0), tier, True, 1.0, 1.0, marks, {}, 1, False)
         findings = (
@@ -119,8 +122,8 @@ def judged(monkeypatch):
         passed = {True: GroupStatus.PASSED, False: GroupStatus.FAILED}
         groups = tuple(Group(name, passed[name in texts[-1].split()]) for name in GroupName)
         return Result(
-            task.slug, verdict, 10, seed, file, device, 0, findings, None, speed, groups=groups
+            problem.slug, verdict, 10, seed, file, device, 0, findings, None, speed, groups=groups
         )
 
-    monkeypatch.setattr(pool, "judge_file", judge_file)
+    monkeypatch.setattr(Session, "judge", fake_judge)
     return texts

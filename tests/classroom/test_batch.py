@@ -9,14 +9,12 @@ import pytest
 from click.testing import CliRunner
 
 import judge
-from judge.classroom import marking, pool
+from judge.classroom import marking
 from judge.classroom.assignment import Assignment
 from judge.classroom.marking import mark_folder, without_seed
 from judge.cli import judge as command
 from judge.problem.catalogue import find_problem
 from judge.result import Device, Kind, Result, Verdict, note
-from judge.runner.backends.nvidia import NvidiaBackend
-from judge.runner.gpus import Gpu
 
 HANDED_IN = {
     "ann": "accepted/baseline.cu",
@@ -113,13 +111,3 @@ def test_it_refuses_to_run_unconfined_unless_told_to(course, judged, monkeypatch
     run = CliRunner().invoke(command, arguments)
     assert (run.exit_code, judged) == (2, [])
     assert "--allow-unconfined" in run.output
-
-
-def test_jobs_are_spread_over_every_gpu_as_far_as_its_memory_goes(course, monkeypatch):
-    gpus = [Gpu("card", str(i), 90, 13000, 1, gib << 30, 1, 1) for i, gib in enumerate((80, 2, 80))]
-    monkeypatch.setattr(
-        pool, "choose_backend", lambda device, index: NvidiaBackend(gpus[index], index)
-    )
-    assignment = Assignment.load(course.folder / "hw.yaml")
-    assert pool.slots(assignment, "cuda", 7) == [0, 1, 2, 0, 2, 0, 2]
-    assert set(pool.slots(assignment, "cuda", None)) == {0, 1, 2}

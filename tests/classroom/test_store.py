@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from judge.classroom import store
 from judge.classroom.store import ResultStore
 from judge.grading.revision import code_digest
+from judge.jobs import job
 from judge.problem.catalogue import find_problem
 
 
@@ -37,7 +37,7 @@ def test_only_what_changed_is_judged_again(course, judged):
 
 def test_a_changed_judge_keeps_no_old_result(course, judged, monkeypatch):
     course.write("class/ann/vector_add.cu", "accepted")
-    monkeypatch.setattr(store, "code_digest", lambda: code_digest.__wrapped__(course.folder))
+    monkeypatch.setattr(job, "code_digest", lambda: code_digest.__wrapped__(course.folder))
     course.grade()
     for name, count in [
         ("sim/core/checks/races.cpp", 1),

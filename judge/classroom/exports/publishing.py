@@ -17,9 +17,10 @@ from judge.classroom.scoring.grades import Grade
 from judge.classroom.scoring.protection import Decision
 from judge.classroom.scoring.records import Concern, Record, Standing
 from judge.classroom.scoring.values import GradeValue
-from judge.classroom.store import Job, ResultStore
+from judge.classroom.store import ResultStore
 from judge.classroom.stored_json import write_json
 from judge.files.atomic import DRAFTS, unwritable_is_an_error, write_atomically
+from judge.jobs.job import Job
 
 
 @dataclass
@@ -116,11 +117,12 @@ class Publisher:
         for name in self.sections.get(student.section or record.section, ()):
             section = self._summaries.setdefault(name, Summary(whole.assignment, name))
             section.add(person, record, concerns)
-        for slug, problem in record.problems.items():
-            if problem.result and problem.source_key:
-                job = Job(problem.source_key, slug, problem.result["file"], "")
+        for task in whole.assignment.tasks:
+            problem = record.problems.get(task.slug)
+            if problem and problem.result and problem.source_key:
+                job = self.store.job(task, problem.source_key, problem.result["file"])
                 author = f"team {record.team}" if record.team else f"student {person.id}"
-                self._answers.setdefault(slug, {}).setdefault(author, (person.id, job))
+                self._answers.setdefault(task.slug, {}).setdefault(author, (person.id, job))
 
     def _write_zips(self) -> None:
         """Canvas adds a comment for each upload, so a regrade gets a zip of its own."""

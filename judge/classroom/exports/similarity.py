@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.classroom.assignment import Task
-from judge.classroom.store import Job, ResultStore
+from judge.classroom.store import ResultStore
 from judge.files.suffixes import LANGUAGES
+from judge.jobs.job import Job
 from judge.problem.catalogue import solutions_folder
 from judge.problem.solution_files import starters
 from judge.toolchain.source import Source
@@ -64,7 +65,7 @@ def compare(task: Task, answers: Sequence[tuple[str, Job]], store: ResultStore) 
     def own_prints(source: Source) -> Prints:
         return np.setdiff1d(_prints(source), given)
 
-    stored = ((student, job) for student, job in answers if store.sources(job).exists())
+    stored = ((student, job) for student, job in answers if job.folder.exists())
     every = {student: own_prints(store.source(job)) for student, job in stored}
     students = {name: prints for name, prints in every.items() if prints.size >= LEAST_PRINTS}
     models = {

@@ -16,8 +16,9 @@ from judge.classroom.intake.owners import Work
 from judge.classroom.intake.roster import Student
 from judge.classroom.intake.submissions import Platform, Submission
 from judge.classroom.scoring.adjustments import Adjustment
-from judge.classroom.store import Job, ResultStore, config_digest
+from judge.classroom.store import ResultStore, config_digest
 from judge.errors import UsageError
+from judge.jobs.job import Job
 
 
 class TimeSource(enum.StrEnum):
