@@ -44,9 +44,12 @@ def init(assignment: Path, out: Path, service: str, course: str | None, **choice
     """Write a template for students, and the files that the service needs to grade it."""
     from judge.classroom.assignment import Assignment
     from judge.classroom.autograding.services import Choices, Service, write_autograder
+    from judge.report.progress import progress_line
 
     chosen = Choices(Service(service), **choices)
-    for step in write_autograder(Assignment.load(assignment), out, chosen):
+    with progress_line() as progress:
+        steps = write_autograder(Assignment.load(assignment), out, chosen, progress)
+    for step in steps:
         click.echo(step)
     if course:
         click.echo(

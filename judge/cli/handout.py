@@ -24,6 +24,8 @@ def handout(assignment: Path, out: Path, language: str | None) -> None:
     """Write an assignment's problems for students, with its rules and without answers."""
     from judge.classroom.assignment import Assignment
     from judge.classroom.handout.folder import write_handout
+    from judge.report.progress import progress_line
 
-    write_handout(Assignment.load(assignment), out, language)
+    with progress_line() as progress:
+        write_handout(Assignment.load(assignment), out, language, progress)
     click.echo(f"Wrote {out}. Give students this folder; its README.md tells them what to do.")

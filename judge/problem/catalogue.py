@@ -16,6 +16,7 @@ from judge.problem.model import Problem
 FORMAT = 1
 DEFAULT_POINTS = 10
 STATE_FOLDER = ".judge"  # a catalogue that has one is a learner's workspace
+COST_RECORD = "baseline_cost.json"  # a handout holds it in place of a private baseline
 DIFFICULTIES = ("easy", "medium", "hard")
 # Named one by one, because an instructor's drafts and answers may lie beside them.
 PROBLEM_FILES = (
@@ -137,6 +138,10 @@ def find_problem(name: str | os.PathLike[str]) -> Problem:
     path = Path(name)
     if os.path.isfile(path / "problem.yaml"):
         return load_problem(path)
+    # Inside a handout's problem, a name means the handout's copy, which has the assignment's rules.
+    in_handout = os.path.isfile("problem.yaml") and surrounding_root() is None
+    if in_handout and path.parent == Path() and os.path.isfile(".." / path / "problem.yaml"):
+        return load_problem(Path.cwd().parent / path)
     known = catalogues()
     if path.parent in (Path(), Path("problems")):
         for catalogue in known:
@@ -187,6 +192,18 @@ def baseline(problem: Problem) -> Path:
     if found := own if own.is_file() else _shipped_baseline(problem):
         return found
     raise JudgeError(f"{problem.slug} has speed tiers, but its baseline {own} is missing.")
+
+
+def has_only_cost_record(problem: Problem) -> bool:
+    """Whether this is a handout's copy, with the baseline's modelled cost but not the baseline."""
+    own = solutions_folder(problem) / "accepted" / "baseline.cu"
+    return (problem.folder / COST_RECORD).exists() and not own.is_file()
+
+
+def has_private_baseline(problem: Problem) -> bool:
+    """Whether the problem is timed against a baseline that an installed judge does not have."""
+    own, shipped = solutions_folder(problem) / "accepted/baseline.cu", _shipped_baseline(problem)
+    return bool(problem.speed) and own.is_file() and not (shipped and own.samefile(shipped))
 
 
 def is_without_answers(problem: Problem) -> bool:

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from judge.problem.catalogue import find_problem
+
 PATH = f"{os.environ['PATH']}:/usr/sbin"
 PROGRAMS = ("munged", "slurmctld", "slurmd", "sbatch")
 CONFIGURATION = """\
@@ -93,6 +95,9 @@ def cluster():
 
 @pytest.fixture
 def small_class(course):
+    folder = shutil.copytree(find_problem("vector_add").folder, course.folder / "vector_add")
+    smaller = (folder / "problem.yaml").read_text().replace("25_000_000", "2**20")
+    course.write("vector_add/problem.yaml", smaller)
     for student in "abcde":
         course.hand_in(f"{student}/{student}/vector_add.cu", "vector_add/accepted/baseline.cu")
     course.hand_in("f/vector_add.cu", "vector_add/memory_error/off_by_one.cu")
@@ -128,7 +133,7 @@ def test_a_second_grader_waits_for_the_array_of_a_killed_one(small_class):
 
 
 @pytest.mark.usefixtures("cluster")
-def test_slurms_and_a_tasks_complaints_reach_the_instructor(small_class):
+def test_errors_from_slurm_and_from_a_task_reach_the_instructor(small_class):
     assert "nvalid partition" in small_class.grade("--slurm", "--sbatch=-p nowhere", status=2)
     said = small_class.grade("--slurm", "--setup", "echo no such module; exit 1", status=3)
     assert "No Slurm task judged anything. The first said: no such module" in said

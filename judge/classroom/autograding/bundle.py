@@ -4,7 +4,7 @@ import yaml
 
 from judge.classroom.assignment import FORMAT, Assignment, Task
 from judge.classroom.handout.files import Files, under
-from judge.classroom.handout.problem_copy import format_files
+from judge.classroom.handout.problem_copy import format_files, with_cost_record
 from judge.problem import catalogue
 from judge.sandbox.paths import PACKAGE
 
@@ -16,12 +16,14 @@ def own_tasks(assignment: Assignment) -> list[Task]:
 
 
 def bundle_files(assignment: Assignment, tasks: list[Task], *, baselines: bool) -> Files:
-    """The assignment, and the problems of `tasks`."""
+    """The assignment, and the problems of `tasks` with either their baselines or their costs."""
     files = {"assignment.yaml": _assignment_text(assignment).encode()}
     for task in tasks:
         copy = format_files(task.problem)
         if task.speed and baselines:
             copy["solutions/accepted/baseline.cu"] = catalogue.baseline(task.problem).read_bytes()
+        elif task.speed:
+            copy = with_cost_record(task, copy)
         files |= under(f"problems/{task.slug}", copy)
     return files
 

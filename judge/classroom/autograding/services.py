@@ -24,6 +24,7 @@ from judge.classroom.handout.folder import Delivery, handout_files, starter_lang
 from judge.classroom.marking import new_seed
 from judge.errors import UsageError
 from judge.files.cache import content_key
+from judge.grading.events import OnEvent
 from judge.problem.starters import PYTHON_LANGUAGES
 
 IMAGE = "ubuntu-24.04"  # not -latest, whose compiler can change in the middle of a term
@@ -79,7 +80,9 @@ class _Setup(NamedTuple):
     steps: list[str]  # what the instructor does next
 
 
-def write_autograder(assignment: Assignment, out: Path, choices: Choices) -> list[str]:
+def write_autograder(
+    assignment: Assignment, out: Path, choices: Choices, on_event: OnEvent | None = None
+) -> list[str]:
     """Returns what the instructor does next. If anything fails, nothing is written."""
     require_new_folder(out)
     language = starter_language(assignment, choices.language)
@@ -89,8 +92,9 @@ def write_autograder(assignment: Assignment, out: Path, choices: Choices) -> lis
         Service.CLASSROOM50: (_classroom50, Delivery.PUSH),
         Service.GRADESCOPE: (_gradescope, Delivery.GRADESCOPE),
     }[choices.service]
+    template = handout_files(assignment, language, delivery, on_event)
     files, steps = set_up(assignment, choices, out)
-    write_new_folder(out, under("template", handout_files(assignment, language, delivery)) | files)
+    write_new_folder(out, under("template", template) | files)
     if own := [task.slug for task in own_tasks(assignment)]:
         steps.append(
             f"Note: students can read problem.yaml and reference.py of {', '.join(own)} in the "

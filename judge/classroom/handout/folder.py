@@ -5,8 +5,9 @@ from pathlib import Path
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.handout.files import Files, render, require_new_folder, under, write_new_folder
-from judge.classroom.handout.problem_copy import solution_name, student_copy
+from judge.classroom.handout.problem_copy import solution_name, student_copy, with_cost_record
 from judge.errors import UsageError
+from judge.grading.events import OnEvent
 from judge.problem.starters import PYTHON_LANGUAGES
 
 
@@ -18,19 +19,22 @@ class Delivery(enum.StrEnum):
     GRADESCOPE = enum.auto()
 
 
-def write_handout(assignment: Assignment, out: Path, language: str | None = None) -> None:
+def write_handout(
+    assignment: Assignment, out: Path, language: str | None = None, on_event: OnEvent | None = None
+) -> None:
     require_new_folder(out)
-    write_new_folder(out, handout_files(assignment, starter_language(assignment, language)))
+    language = starter_language(assignment, language)
+    write_new_folder(out, handout_files(assignment, language, Delivery.UNSTATED, on_event))
 
 
 def handout_files(
-    assignment: Assignment, language: str, delivery: Delivery = Delivery.UNSTATED
+    assignment: Assignment, language: str, delivery: Delivery, on_event: OnEvent | None
 ) -> Files:
     readme = Path(__file__).with_name("README.md.jinja")
     values = {"assignment": assignment, "file": solution_name(language), "delivery": delivery}
     files = {"README.md": render(readme, **values)}
     for task in assignment.tasks:
-        files |= under(task.slug, student_copy(task, language))
+        files |= under(task.slug, with_cost_record(task, student_copy(task, language), on_event))
     return files
 
 

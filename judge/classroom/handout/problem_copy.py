@@ -1,15 +1,20 @@
 """Copies of a problem that hold no answer."""
 
 import shlex
+import tempfile
+from pathlib import Path
 
 import yaml
 
 from judge.classroom.assignment import Task
-from judge.classroom.handout.files import Files
+from judge.classroom.handout.files import Files, write_files
 from judge.errors import UsageError
 from judge.files.document import Field
+from judge.grading.events import OnEvent
+from judge.grading.speed.baseline_cost import CostRecord
 from judge.problem import catalogue
 from judge.problem.images import statement_images
+from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 from judge.problem.solution_files import CHECKSUMS, is_untouched_starter, starters
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
@@ -36,6 +41,18 @@ def format_files(problem: Problem) -> Files:
             )
     paths = (problem.folder / name for name in catalogue.PROBLEM_FILES)
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+def with_cost_record(task: Task, copy: Files, on_event: OnEvent | None = None) -> Files:
+    """If the baseline is private, add its modelled cost, so that the copy can give a speed tier."""
+    if task.speed:
+        catalogue.baseline(task.problem)  # raises an error if there is none
+    if not catalogue.has_private_baseline(task.problem):
+        return copy
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), copy)
+        record = CostRecord.compute(task.problem, load_problem(Path(folder)), on_event)
+    return copy | {catalogue.COST_RECORD: record.to_json()}
 
 
 def solution_name(language: str) -> str:

@@ -6,7 +6,7 @@ from judge.grading.compile.builds import Builds
 from judge.grading.correctness.suite import TestSuite
 from judge.grading.events import Event, Step
 from judge.grading.scope import Scope
-from judge.grading.speed.baseline_cost import baseline_microseconds
+from judge.grading.speed.baseline_cost import CostRecord, baseline_microseconds
 from judge.grading.speed.counting import Counted, count, reduced, steepened
 from judge.grading.speed.tiers import earned_tier, too_slow
 from judge.grading.stage import Failure, StageResult
@@ -22,13 +22,17 @@ _MOST_CAUSES = 2
 class ModelledSpeed:
     """It counts in a worker of its own, while the correctness cases run."""
 
-    def __init__(self, scope: Scope, builds: Builds, suite: TestSuite) -> None:
+    def __init__(
+        self, scope: Scope, builds: Builds, suite: TestSuite, record: CostRecord | None = None
+    ) -> None:
+        """With a `record`, the baseline is not needed."""
         assert suite.problem.speed is not None
         self._scope, self._suite, self._speed = scope, suite, suite.problem.speed
         self._backend = (builds.targets.checker or builds.targets.main).backend
         self._program = builds.checker or builds.main
         largest = suite.problem.bytes(self._speed.modelled)
         self._runner = scope.runner(self._backend, suite.problem, largest)
+        self._record = record
         self._baseline = self._count_baseline(suite.reference)
         self._counting: Future[Counted | Failure] | None = None
 
@@ -63,6 +67,10 @@ class ModelledSpeed:
         )
 
     def _count_baseline(self, reference: Reference) -> Future[float]:
+        if record := self._record:
+            is_reduced = reference is not self._suite.reference
+            cost = record.reduced_microseconds if is_reduced else record.microseconds
+            return self._scope.start(lambda: cost)
         return self._scope.start(
             lambda: baseline_microseconds(self._scope, reference, self._backend)
         )

@@ -13,7 +13,9 @@ import zipfile
 import pytest
 import yaml
 
+from judge.classroom.assignment import Assignment
 from judge.classroom.autograding.services import Choices, Service, write_autograder
+from judge.classroom.marking import mark_folder
 from judge.files.cache import cache_root
 from judge.problem.catalogue import built_in_root
 from judge.sandbox.paths import PACKAGE
@@ -148,6 +150,16 @@ def test_the_command_to_run_it_again_works_in_the_template(own_lab, command, tmp
     first = json.loads((tmp_path / "results/problems/my_add.json").read_text())
     assert again["verdict"] == first["verdict"] == "memory_error"
     assert again["counterexample"] == first["counterexample"]
+
+
+def test_a_bundle_without_the_baseline_gives_the_points_for_speed(own_lab, tmp_path):
+    write_autograder(own_lab, tmp_path / "out", Choices(Service.GITHUB, URL))
+    template = tmp_path / "out/template"
+    shutil.unpack_archive(template / ".github/autograder.zip", tmp_path / "runner/bundle")
+    shutil.copy(own_lab.tasks[0].problem.folder / "solution.cu", template / "my_add")
+    bundled = Assignment.load(tmp_path / "runner/bundle/assignment.yaml")
+    (mark,) = mark_folder(bundled, template, seed=1, device="sim")
+    assert (mark.points, mark.result.speed.modelled) == (10, True)
 
 
 def test_gradescope(lab, student, tmp_path):

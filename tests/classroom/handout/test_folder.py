@@ -13,6 +13,7 @@ from judge.errors import UsageError
 from judge.learning.workspace import create_workspace
 from judge.problem.catalogue import Catalogue, built_in_root, find_problem, find_problems
 from judge.problem.loading import load_problem
+from tests.support import submit
 
 CUB_ADD = """\
 #include <cub/device/device_for.cuh>
@@ -98,6 +99,21 @@ def test_a_students_test_uses_the_sizes_of_grading(private, hand_out, speed, lar
     _, handout = hand_out(f"problems: {{my_add: {{speed: {speed}}}}}")
     assert find_problem(handout / "my_add").untimed().allows({"N": 1001}) == largest_is_tested
     assert "PRIVATE" not in (handout / "my_add/problem.yaml").read_text()
+
+
+def test_a_student_sees_their_tier_on_a_private_problem(private, hand_out):
+    _, handout = hand_out("problems: {my_add: {speed: 4}}")
+    file = private / "solutions/accepted/vectorized.cu"
+    assert not list(handout.rglob("baseline.cu"))
+    speed = submit(handout / "my_add", file, device="sim").speed
+    assert speed and speed == submit(private, file, device="sim").speed
+
+
+def test_inside_a_handout_a_name_means_the_handouts_copy(hand_out, monkeypatch):
+    _, handout = hand_out("libraries: [curand]\nproblems: [relu, softmax]")
+    for folder in (handout, handout / "relu", handout / "softmax"):
+        monkeypatch.chdir(folder)
+        assert find_problem("relu").libraries == ("curand",)
 
 
 def test_handouts_and_workspaces_get_the_images_of_the_statement(private, hand_out, tmp_path):
