@@ -1,6 +1,6 @@
 """Checking that the large cases refuse an answer that is right only up to a quarter of a limit.
 
-Reaching a limit is not enough. The bound of a long float sum can be so wide that it passes anything.
+Reaching a limit is not enough. The bound of a long float sum can be so wide that anything passes.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import numpy as np
 
 from judge.grading.correctness.suite import TestSuite
 from judge.problem.case import Case
-from judge.problem.full_size import limits
+from judge.problem.limits import limits
 from judge.problem.patterns import Values
 from judge.problem.tolerance import compare
 

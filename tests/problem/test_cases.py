@@ -7,15 +7,15 @@ import pytest
 
 from judge.problem.catalogue import find_problem, find_problems
 from judge.problem.edges import fixed_specs
-from judge.problem.full_size import full_size_specs, limits
 from judge.problem.fuzzing import fuzzed_specs
+from judge.problem.limits import limit_specs, limits
 
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("problem", find_problems([ROOT]), ids=lambda problem: problem.slug)
 def test_cases_stay_within_the_limits_and_reach_them(problem):
-    fixed = fixed_specs(problem, 3) + full_size_specs(problem, 3)
+    fixed = fixed_specs(problem, 3) + limit_specs(problem, 3)
     assert all(problem.allows(r.shape) for r in fixed + fuzzed_specs(problem, 3, 40))
     for name, limit in limits(problem).items():
         assert max(spec.shape[name] for spec in fixed) == limit
@@ -67,6 +67,6 @@ def test_other_users_of_random_bring_the_learner_no_warning():
 
 def test_untimed_cases_keep_to_their_limits():
     problem = find_problem("rgb_to_grayscale").untimed()
-    shapes = [spec.shape for spec in fixed_specs(problem, 3) + full_size_specs(problem, 3)]
+    shapes = [spec.shape for spec in fixed_specs(problem, 3) + limit_specs(problem, 3)]
     assert max(shape["width"] for shape in shapes) == 4096
     assert 0.99 * 2**22 < max(shape["width"] * shape["height"] for shape in shapes) <= 2**22

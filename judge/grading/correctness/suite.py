@@ -12,7 +12,7 @@ from judge.grading.shared_cache import SharedCache
 from judge.problem.case import Case, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.edges import example_specs, fixed_specs
-from judge.problem.full_size import full_size_specs, pair_specs
+from judge.problem.limits import limit_specs
 from judge.problem.model import Problem
 from judge.problem.reference import Reference
 from judge.result import GroupName
@@ -41,8 +41,11 @@ class TestSuite:
         self.problem, self.seed = problem, seed
         self.reference = Reference(problem)
         self._examples = example_specs(problem, seed)
-        fixed = [*self._examples, *fixed_specs(problem, seed), *pair_specs(problem, seed)]
-        self.full_size = full_size_specs(problem, seed)
+        fixed = [*self._examples, *fixed_specs(problem, seed)]
+        known = {(spec.sizes, spec.pattern) for spec in fixed}
+        at_limits = [s for s in limit_specs(problem, seed) if (s.sizes, s.pattern) not in known]
+        self.full_size = [spec for spec in at_limits if self.scale(spec) is Scale.FULL]
+        fixed += [spec for spec in at_limits if spec not in self.full_size]
         shapes = [spec.shape for spec in (*fixed, *self.full_size)]
         shapes += [dict(problem.speed.modelled)] if problem.speed else []
         self.largest = max(map(problem.bytes, shapes))

@@ -16,7 +16,7 @@ from judge.grading.request import Rules
 from judge.grading.stage import Failure
 from judge.problem.case import Case
 from judge.problem.case_spec import CaseSpec
-from judge.problem.full_size import limits
+from judge.problem.limits import limits
 from judge.result import Finding, Group, GroupName, Kind, Verdict, error, note, warning
 from judge.result.wording import phrase
 from judge.runner.connection import NoRoomError

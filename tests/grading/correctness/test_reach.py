@@ -13,7 +13,7 @@ from judge.grading.correctness.inspection import TELLING_BYTES
 from judge.grading.correctness.suite import Scale, TestSuite
 from judge.problem.catalogue import find_problem, find_problems
 from judge.problem.edges import fixed_specs
-from judge.problem.full_size import full_size_specs, limits
+from judge.problem.limits import limit_specs, limits
 from judge.runner.backend import Engine
 from tests.support import submit
 
@@ -138,7 +138,8 @@ def test_small_cases_hold_minus_zero_tiny_values_and_a_constant_that_is_not_roun
     assert np.signbit(values[values == 0]).any()
     assert np.float32(1e-20) in values
     assert ((values > 0) & (values < np.finfo(np.float32).tiny)).any()
-    assert any(a.size > 9 and np.ptp(a) == 0 and a[0] > 9 and a[0] % 1 for a in inputs)
+    rows = (case.inputs["input"] for case in TestSuite(find_problem("softmax"), 1).small_cases())
+    assert any(a.size > 9 and np.ptp(a) == 0 and a[0] > 9 and a[0] % 1 for a in rows)
 
 
 def test_sorting_on_the_host_breaks_the_rules(judged, device):
@@ -148,7 +149,7 @@ def test_sorting_on_the_host_breaks_the_rules(judged, device):
 
 @pytest.mark.parametrize("problem", find_problems([ROOT]), ids=lambda problem: problem.slug)
 def test_the_simulator_passes_65535_in_every_size_and_can_tell_who_computed(problem):
-    shapes = [spec.shape for spec in fixed_specs(problem, 0) + full_size_specs(problem, 0)]
+    shapes = [spec.shape for spec in fixed_specs(problem, 0) + limit_specs(problem, 0)]
     for name, limit in limits(problem).items():
         assert max(shape[name] for shape in shapes) > 65535 or limit <= 65535
     assert max(map(problem.bytes, shapes)) >= TELLING_BYTES or not problem.device_output

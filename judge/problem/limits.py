@@ -1,4 +1,4 @@
-"""The cases beyond `simulated_work`, which take every size to its limit."""
+"""The cases that take every size to its limit. Those beyond `simulated_work` are full size."""
 
 import itertools
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _PAST_FLOAT = (1 << 24) + 1
 _FACTORS = ((24929, 673), (65281, 257), (172961, 97))
 
 
-def full_size_specs(problem: Problem, seed: int) -> list[CaseSpec]:
+def limit_specs(problem: Problem, seed: int) -> list[CaseSpec]:
     """From the least work to the most."""
     long, precise = problem.long_pattern, precise_pattern(problem)
     largest, most = fill(problem, [UNLIMITED] * len(problem.sizes)), limits(problem)
@@ -33,8 +33,7 @@ def full_size_specs(problem: Problem, seed: int) -> list[CaseSpec]:
     # Integer inputs are often counted, and a count overflows soonest when they are all the same.
     counted = "constant" in problem.patterns and all("int" in a.dtype for a in problem.inputs)
     chosen.append((past_float(problem), "constant" if counted else precise))
-    specs = sorted(as_specs(chosen, seed * 1000 + 500), key=lambda spec: problem.work(spec.shape))
-    return [spec for spec in specs if problem.work(spec.shape) > problem.simulated_work]
+    return sorted(as_specs(chosen, seed * 1000 + 500), key=lambda spec: problem.work(spec.shape))
 
 
 def _adds_something(problem: Problem, sizes: Sizes, others: list[Sizes], most: Sizes) -> bool:
@@ -43,12 +42,6 @@ def _adds_something(problem: Problem, sizes: Sizes, others: list[Sizes], most: S
     at_limits = [name for name in sizes if sizes[name] == most[name]]
     covered = any(all(other[name] == most[name] for name in at_limits) for other in others)
     return 4 * work < largest or work > 1.1 * largest or not covered
-
-
-def pair_specs(problem: Problem, seed: int) -> list[CaseSpec]:
-    """The pairs of sizes at their limits that take no more than `simulated_work`."""
-    cheap = (sizes for sizes in _pairs(problem) if problem.work(sizes) <= problem.simulated_work)
-    return as_specs(((sizes, problem.long_pattern) for sizes in cheap), seed * 1000 + 800)
 
 
 def limits(problem: Problem) -> dict[str, int]:
