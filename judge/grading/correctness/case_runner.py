@@ -81,7 +81,7 @@ class CaseRunner:
         """Whole if that is affordable. Beside a GPU, which runs it whole, a sample is enough."""
         budget, limits, problem = self.budget, self.budget.limits, case.problem
         forecast, allowance = budget.forecast(case.spec), budget.large_allowance(case.spec)
-        whole = self.values and forecast <= allowance
+        whole = self.values and forecast <= limits.doubt * allowance
         most = (2 * allowance if whole else 0) + limits.case
         # A harness needs all of the outputs.
         may_sample = self._engine is Engine.SIMULATOR and not problem.is_traced
