@@ -15,7 +15,7 @@ from judge.sandbox.process import ToolRun, run_tool
 from judge.toolchain import compiler_sandbox
 from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics, tool_messages
 from judge.toolchain.source import Source
-from judge.toolchain.symbols import SIGNATURE_PROBE
+from judge.toolchain.symbols import SIGNATURE_PROBE, demangle
 
 COMPILE_SECONDS = 300  # by the clock. A busy machine can pass this, so it decides no verdict
 
@@ -146,7 +146,9 @@ class Compilation:
             policy=compiler_sandbox.policy(folder, paths),
         )
         output = run.output.replace(f"{root}/", "").replace(f"{products}/", "")
-        diagnostics = parse_diagnostics(output, self.source.texts)
+        for file, staged in zip(files, (self.source.main, *units), strict=True):
+            output = output.replace(f"'{file.stem}.o'", staged)  # in the messages of nvlink
+        diagnostics = map(_demangled, parse_diagnostics(output, self.source.texts))
         return Attempt(options, root, products, run, tuple(diagnostics))
 
     def _check_room(self) -> None:
@@ -157,3 +159,11 @@ class Compilation:
                 f"The compiler has no room in {self.scratch.parent}; free some space, or set "
                 "TMPDIR to another folder."
             )
+
+
+def _demangled(found: Diagnostic) -> Diagnostic:
+    """ptxas and nvlink name functions by their symbols."""
+    message = re.sub(
+        r"(?<=')(?:_Z|__nv_static_)\w+", lambda name: demangle([name[0]])[0], found.message
+    )
+    return dataclasses.replace(found, message=message)

@@ -15,6 +15,7 @@ _PTXAS = re.compile(r"(?:ptxas|nvlink) (?:.*, line \d+; )?(error|fatal|warning) 
 _UNPLACED = re.compile(
     r"(?:.*: )?[Ee]rror: (.*)|.*: ((?:undefined reference|multiple definition) [^;]*)"
 )
+_SUMMARY = re.compile(r"^(?:merge_elf failed|ld returned \d+ exit status)$")
 _AT_END = re.compile(r"At end of source: error: (.*)")
 _REACHED_FROM = re.compile(r"at line (\d+) of (.+?)\s*$")
 _INCLUDED_FROM = re.compile(r"(?:In file included)? +from (.+?):(\d+)[,:]")
@@ -65,7 +66,9 @@ def parse_diagnostics(output: str, own_files: Collection[str]) -> list[Diagnosti
             found.append(Diagnostic("error", f"{ended[1]} at the end of the file"))
         elif not text.startswith(" ") and (unplaced := _UNPLACED.match(text)):
             found.append(Diagnostic("error", unplaced[1] or unplaced[2]))
-    return list(dict.fromkeys(found))
+    causes = [each for each in found if not _SUMMARY.search(each.message)]
+    has_cause = any(each.severity == "error" for each in causes)
+    return list(dict.fromkeys(causes if has_cause else found))
 
 
 def _argument_types(following: list[str]) -> list[str]:

@@ -24,8 +24,9 @@ extern "C" { auto* judge_solve = &::solve; }
 
 HOST_LIBRARIES = ("cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver")
 
-# What nvcc puts before the name of a static kernel when it compiles files separately.
-_STATIC_PREFIX = re.compile(r"^__nv_static_\w*?_(?=_Z)")
+# What nvcc puts before the name of a static kernel when it compiles files separately. The number
+# is the length of the file's identifier, which comes next.
+_STATIC_PREFIX = re.compile(r"__nv_static_(\d+)_")
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,12 @@ def list_references(objects: Sequence[Path]) -> str:
 
 
 def demangle(names: Sequence[str]) -> list[str]:
-    plain = (_STATIC_PREFIX.sub("", name) for name in names)
-    return _binutils("c++filt", *plain).splitlines() if names else []
+    return _binutils("c++filt", *map(_without_prefix, names)).splitlines() if names else []
+
+
+def _without_prefix(name: str) -> str:
+    prefix = _STATIC_PREFIX.match(name)
+    return name[prefix.end() + int(prefix[1]) + 1 :] if prefix else name
 
 
 def source_lines(library: Path, offsets: Sequence[int]) -> list[tuple[str, int]]:

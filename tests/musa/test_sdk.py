@@ -117,6 +117,14 @@ def test_without_a_gpu_what_mcc_accepts_runs_on_the_simulator(
     assert (result.verdict, kinds(result)) == (Verdict.ACCEPTED, ["musa_not_run"])
 
 
+def test_mcc_builds_several_files_and_cpp20(sdk_alone, tmp_path):
+    (tmp_path / "a.mu").write_text("__device__ int f();\n__global__ void k(int* x) { *x = f(); }")
+    (tmp_path / "b.mu").write_text(
+        "consteval int one() { return 1; }\n__device__ int f() { return 1; }"
+    )
+    assert compile_musa(Source.load(tmp_path / "a.mu"), find_sdk(), 22).succeeded
+
+
 def test_a_crash_or_an_unknown_target_is_not_the_learners_fault(gpu, vector_add_file):
     crashing = Source.load(vector_add_file("CRASH_THE_COMPILER", name="solution.mu"))
     with pytest.raises(JudgeError, match="outside the submission"):

@@ -61,7 +61,7 @@ def test_hopper_instructions_are_built_for_hopper(build):
         ("#error Killed: File size limit exceeded", 1, "Killed"),
         (CONCEPT + "int x = currentSum;", 2, "currentSum"),
         (FLOAT2_ATOMIC + "__global__ void j() { typo; }", 2, "typo"),
-        ("__device__ int f();\n__global__ void k(int* x) { *x = f(); }", None, "_Z1fv"),
+        ("__device__ int f();\n__global__ void k(int* x) { *x = f(); }", None, "f()"),
     ],
 )
 def test_a_mistake_is_reported_alone_whatever_its_words(build, text, line, word):

@@ -5,6 +5,7 @@ import pytest
 import judge
 from judge import UsageError
 from judge.toolchain.source import Source
+from judge.toolchain.symbols import demangle
 
 HEADER = """
 #pragma once
@@ -71,6 +72,17 @@ def test_a_fault_is_placed_in_the_file_that_holds_it(folder):
     finding = submit(folder / "mine.cu").findings[0]
     assert (finding.kind, finding.line) == ("out_of_bounds", 9)
     assert finding.file == str(folder / "kernels.cu")
+
+
+def test_a_function_that_two_files_define_is_named_with_both(folder, build):
+    (folder / "kernels.cu").write_text(KERNELS + "__device__ int twice() { return 1; }")
+    made = build(MAIN + "__device__ int twice() { return 2; }")
+    [error] = (found.message for found in made.diagnostics if found.severity == "error")
+    assert all(name in error for name in ("twice()", "kernels.cu", "solution.cu"))
+
+
+def test_a_static_kernel_keeps_its_name_when_files_are_linked():
+    assert demangle(["__nv_static_25__1d159a27_5_a_cu__Z3addff__Z6kernelv"]) == ["kernel()"]
 
 
 def test_an_included_source_is_not_compiled_twice(folder):

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 namespace sim {
@@ -13,10 +14,12 @@ std::string text(std::initializer_list<Piece> pieces) {
 }
 
 std::string plain_name(const std::string& mangled) {
-    // With separate compilation, a static kernel's name has a prefix that identifies its file.
-    if (const size_t own = mangled.find("__Z");
-        mangled.starts_with("__nv_static_") && own != mangled.npos)
-        return plain_name(mangled.substr(own + 1));
+    // With separate compilation, a static kernel's name follows an identifier of its file.
+    unsigned length = 0;
+    int start = 0;
+    if (std::sscanf(mangled.c_str(), "__nv_static_%4u_%n", &length, &start) == 1 &&
+        start + length < mangled.size())
+        return plain_name(mangled.substr(start + length + 1));
     if (!mangled.starts_with("_Z")) return mangled;
     char* full = abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr);
     if (!full) return mangled;
