@@ -25,7 +25,7 @@ from judge.toolchain.port import code_only
 from judge.toolchain.ptx_link import link_ptx
 from judge.toolchain.retries import retry
 from judge.toolchain.source import Source
-from judge.toolchain.stand_ins import write_stand_ins
+from judge.toolchain.stand_ins import may_have_caused, write_stand_ins
 from judge.toolchain.symbols import Symbols, host_library, list_symbols
 
 HEADERS = Path(__file__).parent / "headers"
@@ -182,7 +182,8 @@ def _compile(job: Compilation, first: Options, toolkit: Toolkit) -> Outcome:
     if not (made.succeeded or made.over_limit) and write_stand_ins(job.source, stand_ins):
         options = dataclasses.replace(first, stand_ins=stand_ins)
         again, again_valid_with = retry(job, job.attempt(options), toolkit)
-        if again.succeeded or again_valid_with:  # other errors may be the stand-ins' fault
+        doubtful = again.errors and may_have_caused(again.errors[0], job.source)
+        if again_valid_with or not doubtful:
             made, valid_with = again, again_valid_with
     if made.succeeded:
         return _with_libraries(job, made)

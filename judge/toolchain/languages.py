@@ -10,7 +10,7 @@ from judge.toolchain.linkage import Linkage
 from judge.toolchain.mcc import Sdk, compile_musa
 from judge.toolchain.musa_names import musa_macros
 from judge.toolchain.nvcc import GpuNeeds, Toolkit, find_toolkit
-from judge.toolchain.python import build_script, extra_versions, script_language
+from judge.toolchain.python import build_python, extra_versions, python_language
 from judge.toolchain.source import Source
 
 
@@ -84,7 +84,7 @@ class PythonLanguage:
     def build(
         self, source: Source, compiler: DeviceCompiler, linkage: Linkage, cancel: threading.Event
     ) -> Build:
-        return build_script(source)
+        return build_python(source)
 
 
 CUDA = CppLanguage("cuda")
@@ -98,4 +98,4 @@ _LANGUAGES: dict[str, Language] = {
 
 
 def language_of(source: Source) -> Language:
-    return _LANGUAGES[script_language(source) if source.language == "python" else source.language]
+    return _LANGUAGES[python_language(source) if source.language == "python" else source.language]

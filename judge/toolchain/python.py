@@ -19,13 +19,13 @@ PACKAGES = {"pycuda": ("pycuda",), "triton": ("triton", "torch"), "python": ()}
 NAMES = {"pycuda": "PyCUDA", "triton": "Triton", "python": "Python"}
 
 
-class ScriptBuild(Build):
+class PythonBuild(Build):
     @property
     def library(self) -> Path:
         return self.folder / self.source.main
 
 
-def script_language(source: Source) -> str:
+def python_language(source: Source) -> str:
     """pycuda or triton, by what the file imports. If neither, python, which never builds."""
     statements = re.findall(
         r"^[ \t]*(?:import|from)[ \t]+([^#\n]*)", source.texts[source.main], re.M
@@ -67,7 +67,7 @@ def package_folders(language: str) -> list[Path]:
     return [folder for folder in dict.fromkeys([*ahead, *everywhere]) if folder.is_dir()]
 
 
-def build_script(source: Source) -> Build:
+def build_python(source: Source) -> Build:
     """Check the syntax and store the text. Nothing in the file runs."""
     text, errors = source.texts[source.main], []
     try:
@@ -77,15 +77,15 @@ def build_script(source: Source) -> Build:
         errors.append(Diagnostic("error", error.msg, source.main, error.lineno))
     except (ValueError, RecursionError, MemoryError):
         errors.append(Diagnostic.own("python_unreadable", source.main))
-    if not errors and script_language(source) == "python":
+    if not errors and python_language(source) == "python":
         errors.append(Diagnostic.own("python_without_gpu", source.main))
 
     def fill(draft: Path) -> None:
         (draft / source.main).write_text(text, encoding="utf-8")
 
-    lease = leased("scripts", source.digest, fill)
+    lease = leased("python", source.digest, fill)
     folder = lease.folder
     nothing = Symbols(frozenset(), frozenset())
-    return ScriptBuild(
+    return PythonBuild(
         source, folder, not errors, str(folder), tuple(errors), nothing, {}, lease=lease
     )

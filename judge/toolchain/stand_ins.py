@@ -7,6 +7,7 @@ declare just enough for such code to compile. Nothing that they declare can run.
 import re
 from pathlib import Path
 
+from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.port import code_only
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import HOST_LIBRARIES
@@ -19,6 +20,7 @@ _TYPE = re.compile(rf"\b(?:(?:{_PREFIX})[A-Z]\w*_t|cufft(?:Handle|Result|Type))\
 _POINTER_TYPE = re.compile(r"(?:Handle|Descr?|Descriptor|Layout|Preference|Generator)_t$")
 _FUNCTION = re.compile(rf"\b((?:{_PREFIX})[A-Z]\w*)\s*\(")
 _CONSTANT = re.compile(rf"\b(?:{_PREFIX.upper()})_\w+\b(?!\s*[(=][^=])")
+_TRACE = re.compile(rf"{_PREFIX}|judge_constant|void \*", re.I)
 _COMMON = """\
 #pragma once
 #include <cuComplex.h>
@@ -52,3 +54,9 @@ def write_stand_ins(source: Source, folder: Path) -> bool:
     for header in headers:
         (folder / header).write_text('#include "judge_stand_in.h"\n')
     return True
+
+
+def may_have_caused(error: Diagnostic, source: Source) -> bool:
+    """Whether the real headers might not give this error."""
+    line = source.line(error.file, error.line) if error.file and error.line else None
+    return line is None or _TRACE.search(f"{line} {error.message}") is not None

@@ -69,3 +69,9 @@ int main() { reference(0, 0, 0, 0); }
 def test_cublas_in_main_runs_whether_or_not_cublas_is_installed(judge_body):
     assert judge_body(before=CHECKED_BY_CUBLAS).verdict == "accepted"
     assert judge_body("reference(A, B, C, N);", CHECKED_BY_CUBLAS).verdict == "rule_violation"
+
+
+def test_a_mistake_beside_cublas_in_main_is_reported_as_that_mistake(build):
+    made = build(CHECKED_BY_CUBLAS + "int x = typo;")
+    [error] = (found.message for found in made.diagnostics if found.severity == "error")
+    assert "typo" in error

@@ -15,7 +15,7 @@ from judge.problem.catalogue import find_problem, find_problems
 from judge.problem.model import Tier
 from judge.problem.solution_files import is_untouched_starter
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter, takes_python
-from judge.toolchain.python import script_language
+from judge.toolchain.python import python_language
 from judge.toolchain.source import Source
 from tests.support import SESSION, submit
 
@@ -41,7 +41,7 @@ def no_extras(monkeypatch):
     ],
 )
 def test_the_imports_tell_the_language(script_file, text, language):
-    assert script_language(Source.load(script_file(text, None))) == language
+    assert python_language(Source.load(script_file(text, None))) == language
 
 
 @pytest.mark.parametrize("language", PYTHON_LANGUAGES)
@@ -78,7 +78,7 @@ def test_starters_follow_every_signature(script_file, language):
         solve = ast.parse(file.read_text()).body[-1]
         names = [argument.arg.removesuffix("_") for argument in solve.args.args]
         assert names == [p.name.removesuffix("_") for p in problem.signature.parameters]
-        assert script_language(Source.load(file)) == language
+        assert python_language(Source.load(file)) == language
         assert is_untouched_starter(problem, file)
 
 
