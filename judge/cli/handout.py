@@ -26,6 +26,11 @@ def handout(assignment: Path, out: Path, language: str | None) -> None:
     from judge.classroom.handout.folder import write_handout
     from judge.report.progress import progress_line
 
+    if assignment.is_dir():
+        raise click.UsageError(
+            f"{assignment} is a folder. Name an assignment file, which can be as short as "
+            f"`problems: [{assignment}]`."
+        )
     with progress_line() as progress:
         write_handout(Assignment.load(assignment), out, language, progress)
     click.echo(f"Wrote {out}. Give students this folder; its README.md tells them what to do.")

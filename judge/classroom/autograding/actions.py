@@ -25,13 +25,11 @@ def annotations(scorecard: Scorecard) -> Iterator[str]:
     for mark in scorecard.marks:
         title = scorecard.heading(mark)
         if mark.result is None:
-            listed.append(
-                (0, Severity.ERROR, _annotation(Severity.ERROR, title, mark.note, mark.file))
-            )
+            line = _annotation(Severity.ERROR, title, mark.note, mark.file)
+            listed.append((0, Severity.ERROR, line))
             continue
-        for rank, finding in enumerate(
-            f for f in mark.result.findings if f.severity != Severity.NOTE
-        ):
+        shown = (f for f in mark.result.findings if f.severity != Severity.NOTE)
+        for rank, finding in enumerate(shown):
             # If the judge could not decide, the student's line may be right.
             level = Severity.WARNING if is_undecided(mark) else finding.severity
             message = "\n".join(filter(None, [finding.message, finding.advice]))

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import secrets
 from pathlib import Path
 from typing import TextIO
 
@@ -15,6 +14,7 @@ from judge.classroom.marking import mark_folder, without_seed
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
 from judge.files.text import read_text
+from judge.grading.request import random_seed
 from judge.sandbox.isolation import describe_isolation, probe_isolation
 
 
@@ -89,7 +89,7 @@ def _read_seed(file: Path) -> int:
 def _mark(
     assignment: Assignment, folder: Path, device: str, seed: int | None, *, private: bool
 ) -> Scorecard:
-    seed = secrets.randbelow(100_000) if seed is None else seed
+    seed = random_seed() if seed is None else seed
     marks = mark_folder(assignment, folder, seed=seed, device=device)
     if private:
         marks = tuple(

@@ -110,10 +110,11 @@ def _check_that_runs_can_score(assignment: Assignment, choices: Choices, languag
             "GitHub or Classroom 50 with --gpu-runner LABEL."
         )
     timed = [task.slug for task in own_tasks(assignment) if task.speed]
-    if timed and language in PYTHON_LANGUAGES and not choices.publish_baselines:
+    needs_baseline = language in PYTHON_LANGUAGES or choices.device(assignment) == "musa"
+    if timed and needs_baseline and not choices.publish_baselines:
         raise UsageError(
-            f"The speed of Python cannot be modelled, so the runner needs the baseline of "
-            f"{timed[0]}. If students may read that baseline, add --publish-baselines."
+            f"The runner needs the baseline of {timed[0]}, because speed cannot be modelled for "
+            "Python or on a MUSA GPU. If students may read that baseline, add --publish-baselines."
         )
 
 

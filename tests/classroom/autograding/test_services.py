@@ -86,12 +86,14 @@ def test_a_baseline_is_published_if_asked_and_no_other_answer_is(own_lab, tmp_pa
     assert task.problem.digest == own_lab.tasks[0].problem.digest
 
 
-def test_timing_python_on_a_private_problem_needs_its_baseline(own_lab, tmp_path):
-    timed = in_python(own_lab, own_lab.path.read_text())
+@pytest.mark.parametrize(
+    ("setting", "language"), [("languages: [python]", "triton"), ("device: musa", None)]
+)
+def test_speed_that_cannot_be_modelled_needs_the_baseline(own_lab, tmp_path, setting, language):
+    own_lab.path.write_text(f"{setting}\n{own_lab.path.read_text()}")
+    choices = Choices(origin=URL, labels=("gpu",), language=language)
     with pytest.raises(UsageError, match="--publish-baselines"):
-        write_autograder(
-            timed, tmp_path / "out", Choices(origin=URL, labels=("gpu",), language="triton")
-        )
+        write_autograder(Assignment.load(own_lab.path), tmp_path / "out", choices)
 
 
 def in_python(lab, text="problems: [reduction]"):

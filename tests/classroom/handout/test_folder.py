@@ -130,13 +130,14 @@ def test_handouts_and_workspaces_get_the_images_of_the_statement(private, hand_o
 
 def test_the_readme_states_the_points_and_the_rules(hand_out):
     _, handout = hand_out(
-        "title: <b>Lab</b>\nmanual: {report: 5}\nproblems:\n"
+        "title: <b>Lab</b>\ntimezone: America/Chicago\ndeadline: 2027-03-01\n"
+        "manual: {report: 5}\nproblems:\n"
         "  reduction: {points: 9, speed: 3, libraries: [cub], groups: {small: 1, safety: 2}}"
     )
     readme = (handout / "README.md").read_text()
     assert "| small sizes: 2, memory and race safety: 4, speed (pass): 3 | cub |" in readme
     assert "report (5 points)" in readme and "judge submit reduction" in readme
-    assert "<b>" not in readme
+    assert "Due Monday 01 March 2027, 23:59 CST." in readme and "<b>" not in readme
 
 
 @pytest.mark.parametrize("language", ["cuda", "musa", "triton"])
