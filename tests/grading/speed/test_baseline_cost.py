@@ -86,3 +86,10 @@ def test_a_handout_that_windows_has_saved_keeps_its_record(copy):
     for name in (COST_RECORD, "problem.yaml", "reference.py"):
         (copy / name).write_text((copy / name).read_text(), "utf-8-sig", newline="\r\n")
     assert CostRecord.read(load_problem(copy)) == record and isinstance(record, CostRecord)
+
+
+def test_a_file_that_only_the_gpu_can_run_is_accepted_without_a_tier(copy, vector_add_file):
+    kernel = '__global__ void unsupported() { asm volatile("barrier.cluster.arrive;"); }'
+    result = judge_on_a_gpu(copy, vector_add_file("unsupported<<<1, 1>>>(); ADD();", kernel))
+    assert (result.verdict, result.speed) == ("accepted", None)
+    assert "record_only" in [finding.variant for finding in result.findings]
