@@ -50,7 +50,7 @@ def conclude(
         max_score=points(problem),
         seed=request.seed,
         file=str(source.path),
-        device=known.device or Device(request.device, "no device"),
+        device=known.device or Device(request.device),
         cases=known.cases,
         findings=tuple(placed(finding, source) for finding in findings),
         counterexample=decided.counterexample if decided else None,

@@ -47,9 +47,17 @@ class Scope(contextlib.ExitStack):
         try:
             self._threads.shutdown(cancel_futures=True)
         finally:
-            with ThreadPoolExecutor(8) as closing:  # a GPU's context is slow to destroy
-                list(closing.map(lambda runner: runner.close(), self._runners))
+            self._close_runners()
             super().__exit__(*exception)  # type: ignore[arg-type]
+
+    def _close_runners(self) -> None:
+        """Side by side, because a GPU's context is slow to destroy."""
+        with ThreadPoolExecutor(8) as closing:
+            others = [closing.submit(runner.close) for runner in self._runners[1:]]
+            for runner in self._runners[:1]:
+                runner.close()
+        for other in others:
+            other.result()
 
     def start(self, job: Callable[[], _Value]) -> Future[_Value]:
         return self._threads.submit(job)

@@ -50,7 +50,7 @@ class Job:
         return result
 
     def judge_error(self, cause: Finding) -> Result:
-        nowhere = Device("auto", "no device")
+        nowhere = Device("auto")
         slug, verdict = self.problem.slug, Verdict.JUDGE_ERROR
         return Result(slug, verdict, 0, self.seed, self.file, nowhere, findings=(cause,))
 

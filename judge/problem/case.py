@@ -126,7 +126,7 @@ def _run(reference: Reference, spec: CaseSpec, index: int, array: Array, slack: 
         if count and not array.pattern and which % len(reference.problem.inputs) == index:
             values[position % count] = min(max(special[choice % PLANTED_VALUES], low), high)
     if array.ascending:
-        values.sort()
+        values.sort(kind="stable" if spec.plants else None)  # so that 0 may come before -0
     return values
 
 

@@ -14,6 +14,8 @@ from judge.problem.shapes import UNLIMITED, fit
 Choice = tuple[Sizes | None, str]  # a shape, if there is one, and a pattern
 
 EDGES = (1, 2, 3, 4, 5, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025, 2049, 4100)
+# Around 32, 64 and 128 KiB of floats, where a row stops fitting in shared memory.
+_LONG_EDGES = (8193, 16384, 32769)
 # Uneven shapes of several tiles, and even ones that take a solution's aligned path.
 _TILED = ((33, 17, 65), (64, 32, 96), (68, 132, 36), (131, 67, 35), (128, 128, 128), (256, 32, 128))
 _LARGE = 1 << 16
@@ -51,7 +53,8 @@ def precise_pattern(problem: Problem) -> str:
 def _planted(problem: Problem, first_seed: int) -> Iterator[CaseSpec]:
     """Every special value, in every input."""
     inputs, count = range(len(problem.inputs)), len(problem.sizes)
-    plants = tuple((which, 3 * at + which, at) for which in inputs for at in range(PLANTED_VALUES))
+    plants = tuple((which, 2 * at + which, at) for which in inputs for at in range(PLANTED_VALUES))
+
     for index, first in enumerate((37, 300) if plants else ()):
         if sizes := fit(problem, [first, *[19] * (count - 1)], problem.simulated_work):
             yield CaseSpec(tuple(sizes.items()), problem.patterns[0], first_seed + index, plants)
@@ -67,6 +70,11 @@ def _small(problem: Problem) -> Iterator[Choice]:
         for position in range(count):
             wishes = [edge if at == position else 3 + 2 * (at % 3) for at in range(count)]
             yield fit(problem, wishes, room, keep=position), next(exact)
+    for edge, position in itertools.product(_LONG_EDGES, range(count)):
+        wishes = [edge if at == position else 2 for at in range(count)]
+        sizes = fit(problem, wishes, room, keep=position)
+        if sizes and list(sizes.values())[position] > 0.99 * edge:
+            yield sizes, problem.long_pattern
     if count > 1:
         for shape in _TILED:
             yield fit(problem, [shape[at % 3] for at in range(count)], room), next(exact)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from judge.problem.case_spec import CaseSpec
-from judge.problem.edges import Choice, as_specs, corners, precise_pattern
+from judge.problem.edges import EDGES, Choice, as_specs, corners, precise_pattern
 from judge.problem.model import Problem, Sizes
 from judge.problem.shapes import UNLIMITED, fill, fit
 
@@ -13,6 +13,7 @@ _STEPS = ((1 << 16) + 67, (1 << 20) + 67)
 # The first count that float32 cannot hold, and ways to write it as a product.
 _PAST_FLOAT = (1 << 24) + 1
 _FACTORS = ((24929, 673), (65281, 257), (172961, 97))
+_MODERATE = 4_500_000  # elements; such a case takes about a tenth of a second
 
 
 def limit_specs(problem: Problem, seed: int) -> list[CaseSpec]:
@@ -20,7 +21,9 @@ def limit_specs(problem: Problem, seed: int) -> list[CaseSpec]:
     long, precise = problem.long_pattern, precise_pattern(problem)
     largest, most = fill(problem, [UNLIMITED] * len(problem.sizes)), limits(problem)
     chosen: list[Choice] = [*problem.extra_cases]
-    chosen += [(sizes, long) for sizes in (*_steps(problem), *_pairs(problem))]
+    chosen += [
+        (sizes, long) for sizes in (*_steps(problem), *_together(problem), *_uneven(problem, most))
+    ]
     if problem.speed:
         chosen.append((problem.speed.timed, problem.speed.pattern))
     # A case of this size takes seconds, so it is left out if it would add nothing to the others.
@@ -30,6 +33,10 @@ def limit_specs(problem: Problem, seed: int) -> list[CaseSpec]:
     ):
         if sizes and _adds_something(problem, sizes, [other for other, _ in chosen if other], most):
             chosen.append((sizes, pattern))
+    shapes = [sizes for sizes, _ in chosen if sizes and problem.elements(sizes) <= _MODERATE]
+    for name, limit in most.items():
+        reaching = (sizes for sizes in shapes if sizes[name] == limit)
+        chosen.append((min(reaching, key=problem.work, default=None), precise))
     # Integer inputs are often counted, and a count overflows soonest when they are all the same.
     counted = "constant" in problem.patterns and all("int" in a.dtype for a in problem.inputs)
     chosen.append((past_float(problem), "constant" if counted else precise))
@@ -82,9 +89,33 @@ def _steps(problem: Problem) -> Iterator[Sizes]:
                 yield sizes
 
 
-def _pairs(problem: Problem) -> Iterator[Sizes]:
-    """Two sizes at their limits and the rest small, because a grid may multiply two sizes."""
+def _together(problem: Problem) -> Iterator[Sizes]:
+    """Several sizes large and the rest at their lowest, because a grid may multiply sizes.
+
+    Each pair goes to its limits. Each three that are sides of arrays go as far as is cheap.
+    """
     count = len(problem.sizes)
-    for pair in itertools.combinations(range(count), 2) if count > 2 else ():
-        if sizes := fill(problem, [UNLIMITED if at in pair else 2 for at in range(count)]):
+    sides = {side.text for array in problem.arrays for side in array.dimensions}
+    named = [at for at, size in enumerate(problem.sizes) if size.name in sides]
+    pairs = itertools.combinations(range(count), 2) if count > 2 else ()
+    threes = itertools.combinations(named, 3) if count > 3 else ()
+    for large in (*pairs, *threes):
+        wishes = [UNLIMITED if at in large else 1 for at in range(count)]
+        if sizes := fill(problem, wishes, UNLIMITED if len(large) == 2 else _MODERATE):
+            yield sizes
+
+
+def _uneven(problem: Problem, most: Sizes) -> Iterator[Sizes]:
+    """Each size large and far from a round number, with the others at a middle value.
+
+    Limits are usually round, and a solution may take another path for large inputs.
+    """
+    middle = [
+        min(300, limit * 7 // 10) // 4 * 4 + 3 * (at % 2) for at, limit in enumerate(most.values())
+    ]
+    for position, limit in enumerate(most.values()):
+        wishes = [*middle]
+        wishes[position] = min(limit * 7 // 10, _MODERATE * 98 // 100) // 8 * 8 + 4
+        sizes = fit(problem, wishes, _MODERATE, keep=position)
+        if sizes and limit > max(EDGES):
             yield sizes

@@ -78,7 +78,7 @@ def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -
 
 
 def _lines(result: Result, again: str | None, stream: TextIO) -> Iterator[Line]:
-    where = "" if result.device.name == "no device" else f" on {result.device.name}"
+    where = f" on {result.device.name}" if result.device.was_found else ""
     title = f"{result.problem}: {wording.verdict_words(result)}"
     yield from heading(title, result.verdict, f"{result.file}{where}, seed {result.seed}", stream)
     yield from _body(result, again)

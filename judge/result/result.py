@@ -13,6 +13,7 @@ from judge.result.finding import Finding, Severity
 from judge.result.verdict import Verdict
 
 SCHEMA = 1
+_NO_DEVICE = "no device"
 
 Number = float | int
 
@@ -68,7 +69,11 @@ class Speed:
 @dataclass(frozen=True)
 class Device:
     kind: str
-    name: str
+    name: str = _NO_DEVICE
+
+    @property
+    def was_found(self) -> bool:
+        return self.name != _NO_DEVICE
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ class SimReport(Struct, frozen=True):
     # What skipped blocks could have written is unknown. In __device__ variables and in memory that
     # `solve` keeps, it stays unknown in later calls, so start a new process after such a call.
     skipped_blocks: int = 0
+    unfinished_block: int = 0  # the most instructions after which a block was stopped as too long
     # By output, the byte ranges [start, end) whose values are certain. An input is listed only if
     # some of its bytes are unknown. None if nothing was skipped.
     known: dict[str, list[tuple[int, int]]] | None = None

@@ -28,6 +28,8 @@ cases:  # every combination of the two offsets within 16 bytes
   - {N: 1037, input_offset: 3, output_offset: 1}
   - {N: 1041, input_offset: 3, output_offset: 2}
   - {N: 1045, input_offset: 3, output_offset: 3}
+  - {N: 2**22 + 5, input_offset: 4, output_offset: 1}  # large, with only one side aligned
+  - {N: 2**22 + 6, input_offset: 2, output_offset: 8}
 
 example:
   given: {N: 2, input_offset: 1, output_offset: 2, input: [1, 2, 3], output: [9, 9, 9, 9, 9, 9, 9]}

@@ -16,6 +16,7 @@ cases:
   - {N: 70001, pattern: long_segments}
   - {N: 300_007, pattern: long_segments}
   - {N: 2**20 + 2051, pattern: one_segment}
+  - {N: 2**25, pattern: one_segment}
 
 example:
   given: {N: 7, values: [3, 1, 4, 1, 5, 9, 2], flags: [1, 0, 0, 1, 1, 0, 0]}

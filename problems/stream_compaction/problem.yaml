@@ -7,10 +7,11 @@ sizes:
 arrays:
   A: {role: in, shape: [N], range: [-1000, 1000]}
   out: {role: out, shape: [N], starts: zero}
-patterns: [uniform, with_zeros, offset, negative, rare, wide, tiny]
+patterns: [uniform, with_zeros, offset, negative, rare, nearly_all, wide, tiny]
 cases:
   - {N: 70001, pattern: offset}
   - {N: 70001, pattern: rare}
+  - {N: 2**24 + 2**20 + 3, pattern: nearly_all}  # more kept than a float can count
 
 example:
   given: {N: 6, A: [4, -1, 0, 2.5, -3, 1]}

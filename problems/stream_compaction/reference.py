@@ -17,6 +17,10 @@ def pattern_rare(draw):
     return values
 
 
+def pattern_nearly_all(draw):
+    return -pattern_rare(draw)
+
+
 def reference(A):
     kept = np.compress(A > 0, A)
     out = np.zeros_like(A)

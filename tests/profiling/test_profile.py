@@ -26,7 +26,10 @@ def test_the_command_blames_the_scattered_store(command, tmp_path, device):
     (line,) = (each for each in found["lines"] if each["coalescing"])
     assert (line["file"], line["coalescing"]) == (str(file), 4 / 32)
     assert "output[col * rows + row]" in file.read_text().split("\n")[line["line"] - 1]
-    assert found["causes"][0]["message"] == "each warp's store touches 32 sectors where 4 would do"
+    assert (
+        found["causes"][0]["message"]
+        == "each warp's store touches 32 sectors where 4 would be enough"
+    )
     (kernel,) = found["kernels"]
     assert (kernel["name"], kernel["block"], kernel["occupancy"]) == ("transpose", [32, 32, 1], 1)
     rates = found["throughput"]

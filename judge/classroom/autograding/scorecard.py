@@ -93,7 +93,7 @@ class Scorecard:
             return shortened(_clean(mark.note))
         again = None if self.seed_is_private else _repeat_command(mark, result)
         body = textwrap.dedent(plain_text(result, again))
-        where = "" if result.device.name == "no device" else f" on {result.device.name}"
+        where = f" on {result.device.name}" if result.device.was_found else ""
         return shortened(_clean(f"{result.file}{where}\n{body}"))
 
     def text(self) -> str:

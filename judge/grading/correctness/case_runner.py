@@ -5,10 +5,13 @@ import os
 from dataclasses import dataclass
 
 from judge.grading.correctness.budget import LIMITS, SimulationBudget
+from judge.grading.correctness.counterexample import counterexample
 from judge.grading.correctness.inspection import Inspection, inspect
 from judge.grading.correctness.suite import Scale, TestSuite
+from judge.grading.stage import Failure
 from judge.problem.case import Case
 from judge.problem.case_spec import CaseSpec
+from judge.result import Kind, Verdict, error
 from judge.runner.backend import Engine, Program
 from judge.runner.runner import Outcome, Runner
 from judge.sim.protocol import SimOptions
@@ -40,11 +43,13 @@ class CaseRunner:
         self._engine = runner.backend.capabilities.engine
         self.budget = SimulationBudget(suite.problem, LIMITS[self._engine])
         self.checks_all = True
+        # A harness needs all of the outputs.
+        self._may_sample = self._engine is Engine.SIMULATOR and not suite.problem.is_traced
         self._largest: Attempt | None = None
 
     def can_afford(self, spec: CaseSpec) -> bool:
         if self.budget.skips(spec):
-            return False
+            return self._may_sample and self.suite.scale(spec) is not Scale.SMALL
         if self.suite.scale(spec) is Scale.SMALL or self._engine is not Engine.INTERPRETER:
             return True
         return self.budget.forecast(spec) <= self.budget.large_allowance(spec)
@@ -52,8 +57,8 @@ class CaseRunner:
     def run(self, case: Case) -> Attempt:
         """Raises MissingSymbolError if the program cannot be loaded."""
         scale = self.suite.scale(case.spec)
-        if scale is Scale.FULL:
-            return self._run_full_size(case)
+        if scale is Scale.FULL or (scale is Scale.MEDIUM and self.budget.skips(case.spec)):
+            return self._run_large(case)
         # The check for host compute may ask for the largest case early. It still runs only once.
         if scale is Scale.MEDIUM and case is self.suite.largest_simulated:
             self._largest = self._largest or self._run_ordinary(case)
@@ -77,38 +82,39 @@ class CaseRunner:
             return self._call(case, limits.case, None)
         return attempt
 
-    def _run_full_size(self, case: Case) -> Attempt:
+    def _run_large(self, case: Case) -> Attempt:
         """Whole if that is affordable. Beside a GPU, which runs it whole, a sample is enough."""
         budget, limits, problem = self.budget, self.budget.limits, case.problem
         forecast, allowance = budget.forecast(case.spec), budget.large_allowance(case.spec)
-        whole = self.values and forecast <= limits.doubt * allowance
+        whole = self.values and not budget.skips(case.spec) and forecast <= limits.doubt * allowance
         most = (2 * allowance if whole else 0) + limits.case
-        # A harness needs all of the outputs.
-        may_sample = self._engine is Engine.SIMULATOR and not problem.is_traced
-        sample_after = (allowance * 3 // 2 if whole else 0) if may_sample else None
-        attempt = self._call(case, most, limits.most_calls(problem, most), sample_after)
-        outcome, inspection = attempt.outcome, attempt.inspection
-        if outcome.simulated.skipped_blocks:
+        most_calls = limits.most_calls(problem, most)
+        sample_after = (allowance * 3 // 2 if whole else 0) if self._may_sample else None
+        attempt = self._call(case, most, most_calls, sample_after)
+        if attempt.outcome.death and attempt.outcome.report.simulated is None and self._may_sample:
+            # The host code may have crashed on values that skipped blocks would have written.
+            attempt = self._call(case, most, most_calls)
+        outcome, simulated = attempt.outcome, attempt.outcome.simulated
+        if simulated.skipped_blocks:
             self.runner.close()  # what solve keeps between calls is now partly unknown
-        if self._is_too_expensive(attempt, forecast if whole else None):
+        death = outcome.death.how if outcome.death and self._engine is not Engine.GPU else None
+        ran_out = attempt.inspection.is_out_of_budget
+        unfinished = budget.effort(outcome) if ran_out else simulated.unfinished_block
+        if unfinished and whole and death != "calls" and self._is_endless(case.spec, unfinished):
+            found = error(Kind.BUDGET, "large_case", instructions=unfinished)
+            failure = Failure(Verdict.TIME_LIMIT, (found,), counterexample(case, outcome.printed))
+            return Attempt(case, outcome, Inspection(attempt.inspection.failure or failure))
+        if ran_out or death == "memory":  # the simulator's own records count as memory too
             return Attempt(case, outcome, Inspection(None), Coverage.NONE)
-        if outcome.simulated.skipped_blocks:
-            return Attempt(case, outcome, inspection, Coverage.SAMPLED)
+        if simulated.skipped_blocks:
+            return Attempt(case, outcome, attempt.inspection, Coverage.SAMPLED)
         return attempt
 
-    def _is_too_expensive(self, attempt: Attempt, forecast: float | None) -> bool:
-        """Whether a full-size case failed only because simulating it takes too much.
-
-        If it ran far longer than its forecast, it is taken for an endless loop.
-        """
-        death, budget = attempt.outcome.death, self.budget
-        if death and death.how in ("calls", "memory") and self._engine is not Engine.GPU:
-            return True
-        if not attempt.inspection.is_out_of_budget:
-            return False
-        effort = budget.effort(attempt.outcome)
-        expected = not forecast or budget.limits.doubt * forecast > effort
-        return expected or budget.predicts(attempt.case.spec, effort)
+    def _is_endless(self, spec: CaseSpec, effort: int) -> bool:
+        """Whether this much unfinished work is far more than the whole case should take."""
+        forecast = self.budget.forecast(spec)
+        expected = not forecast or self.budget.limits.doubt * forecast > effort
+        return not expected and not self.budget.predicts(spec, effort)
 
     def _call(
         self, case: Case, allowance: int, most_calls: int | None, sample_after: int | None = None

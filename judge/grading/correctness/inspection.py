@@ -171,10 +171,10 @@ def _blame_calls(failure: Failure | None, calls: list[FailedCall], build: Build)
     """A call that failed, and was ignored, is the cause of what goes wrong after it."""
     if freed := [call for call in calls if call.buffer is not None]:
         return Failure.of(Verdict.MEMORY_ERROR, faults.describe_call(freed[0], build))
-    if failure is None or not calls:
+    if failure is None or not calls or failure.verdict is Verdict.UNSUPPORTED:
         return failure
     causes = [call for call in calls if not faults.is_empty_launch(call)]
-    independent = failure.verdict in (Verdict.UNSUPPORTED, Verdict.RACE, Verdict.RULE_VIOLATION)
+    independent = failure.verdict in (Verdict.RACE, Verdict.RULE_VIOLATION)
     explained = failure.verdict is Verdict.MEMORY_ERROR and not any(
         call.bytes is not None or call.grid for call in causes
     )

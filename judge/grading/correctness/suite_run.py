@@ -136,12 +136,14 @@ class SuiteRun:
                 raise
             return self._warn(warning(Kind.NOT_REACHED, "no_room", sizes=case.sizes))
         if attempt.coverage is Coverage.NONE:
-            if scale is Scale.FULL:
+            if scale is Scale.FULL or self._budget.skips(case.spec):
                 self._skipped.append(case.spec)
-            elif not self._budget.skips(case.spec):
+            else:
                 self._budget.skip_from(case.spec)
                 too_slow = warning(Kind.NOT_REACHED, "too_expensive", sizes=case.sizes)
                 self._warn(too_slow, replace=True)
+                if self._is_wanted(case.spec):  # a sample of its blocks can still run
+                    self._run_case(case)
             return None
         self._record(attempt)
         if scale is Scale.SMALL:
@@ -167,10 +169,11 @@ class SuiteRun:
         self._reached = {name: max(most, case.sizes[name]) for name, most in self._reached.items()}
         self._leaks += report.kept_bytes > 0
         if attempt.coverage is Coverage.SAMPLED:
-            self._unverified += [] if inspection.compared else [case.spec]
+            finished = not attempt.outcome.simulated.unfinished_block
+            self._unverified += [] if inspection.compared and finished else [case.spec]
             return None
         budget.note_pass(case.spec, budget.effort(attempt.outcome))
-        if self._suite.scale(case.spec) is Scale.FULL:
+        if self._suite.scale(case.spec) is Scale.FULL or budget.skips(case.spec):
             return self._fail(self._host_compute.after(attempt))
         if self._runner.checks_all and budget.spent > limits.checked:
             self._runner.checks_all = False
@@ -215,9 +218,9 @@ class SuiteRun:
         ]
         if short:
             yield note(Kind.NOT_REACHED, "limits", sizes=short)
-        elif self._skipped:
+        elif self._skipped and self._budget.too_much == math.inf:
             yield note(Kind.NOT_REACHED, "case", sizes=self._skipped[-1].shape)
-        if self._unverified:
+        if self._unverified and self._budget.too_much == math.inf:
             yield note(Kind.CHECKS_SKIPPED, "values", sizes=self._unverified[0].shape)
 
 

@@ -106,6 +106,7 @@ struct CallTotals {
     uint64_t launches = 0;
     uint64_t host_read_bytes = 0;  // Copied to the host, or stored where the host can read it.
     uint64_t skipped_blocks = 0;
+    uint64_t unfinished_block = 0;  // The most work after which a block was dropped as too long.
     bool host_saw_unknown = false;  // See sampling/unknown.h.
 };
 

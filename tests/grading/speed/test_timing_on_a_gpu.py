@@ -113,7 +113,7 @@ def test_a_busy_gpu_is_not_measured(timed, monkeypatch):
 
 def test_a_smaller_gpu_times_smaller_sizes(monkeypatch):
     small = dataclasses.replace(find_gpus()[0], memory=3 << 30)
-    monkeypatch.setattr(targets, "find_cards", lambda: (small,))
+    monkeypatch.setattr(targets, "find_gpus", lambda: (small,))
     file = "solutions/matrix_transpose/accepted/tiled.cu"
     result = submit("matrix_transpose", file, device="cuda")
     assert result.verdict == "accepted"

@@ -25,7 +25,7 @@ def cost(report):
             "strided",
             33,
             "uncoalesced",
-            "store touches 32 sectors where 4 would do",
+            "store touches 32 sectors where 4 would be enough",
             "strided store",
         ),
         ("capped_sum", 1, "small_grid", "1 block of 256 threads", "the walk"),

@@ -161,6 +161,7 @@ const char* judge_sim_end() {
     report.add("host_read_bytes", totals.host_read_bytes);
     report.add("from_host", from_host_json());
     report.add("skipped_blocks", totals.skipped_blocks);
+    report.add("unfinished_block", totals.unfinished_block);
     report.add("known", known_json());
     report.add("host_saw_unknown", std::string(totals.host_saw_unknown ? "true" : "false"));
     report.add("techniques", techniques_json());

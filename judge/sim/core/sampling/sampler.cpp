@@ -159,7 +159,10 @@ void Sampler::run_rest() {
 bool Sampler::run_alone(uint64_t block, uint64_t check_limit) {
     const uint64_t work = left_of(machine_.sampling.work_limit, grid_.counts.warp_instructions);
     const bool was_partly_checked = std::exchange(grid_.partly_checked, false);
+    const uint64_t before = grid_.counts.warp_instructions;
     const bool finished = within(work, [&] { grid_.run_block(block, check_limit); });
+    if (!finished && grid_.counts.warp_instructions - before >= std::max(work, kSmallLaunch))
+        machine_.totals.unfinished_block = std::max(machine_.totals.unfinished_block, work);
     log_.end_block(finished && !grid_.partly_checked);
     grid_.partly_checked |= was_partly_checked;
     finished_ += finished;
