@@ -45,7 +45,8 @@ def _depends_on(case: Case, size: str) -> bool:
 def _partial_answers(case: Case, size: str, covered: int) -> Iterator[tuple[str, Answer]]:
     """What a solution gives if it handles only the first `covered` values of one size."""
     problem = case.problem
-    smaller = {**case.sizes, size: covered}
+    allowed = next(s for s in problem.sizes if s.name == size).nearest(covered, case.sizes)
+    smaller = {**case.sizes, size: allowed}
 
     def cut(name: str, values: Values) -> Values:
         array = next(array for array in problem.arrays if array.name == name)
