@@ -13,7 +13,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from judge.grading.session import Session
-from judge.grading.shared_cache import SharedCache
 from judge.result import Device
 from judge.runner import protocol
 from judge.runner.backend import GPU_CHECKS, Capabilities, Check, Engine, Program, Timing
@@ -30,7 +29,6 @@ from tests.support import request_for
 ROOT = Path(__file__).parents[1]
 LIMIT = 2_000_000  # of N, in the copy of vector_add that these tests use
 _SIMULATED_CHECKS = (Check.VALUES, Check.BOUNDS, Check.UNINITIALIZED, Check.RACES, Check.BARRIERS)
-_SUITES = SharedCache(4)  # drawing the cases takes longer than running them here
 
 
 class Adder:
@@ -170,7 +168,6 @@ class FakeMachine:
         self.edit_problem(f"timed: {{N: {LIMIT:_}}}", "timed: {N: 131_072}")
         self.edit_problem("2**20", "2**15")
         self.session = Session(choose=self.choose)
-        self.session.caches.suites = _SUITES
 
     def edit_problem(self, old, new):
         definition = self.problem / "problem.yaml"
@@ -194,7 +191,6 @@ class FakeMachine:
         return self.session.judge(self.request(program, **options))
 
     def close(self):
-        self.session.caches.suites = SharedCache(0)
         self.session.close()
         for backend in self.gpus:
             for lock in Path("/dev/shm").glob(f"*{backend.gpu.uuid}*"):

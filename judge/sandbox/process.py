@@ -26,7 +26,7 @@ class ToolRun:
     status: int | None  # None: it ran out of time
     output: str
     cpu_seconds: float = 0  # of the tool and the children that it waited for
-    peak_bytes: int = 0  # the most memory that one of them held
+    peak_bytes: int = 0  # the most memory that one of them held; 0 if it is not known
 
 
 def run_tool(
@@ -64,7 +64,10 @@ def run_tool(
         output = log.read(output_limit).decode(errors="replace")
     assert usage is not None
     status = tool.returncode if in_time else None
-    return ToolRun(status, output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss << 10)
+    # A child's peak starts at its parent's, so a figure below ours says nothing about the tool.
+    known = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    peak = usage.ru_maxrss << 10 if known else 0
+    return ToolRun(status, output, usage.ru_utime + usage.ru_stime, peak)
 
 
 def kill_group(leader: "subprocess.Popen[bytes]") -> resource.struct_rusage | None:

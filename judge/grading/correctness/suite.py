@@ -126,5 +126,6 @@ def lease_suite(
     problem: Problem,
     seed: int,
 ) -> contextlib.AbstractContextManager[TestSuite]:
-    key = problem.slug, problem.digest, seed
+    # Two copies of a problem have one digest, but each has its own baseline and calibration.
+    key = problem.folder.absolute(), problem.digest, seed
     return suites.lease(key, lambda: TestSuite(problem, seed, large_cases))

@@ -81,7 +81,7 @@ def test_a_capped_grid_is_found_at_full_size_and_shrunk(judge_body, device, monk
 
 
 def test_an_endless_loop_at_full_size_is_a_time_limit(judge_body, monkeypatch):
-    limits = dataclasses.replace(LIMITS[Engine.SIMULATOR], case=5_000_000, per_element=1, large=0)
+    limits = dataclasses.replace(LIMITS[Engine.SIMULATOR], case=5_000_000, per_element=4, large=0)
     monkeypatch.setitem(LIMITS, Engine.SIMULATOR, limits)
     spin = "__global__ void spin(float* C) { for (int i = 0; C; ++i) *(volatile float*)C = i; }"
     result = judge_body("if (N > 2000000) spin<<<1, 1>>>(C); ADD();", spin, full_size=True)

@@ -2,6 +2,8 @@
 
 import dataclasses
 import itertools
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -122,6 +124,13 @@ def test_a_calibrated_gpu_decides_alone(machine, model_says):
     model_says(None)
     assert machine.judge(taking(250)).speed.calibrated
     assert [machine.judge(taking(time)).verdict for time in (250, 350)] == ["accepted", "too_slow"]
+
+
+def test_two_copies_of_a_problem_keep_their_own_calibrations(machine, tmp_path):
+    assert not machine.judge(taking(100)).speed.calibrated
+    machine.problem = Path(shutil.copytree(machine.problem, tmp_path / "copy" / "vector_add"))
+    store_calibration(find_problem(machine.problem), machine.gpus[0].gpu.name, {"pass": 3})
+    assert machine.judge(taking(100)).speed.calibrated
 
 
 def test_a_calibration_in_format_1_does_not_decide_alone(machine, model_says):
