@@ -72,14 +72,22 @@ class CaseRunner:
     def _run_ordinary(self, case: Case) -> Attempt:
         """A case that overruns its allowance for no known reason runs again, with the most."""
         budget, limits = self.budget, self.budget.limits
-        allowance = budget.allowance
+        allowance, spent = budget.allowance, budget.spent
         attempt = self._call(case, allowance, limits.most_calls(case.problem, allowance))
         if not attempt.inspection.is_out_of_budget:
             return attempt
         if budget.predicts(case.spec, budget.effort(attempt.outcome)):
             return Attempt(case, attempt.outcome, Inspection(None), Coverage.NONE)
         if attempt.outcome.simulated.warp_instructions < limits.case:
-            return self._call(case, limits.case, None)
+            attempt = self._call(case, limits.case, None)
+        # On a thin shape most of each tile is empty, so the effort says little about the work.
+        # The nearest shape that passed predicts it better.
+        most = int(
+            min(limits.doubt**2 * budget.forecast(case.spec), 2 * limits.doubt * limits.case)
+        )
+        if attempt.inspection.is_out_of_budget and most > limits.case and self._may_sample:
+            attempt = self._call(case, most, None, few_checks=True)
+            budget.spent = spent  # like a full-size case, it takes nothing from the others
         return attempt
 
     def _run_large(self, case: Case) -> Attempt:
@@ -117,9 +125,15 @@ class CaseRunner:
         return not expected and not self.budget.predicts(spec, effort)
 
     def _call(
-        self, case: Case, allowance: int, most_calls: int | None, sample_after: int | None = None
+        self,
+        case: Case,
+        allowance: int,
+        most_calls: int | None,
+        sample_after: int | None = None,
+        *,
+        few_checks: bool = False,
     ) -> Attempt:
-        is_small = self.suite.scale(case.spec) is Scale.SMALL
+        is_small = self.suite.scale(case.spec) is Scale.SMALL and not few_checks
         options = SimOptions(
             checks=("all" if self.checks_all else "bounds") if is_small else "sampled",
             budget=allowance,

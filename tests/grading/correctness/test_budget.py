@@ -114,3 +114,10 @@ def test_a_count_at_smaller_sizes_passes_nothing(judge_body, monkeypatch):
     monkeypatch.setattr(counting, "_COUNTING", short)
     result = judge_body(speed=True)
     assert (result.verdict, result.findings[0].kind) == ("unsupported", "too_heavy")
+
+
+def test_one_shape_that_wastes_work_is_not_an_endless_loop(judge_body, monkeypatch):
+    limit(monkeypatch, case=1_000_000)
+    launch = "repeat<<<(N + 255) / 256, 256>>>(A, B, C, N, N == 4100 ? {} : N > 4100 ? 1 : 150);"
+    assert judge_body(launch.format(1500), REPEAT).verdict == "accepted"
+    assert judge_body(launch.format(1 << 30), REPEAT).verdict == "time_limit"
