@@ -13,7 +13,7 @@ from judge.problem.patterns import Draw, Values
 from judge.problem.reference import Reference
 from judge.problem.tolerance import Approx, all_whole, for_fewer_terms
 
-PLANTED_VALUES = 9  # see _special_values
+PLANTED_VALUES, MINUS_ZERO = 9, 5  # a count and an index; see _special_values
 
 
 @dataclass(frozen=True)

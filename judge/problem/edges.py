@@ -6,7 +6,7 @@ Their shapes never depend on the seed, so finding a common bug does not depend o
 import itertools
 from collections.abc import Iterable, Iterator
 
-from judge.problem.case import PLANTED_VALUES
+from judge.problem.case import MINUS_ZERO, PLANTED_VALUES
 from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.model import Problem, Sizes
 from judge.problem.shapes import UNLIMITED, fit
@@ -51,13 +51,15 @@ def precise_pattern(problem: Problem) -> str:
 
 
 def _planted(problem: Problem, first_seed: int) -> Iterator[CaseSpec]:
-    """Every special value, in every input."""
+    """Every special value in every input, and then -0 as the largest value."""
     inputs, count = range(len(problem.inputs)), len(problem.sizes)
     plants = tuple((which, 2 * at + which, at) for which in inputs for at in range(PLANTED_VALUES))
-
-    for index, first in enumerate((37, 300) if plants else ()):
+    wanted = [(first, problem.patterns[0], plants) for first in (37, 300)]
+    if "negative" in problem.patterns:
+        wanted.append((37, "negative", tuple((which, 1, MINUS_ZERO) for which in inputs)))
+    for index, (first, pattern, planted) in enumerate(wanted if plants else ()):
         if sizes := fit(problem, [first, *[19] * (count - 1)], problem.simulated_work):
-            yield CaseSpec(tuple(sizes.items()), problem.patterns[0], first_seed + index, plants)
+            yield CaseSpec(tuple(sizes.items()), pattern, first_seed + index, planted)
 
 
 def _small(problem: Problem) -> Iterator[Choice]:

@@ -1,5 +1,6 @@
 """The correctness stage. On a GPU, the simulator runs the same suite beside it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from judge.grading.events import Event, Step
 from judge.grading.request import Rules
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, StageResult
+from judge.problem.case import Case
 from judge.problem.case_spec import CaseSpec
 from judge.problem.model import LIBRARIES
 from judge.result import GroupStatus, Kind, error, note
@@ -49,6 +51,7 @@ class CorrectnessStage:
             for spec in dict.fromkeys(first)
             if problem.allows(spec.shape) and suite.scale(spec) is Scale.SMALL
         ]
+        self._failed_at = math.inf  # the work of the case that failed on the main device
         self._opening = scope.runner(main.backend, problem, suite.largest, builds.linkage)
         self._checker = scope.runner(checker.backend, problem, suite.largest) if checker else None
         if rules.full_size and main.backend.capabilities.engine is not Engine.INTERPRETER:
@@ -61,13 +64,16 @@ class CorrectnessStage:
     def run(self) -> StageResult:
         checking = self._scope.start(self._run_checker) if self._checker else None
 
-        def found_beside() -> bool:
+        def found_beside(_: Case) -> bool:
             if self._rules.all_groups or checking is None or not checking.done():
                 return False
             return _with_hidden_fault(checking.result()) is not None
 
         runner = CaseRunner(self._suite, self.runner, self._builds.main.result())
         result = SuiteRun(runner, self._rules, self._scope.emit).run(self._first, found_beside)
+        if result.failure and not self._rules.all_groups:
+            example = result.failure.counterexample
+            self._failed_at = self._suite.problem.work(example.sizes) if example else 0
         return self._decide(_Run(runner, result), checking.result() if checking else None)
 
     def _run_checker(self) -> _Run | Failure:
@@ -78,9 +84,16 @@ class CorrectnessStage:
             if not program.build.succeeded:
                 return failed_build(program.build, self._suite.problem, LIBRARIES)
             runner = CaseRunner(self._suite, self._checker.result(), program, values=False)
-            return _Run(runner, SuiteRun(runner, self._rules).run(self._first))
+            return _Run(
+                runner, SuiteRun(runner, self._rules).run(self._first, self._is_past_failure)
+            )
         except JudgeError as trouble:
             return Failure.from_error(trouble)
+
+    def _is_past_failure(self, case: Case) -> bool:
+        """The checker may find the cause of a failure, but not in cases that are much larger."""
+        is_small = self._suite.scale(case.spec) is Scale.SMALL
+        return not is_small and case.problem.work(case.sizes) > self._failed_at
 
     def _decide(self, main: _Run, beside: _Run | Failure | None) -> StageResult:
         hidden = _with_hidden_fault(beside)

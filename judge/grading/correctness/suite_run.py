@@ -57,13 +57,13 @@ class SuiteRun:
         self._worst_error = 0.0
 
     def run(
-        self, first: Sequence[CaseSpec] = (), stop: Callable[[], bool] = lambda: False
+        self, first: Sequence[CaseSpec] = (), stop: Callable[[Case], bool] = lambda _: False
     ) -> SuiteResult:
-        """`first` are tried before the suite's own cases. The run ends early once `stop` holds."""
+        """`first` are tried before the suite's own cases. The run ends early if `stop` holds."""
         try:
             for case in self._cases(first):
                 self._run_case(case)
-                if stop() or self._is_decided():
+                if stop(case) or self._is_decided():
                     break
             else:
                 self._finish()
