@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint verify
+.PHONY: demo test lint verify verify-quick
 
 demo: $(VENV)/installed
 	$(BIN)/judge submit problems/softmax solutions/softmax/accepted/fused.cu
@@ -21,6 +21,14 @@ lint: $(VENV)/installed
 
 verify: $(VENV)/installed
 	$(BIN)/judge verify
+
+# Full size takes too long for every change, so only these and the changed problems get it.
+SAMPLE := vector_add reduction prefix_sum matrix_transpose batched_matmul layer_norm sort
+CHANGED = $(shell git diff --name-only HEAD~1 -- problems solutions 2>/dev/null | cut -d/ -f2)
+
+verify-quick: $(VENV)/installed
+	$(BIN)/judge verify --quick
+	$(BIN)/judge verify $(wildcard $(addprefix problems/,$(sort $(SAMPLE) $(CHANGED))))
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,6 @@
 """How long correct but naive solutions wait for their verdicts on the simulator.
 
-python benchmarks/naive_solutions.py [--seed N] [PROBLEM | PROBLEM/NAME ...]
+python benchmarks/naive_solutions.py [--seed N] [--baselines] [PROBLEM | PROBLEM/NAME ...]
 
 It judges each problem's baseline, its too_slow solutions and those under benchmarks/naive, each in
 a new process and never compiled before. The status is 1 if any is refused for more than its speed,
@@ -11,6 +11,7 @@ import argparse
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -85,10 +86,13 @@ def main() -> None:
     )
     parser.add_argument("names", nargs="*", metavar="PROBLEM[/NAME]")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--baselines", action="store_true", help="judge only the baselines")
     options = parser.parse_args()
     files, wanted = naive_files(), set(options.names)
     if unknown := wanted - {*files, *(name.partition("/")[0] for name in files)}:
         parser.error(f"nothing to judge for {', '.join(sorted(unknown))}")
+    if options.baselines:
+        files = {name: file for name, file in files.items() if file.stem == "baseline"}
     judge("vector_add/baseline", files["vector_add/baseline"], 0)  # builds the judge's own parts
     timings = []
     for name, file in files.items():
@@ -101,6 +105,7 @@ def main() -> None:
     missed = [t.name for t in timings if t.verdict not in RIGHT or t.wall > BOUND_SECONDS]
     cores = len(os.sched_getaffinity(0))
     print(f"{len(timings)} files on {cores} cores; wrong, undecided or late: {len(missed)}")
+    print(f"median {statistics.median(timing.wall for timing in timings):.1f} s")
     sys.exit(", ".join(missed) or None)
 
 
