@@ -30,12 +30,11 @@ void announce(const char* how, int number, void* address, bool in_runtime) {
     char frames[512], line[1024];
     write_frames(frames, sizeof frames);
     const char* buffer = address ? device_memory_at(address) : nullptr;
-    const int length = snprintf(
-        line, sizeof line,
-        "{\"type\":\"Died\",\"how\":\"%s\",\"number\":%d,\"on_device\":%s,"
-        "\"buffer\":\"%s\",\"in_runtime\":%s,\"frames\":%s}\n",
-        how, number, buffer ? "true" : "false", buffer ? buffer : "",
-        in_runtime ? "true" : "false", frames);
+    const int length = snprintf(line, sizeof line,
+                                "{\"type\":\"Died\",\"how\":\"%s\",\"number\":%d,\"on_device\":%s,"
+                                "\"buffer\":\"%s\",\"in_runtime\":%s,\"frames\":%s}\n",
+                                how, number, buffer ? "true" : "false", buffer ? buffer : "",
+                                in_runtime ? "true" : "false", frames);
     if (write(channel, line, length) != length) _exit(1);
 }
 
