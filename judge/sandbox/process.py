@@ -26,7 +26,7 @@ class ToolRun:
     status: int | None  # None: it ran out of time
     output: str
     cpu_seconds: float = 0  # of the tool and the children that it waited for
-    peak_bytes: int = 0  # the most memory that one of them held; 0 if it is not known
+    peak_bytes: int = 0  # the most memory that one of them held
 
 
 def run_tool(
@@ -64,9 +64,10 @@ def run_tool(
         output = log.read(output_limit).decode(errors="replace")
     assert usage is not None
     status = tool.returncode if in_time else None
-    # A child's peak starts at its parent's, so a figure below ours says nothing about the tool.
-    known = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak = usage.ru_maxrss << 10 if known else 0
+    peak = usage.ru_maxrss << 10
+    # A child's peak starts at its parent's. If it may be ours, count the pages that it touched.
+    if usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
+        peak = min(peak, usage.ru_minflt * resource.getpagesize())
     return ToolRun(status, output, usage.ru_utime + usage.ru_stime, peak)
 
 
