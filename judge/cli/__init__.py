@@ -11,6 +11,7 @@ import click
 
 from judge import __version__
 from judge.cli import (
+    asm,
     authoring,
     calibrate,
     cases,
@@ -33,7 +34,7 @@ _SECTIONS = {
         *(course.init, watch.watch, course.list_problems, course.next_up),
         *(course.show, course.start, course.hint, course.history),
     ),
-    "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile),
+    "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile, asm.asm),
     "Teaching": (
         *(handout.handout, grade.grade, grade.grade_shard, classroom.classroom),
         *(authoring.new, authoring.seal, verify.verify, calibrate.calibrate),

@@ -13,7 +13,7 @@ from judge.sim.cost.counters import Sample, Tally
 from judge.sim.cost.gpu import WARP
 from judge.sim.cost.model import KernelCost
 from judge.toolchain.build import Build
-from judge.toolchain.symbols import demangle
+from judge.toolchain.symbols import short_names
 
 SCHEMA = 1
 
@@ -87,7 +87,7 @@ class Profile:
 
 def kernel_profiles(cost: Cost, build: Build) -> tuple[KernelProfile, ...]:
     """`build` is the one for the device, whose registers may differ from the simulator's."""
-    names = demangle([kernel.counted.name for kernel in cost.kernels]) if cost.kernels else []
+    names = short_names([kernel.counted.name for kernel in cost.kernels])
 
     def profile(name: str, kernel: KernelCost) -> KernelProfile:
         used = build.kernels.get(kernel.counted.name)
@@ -97,10 +97,7 @@ def kernel_profiles(cost: Cost, build: Build) -> tuple[KernelProfile, ...]:
             else kernel.counted
         )
         return KernelProfile(
-            name=name.replace("(anonymous namespace)::", "")
-            .rpartition("(")[0]
-            .removeprefix("void ")
-            or name,
+            name=name,
             grid=ran.grid,
             block=ran.block,
             launches=ran.launches,

@@ -79,6 +79,14 @@ def demangle(names: Sequence[str]) -> list[str]:
     return _binutils("c++filt", *map(_without_prefix, names)).splitlines() if names else []
 
 
+def short_names(symbols: Sequence[str]) -> list[str]:
+    """The names of functions as people write them, without their types."""
+    return [
+        name.replace("(anonymous namespace)::", "").rpartition("(")[0].removeprefix("void ") or name
+        for name in demangle(symbols)
+    ]
+
+
 def _without_prefix(name: str) -> str:
     prefix = _STATIC_PREFIX.match(name)
     return name[prefix.end() + int(prefix[1]) + 1 :] if prefix else name
