@@ -1,5 +1,6 @@
 """One case, run so that the learner can look at it. It is not graded."""
 
+import threading
 from dataclasses import dataclass
 
 from judge.grading.compile.builds import start_builds
@@ -17,6 +18,7 @@ from judge.runner.backend import Engine
 from judge.runner.runner import MissingSymbolError, Outcome
 from judge.runner.targets import Targets, choose_targets
 from judge.sim.protocol import SimOptions
+from judge.sim.trace import Trace, TraceBounds
 from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
@@ -30,13 +32,23 @@ class CaseRun:
     findings: tuple[Finding, ...]
     outputs: dict[str, Values]  # flat; empty if the call did not finish
     printed: str
+    trace: Trace | None = None  # if one was asked for, and the simulator got to the end of the call
 
 
-def run_once(case: Case, source: Source, device: str, on_event: OnEvent | None = None) -> CaseRun:
+def run_once(
+    case: Case,
+    source: Source,
+    device: str,
+    on_event: OnEvent | None = None,
+    cancel: threading.Event | None = None,
+    *,
+    trace: TraceBounds | None = None,
+) -> CaseRun:
     chosen = choose_targets(device, language_of(source))
     chosen.main.versions()  # a missing compiler or extra is an error, and not a verdict
-    with Scope(on_event) as scope:
-        outcome, inspection = _run(scope, case, source, Targets(chosen.main, chosen.baseline))
+    with Scope(on_event, cancel) as scope:
+        targets = Targets(chosen.main, chosen.baseline)
+        outcome, inspection = _run(scope, case, source, targets, trace)
         names = (array.name for array in case.problem.outputs if outcome.arrays)
         outputs = {name: outcome.arrays[name].copy() for name in names}
     failure = inspection.failure
@@ -49,10 +61,13 @@ def run_once(case: Case, source: Source, device: str, on_event: OnEvent | None =
         tuple(placed(finding, source) for finding in findings),
         outputs,
         outcome.printed,
+        outcome.simulated.trace,
     )
 
 
-def _run(scope: Scope, case: Case, source: Source, targets: Targets) -> tuple[Outcome, Inspection]:
+def _run(
+    scope: Scope, case: Case, source: Source, targets: Targets, trace: TraceBounds | None
+) -> tuple[Outcome, Inspection]:
     problem, backend = case.problem, targets.main.backend
     builds = start_builds(scope, problem, source, targets)
     if isinstance(builds, Failure):
@@ -62,7 +77,7 @@ def _run(scope: Scope, case: Case, source: Source, targets: Targets) -> tuple[Ou
     if failure := check_build(program.build, problem, LIBRARIES):
         return Outcome(), Inspection(failure)
     try:
-        options = SimOptions(budget=LIMITS[Engine.SIMULATOR].case)
+        options = SimOptions(budget=LIMITS[Engine.SIMULATOR].case, trace=trace)
         outcome = opening.result().run(program, case, options)
     except MissingSymbolError as missing:
         return Outcome(), Inspection(missing_symbol(str(missing), backend.device.name))

@@ -24,7 +24,15 @@ FLAGS = [
     "-pthread",
 ]
 # Each of these folders is compiled as one unit. The speed of the runtime hardly matters.
-JOINED = {"runtime": ["-O1"], "exec": [], "checks": [], "memory": [], "sampling": [], "cost": []}
+JOINED = {
+    "runtime": ["-O1"],
+    "exec": [],
+    "checks": [],
+    "memory": [],
+    "sampling": [],
+    "cost": [],
+    "trace": ["-O1"],
+}
 LINK_FLAGS = ["-pthread", "-Wl,-Bsymbolic", "-Wl,-z,defs", "-Wl,--version-script=exports.map"]
 
 

@@ -4,12 +4,16 @@ import ctypes
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from judge.sim.trace import TraceBounds
 
 ROLES = ("in", "out", "inout")
 CHECKS = ("bounds", "all", "sampled")  # in the order of `Checks` in core/device.h
 
 _TEXT, _INT, _SIZE = ctypes.c_char_p, ctypes.c_int, ctypes.c_uint64
+_SIZES = ctypes.POINTER(_SIZE)
 
 
 class SimulatorError(Exception):
@@ -26,7 +30,7 @@ class Simulator:
             ("unsupported_instructions", _TEXT, []),
             ("set_card", _TEXT, [_TEXT, _TEXT]),
             ("declare", _TEXT, [_SIZE, _TEXT, _SIZE, _INT]),
-            ("begin", None, [_INT, _SIZE, _INT, _INT, _INT, _SIZE, ctypes.c_int64]),
+            ("begin", None, [_INT, _SIZE, _INT, _INT, _INT, _SIZE, ctypes.c_int64, _SIZES]),
             ("end", _TEXT, []),
             ("engine_seconds", ctypes.c_double, []),
         ]:
@@ -63,15 +67,19 @@ class Simulator:
         rehearse: bool = False,
         seed: int = 0,
         sample_after: int | None = None,
+        trace: "TraceBounds | None" = None,
     ) -> None:
         """Start one call of `solve`. The options are described at `protocol.SimOptions`."""
         if sample_after is not None and (count or sample_after < 0):
             raise SimulatorError("sample_after must be 0 or more, and cannot be used with count")
+        if trace and (count or rehearse or sample_after is not None or checks != "all"):
+            raise SimulatorError("a trace needs every check on every block, and no counters")
+        bounds = trace and (_SIZE * 3)(trace.accesses, trace.launches, trace.content_bytes)
         if multiprocessors:
             self.set_card(multiprocessors=multiprocessors)
         allowance = -1 if sample_after is None else min(sample_after, 1 << 62)
         self.library.judge_sim_begin(
-            CHECKS.index(checks), budget, count, threads, rehearse, seed, allowance
+            CHECKS.index(checks), budget, count, threads, rehearse, seed, allowance, bounds
         )
 
     def end(self) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from judge.sim.trace import Trace, TraceBounds
+
 
 class SimOptions(Struct, frozen=True):
     # Every block gets the bounds checks. This says which blocks are also checked for races and
@@ -20,6 +22,7 @@ class SimOptions(Struct, frozen=True):
     seed: int = 0  # chooses the sample of blocks
     # A launch that would take the call past this many warp-instructions runs only its sample.
     sample_after: int | None = None
+    trace: TraceBounds | None = None  # record the memory accesses
 
 
 class SimFinding(Struct, frozen=True):
@@ -53,3 +56,4 @@ class SimReport(Struct, frozen=True):
     host_saw_unknown: bool = False
     # Of shared_memory, constant_memory, shuffles, tensor_cores and streams, those that really ran.
     techniques: list[str] = []
+    trace: Trace | None = None

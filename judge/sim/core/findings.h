@@ -42,6 +42,19 @@ struct Location {
     bool operator==(const Location&) const = default;
 };
 
+struct Instruction;
+enum class AccessKind : uint8_t;
+
+// One thread's access that a finding is about. The trace marks it.
+struct Culprit {
+    uint32_t warp;  // Its serial number within the call.
+    uint32_t time;  // On its block's clock.
+    unsigned lane;
+    const Instruction* instruction;
+    AccessKind kind;
+    uint64_t address;
+};
+
 struct Finding {
     FindingKind kind;
     std::string_view variant;  // With the kind, it selects the template.
@@ -50,6 +63,7 @@ struct Finding {
     Location other = {};                  // The second access of a race.
     std::vector<void*> host_frames = {};  // The call stack, if a runtime call caused it.
     bool within_warp = false;             // Both accesses of the race are by lanes of one warp.
+    std::vector<Culprit> culprits = {};
 };
 
 // Keeps the first finding of each kind at each place, and only a few in all.

@@ -1,4 +1,5 @@
-// Shows the cost model everything that a launch does. A launch with no observer is not slowed.
+// Shows the cost model or the trace everything that a launch does. A launch with no observer is not
+// slowed.
 #pragma once
 
 #include "device.h"
@@ -6,6 +7,8 @@
 #include "memory/access.h"
 
 namespace sim {
+
+class Block;
 
 // Identifies a warp by its block's linear index in the grid, and its index in that block.
 struct WarpId {
@@ -19,10 +22,13 @@ class Observer {
   public:
     virtual ~Observer() = default;
 
+    virtual bool needs_usual_order() const { return true; }  // See Grid::contrary.
+
     virtual void begin_launch(const Launch&) {}
     virtual void end_launch() {}  // Also after a fault, when some blocks get no end_block.
-    virtual void begin_block(uint64_t) {}
+    virtual void begin_block(Block&) {}
     virtual void end_block(uint64_t) {}
+    virtual void pass_barrier(uint64_t /*block*/, const Instruction&) {}
 
     // The `active` lanes have reached the instruction. The `enabled` lanes are those that its guard
     // lets through; for a branch, they are the lanes that take it.

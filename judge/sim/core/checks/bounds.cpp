@@ -12,16 +12,6 @@ constexpr uint64_t kHostEnd = uint64_t{1} << 48;
 // overrun only if it is this close to the end.
 constexpr uint64_t kNearHostVisible = 512;
 
-const Region* meant_region(Warp& warp, uint64_t address) {
-    if (space_of(address) != Space::global) return region_at(warp, address);
-    const AddressSpace& memory = warp.grid.machine.memory;
-    if (const Region* region = memory.nearest(address)) return region;
-    for (const Region* region : memory.host_visible()) {
-        if (address - region->address + 16 < region->size + kNearHostVisible) return region;
-    }
-    return nullptr;
-}
-
 const char* overrun_variant(const Region& region, const Access& access, int64_t offset) {
     if (offset < 0) return "negative_index";
     if (static_cast<uint64_t>(offset) < region.size && access.size > access.element_size)
@@ -53,20 +43,40 @@ Finding stray_access(const Access& access, uint64_t address, Fields fields) {
 
 }  // namespace
 
+const Region* meant_region(Warp& warp, uint64_t address) {
+    if (space_of(address) != Space::global) return region_at(warp, address);
+    const AddressSpace& memory = warp.grid.machine.memory;
+    if (const Region* region = memory.nearest(address)) return region;
+    for (const Region* region : memory.host_visible()) {
+        if (address - region->address + 16 < region->size + kNearHostVisible) return region;
+    }
+    return nullptr;
+}
+
+Culprit culprit_of(const Warp& warp, const Access& access, unsigned lane) {
+    return {warp.serial,         warp.block.clock.now, lane,
+            &access.instruction, access.kind,          access.addresses[lane]};
+}
+
 void fail_access(Warp& warp, const Access& access, unsigned lane) {
     const uint64_t address = access.addresses[lane];
     const Instruction& instruction = access.instruction;
     Fields fields{{"thread", thread_name(warp, lane)}, {"verb", verb_of(access.kind)}};
+    const auto blamed = [&](Finding finding) {
+        finding.culprits = {culprit_of(warp, access, lane)};
+        return finding;
+    };
     const Region* region = meant_region(warp, address);
     if (!region)
-        warp.fail(instruction, Outcome::illegal_address, stray_access(access, address, fields));
+        warp.fail(instruction, Outcome::illegal_address,
+                  blamed(stray_access(access, address, fields)));
 
     const auto offset = static_cast<int64_t>(address - region->address);
     Value element = element_name(*region, offset, access.element_size);
     if (region->freed) {
         fields.push_back({"element", element});
         warp.fail(instruction, Outcome::illegal_address,
-                  {FindingKind::use_after_free, "in_kernel", fields});
+                  blamed({FindingKind::use_after_free, "in_kernel", fields}));
     }
     if (static_cast<uint64_t>(offset) < region->size && address % access.size != 0) {
         fields.insert(
@@ -74,15 +84,16 @@ void fail_access(Warp& warp, const Access& access, unsigned lane) {
             {{"size", access.size}, {"offset", offset}, {"region", region_name(*region)}});
         const char* variant = instruction.opcode.starts_with("wmma") ? "wmma" : "access";
         warp.fail(instruction, Outcome::misaligned_address,
-                  {FindingKind::misaligned, variant, fields});
+                  blamed({FindingKind::misaligned, variant, fields}));
     }
     if (access.size > access.element_size)
         element = phrase("sim_element", "vector", {{"size", access.size}, {"first", element}});
     fields.insert(fields.end(), {{"element", element},
                                  {"extent", extent_of(*region, access.element_size)},
                                  {"name", region->name}});
-    warp.fail(instruction, Outcome::illegal_address,
-              {FindingKind::out_of_bounds, overrun_variant(*region, access, offset), fields});
+    warp.fail(
+        instruction, Outcome::illegal_address,
+        blamed({FindingKind::out_of_bounds, overrun_variant(*region, access, offset), fields}));
 }
 
 void fail_constant_write(Warp& warp, const Access& access, const Span& span) {

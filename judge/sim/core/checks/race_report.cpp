@@ -1,5 +1,6 @@
 #include "checks/race_report.h"
 
+#include "checks/bounds.h"
 #include "checks/describe.h"
 #include "exec/grid.h"
 #include "text.h"
@@ -78,7 +79,10 @@ void report_race(Warp& warp, const Access& access, const Span& span, unsigned la
                           .parameters = {{"accesses", phrase("sim_accesses", pair, fields)}},
                           .where = here,
                           .other = *other.location,
-                          .within_warp = earlier.warp == warp.serial});
+                          .within_warp = earlier.warp == warp.serial,
+                          .culprits = {{earlier.warp, earlier.time, earlier.lane(), &other,
+                                        earlier.kind(), access.addresses[lane]},
+                                       culprit_of(warp, access, lane)}});
 }
 
 void report_race(Warp& warp, const Access& access, const Span& span, unsigned lane,

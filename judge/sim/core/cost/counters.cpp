@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "exec/block.h"
+
 namespace sim::cost {
 namespace {
 
@@ -61,9 +63,9 @@ void Counters::end_launch() {
     longest_queue_ = 0;
 }
 
-void Counters::begin_block(uint64_t block) {
+void Counters::begin_block(Block& block) {
     ++launch_->blocks;
-    running_[block].resize((launch_->block.volume() + kWarpSize - 1) / kWarpSize);
+    running_[block.index].resize((launch_->block.volume() + kWarpSize - 1) / kWarpSize);
 }
 
 void Counters::end_block(uint64_t block) {

@@ -19,7 +19,7 @@ class Counters final : public Observer {
   public:
     void begin_launch(const Launch& launch) override;
     void end_launch() override;
-    void begin_block(uint64_t block) override;
+    void begin_block(Block& block) override;
     void end_block(uint64_t block) override;
     void issue(WarpId id, const Instruction& instruction, LaneMask active,
                LaneMask enabled) override;

@@ -106,6 +106,7 @@ bool Block::open_if_complete(Barrier& barrier) {
         sync_block(*this);
         exited_before_barrier |= barrier.threads < grid.launch.block.volume();
     }
+    if (grid.observer) grid.observer->pass_barrier(index, *barrier.instruction);
     for (const unsigned number : LanesOf{barrier.waiting}) {
         if (barrier.knowledge && !whole_block) learn(*warps[number], barrier.knowledge);
         warps[number]->pass_barrier(barrier.votes, barrier.threads);

@@ -66,7 +66,7 @@ void Block::start(uint64_t linear_index, uint64_t check_limit) {
         }
         warp->start();
     }
-    if (grid.observer) grid.observer->begin_block(index);
+    if (grid.observer) grid.observer->begin_block(*this);
 }
 
 void Block::stop_checks(Warp& warp) {

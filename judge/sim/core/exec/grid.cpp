@@ -8,6 +8,7 @@
 #include "checks/describe.h"
 #include "exec/parallel.h"
 #include "memory/footprint.h"
+#include "observer.h"
 #include "program.h"
 #include "sampling/unknown.h"
 
@@ -48,7 +49,7 @@ Grid::Grid(Machine& machine, const Launch& launch)
       launch(launch),
       checked(machine.options.checks == Checks::all),
       observer(machine.options.observer),
-      contrary(launch.kernel->entry->sees_order && !observer),
+      contrary(launch.kernel->entry->sees_order && !(observer && observer->needs_usual_order())),
       parameters(Space::parameter, launch.parameters.size()),
       thread_indices((launch.block.volume() + kWarpSize - 1) / kWarpSize),
       most_resident_(most_resident(launch)) {

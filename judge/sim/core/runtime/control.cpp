@@ -7,6 +7,7 @@
 #include "runtime/allocations.h"
 #include "runtime/capture.h"
 #include "runtime/modules.h"
+#include "trace/recorder.h"
 
 using namespace sim;
 using namespace sim::runtime;
@@ -123,9 +124,9 @@ const char* judge_sim_declare(uint64_t address, const char* name, uint64_t eleme
     return nullptr;
 }
 
-// A negative `sample_after` means that no block is skipped.
+// A negative `sample_after` means that no block is skipped. A null `trace` means no trace.
 void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int rehearse,
-                     uint64_t seed, int64_t sample_after) {
+                     uint64_t seed, int64_t sample_after, const trace::Bounds* trace) {
     const std::lock_guard guard(state().lock);
     settle();
     CallOptions options;
@@ -136,7 +137,9 @@ void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int re
     options.threads = threads;
     state().rehearsing = rehearse;
     state().counters = count || rehearse ? std::make_shared<cost::Counters>() : nullptr;
+    state().recorder = trace ? std::make_shared<trace::Recorder>(*trace) : nullptr;
     options.observer = state().counters.get();
+    if (trace) options.observer = state().recorder.get();
     state().device.begin_call(options);
     state().scheduler.checks_races = options.finds_races();
     state().scheduler.newest_first = options.checks != Checks::all;
@@ -168,6 +171,7 @@ const char* judge_sim_end() {
     report.add("unfinished", unfinished);
     if (state().unawaited) report.add("unawaited", offsets_json(state().unawaited->frames));
     if (state().counters) report.add("counters", state().counters->json());
+    if (state().recorder) report.add("trace", state().recorder->json(state().device.findings()));
     return reply(report.object());
 }
 

@@ -19,6 +19,9 @@
 namespace sim::cost {
 class Counters;
 }
+namespace sim::trace {
+class Recorder;
+}
 
 namespace sim::runtime {
 
@@ -33,8 +36,9 @@ struct State {
     bool rehearsing = false;  // Work is counted but not done, so buffers may be too small for it.
     uint64_t api_calls = 0;
     std::set<uint64_t> streams_used;  // The created streams whose work ran during this call.
-    std::shared_ptr<cost::Counters> counters;  // Of the latest call, if it was counted.
-    std::optional<CallSite> unawaited;         // See Scheduler::note_unawaited.
+    std::shared_ptr<cost::Counters> counters;   // Of the latest call, if it was counted.
+    std::shared_ptr<trace::Recorder> recorder;  // Of the latest call, if it was traced.
+    std::optional<CallSite> unawaited;          // See Scheduler::note_unawaited.
 };
 
 struct ThreadState {
