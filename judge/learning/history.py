@@ -119,7 +119,8 @@ class History:
 
     def _connection(self, mode: str) -> contextlib.closing[sqlite3.Connection]:
         address = f"{self.path.absolute().as_uri()}?mode={mode}"
-        return contextlib.closing(sqlite3.connect(address, 5, isolation_level=None, uri=True))
+        connection = sqlite3.connect(address, timeout=5, isolation_level=None, uri=True)
+        return contextlib.closing(connection)
 
     def _warn_once(self, error: Exception) -> None:
         if not self._warned:

@@ -1,7 +1,6 @@
 """A real worker: a sandboxed process that the judge holds to its limits from outside."""
 
 import contextlib
-import fcntl
 import mmap
 import os
 import select
@@ -34,6 +33,7 @@ from judge.runner.protocol import (
     Request,
     Trouble,
 )
+from judge.runner.shared_memory import sealed_file
 from judge.sandbox.footprint import Footprint
 from judge.sandbox.paths import device_nodes, driver_paths, launcher_paths, python_paths
 from judge.sandbox.policy import Access, Policy, sandbox_spec
@@ -103,10 +103,8 @@ class WorkerProcess:
             self._programs = stack.enter_context(_program_folder())
             access |= Access((Path(self._programs), *launcher_paths(launcher)))
             spec = handed_over.enter_context(sandbox_spec(Policy(Path(scratch), access)))
-            shared = os.memfd_create("judge", os.MFD_ALLOW_SEALING)
+            shared = sealed_file(shared_bytes)
             handed_over.callback(os.close, shared)
-            os.ftruncate(shared, shared_bytes)
-            fcntl.fcntl(shared, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW)
             self.memory = mmap.mmap(shared, shared_bytes)
             self._channel, theirs = socket.socketpair()
             stack.enter_context(self._channel)
