@@ -60,7 +60,8 @@ def start_worker(
 ) -> "WorkerProcess":
     """`name` is the device's. `access` is what the worker needs beyond Python and its libraries."""
     # The build cache holds other people's builds too, so only single files of it are readable.
-    libraries = map(Path, filter(None, (opening.interposer, opening.api_trace, opening.runtime)))
+    named = (opening.interposer, opening.api_trace, opening.runtime, *opening.preloaded)
+    libraries = map(Path, filter(None, named))
     access |= Access((*python_paths(), *libraries, *options.readable))
     worker = WorkerProcess(options, environment, access)
     try:
@@ -102,7 +103,7 @@ class WorkerProcess:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-run-"))
             self._programs = stack.enter_context(_program_folder())
             access |= Access((Path(self._programs), *launcher_paths(launcher)))
-            spec = handed_over.enter_context(sandbox_spec(Policy(Path(scratch), access)))
+            spec = stack.enter_context(sandbox_spec(Policy(Path(scratch), access)))
             shared = sealed_file(shared_bytes)
             handed_over.callback(os.close, shared)
             self.memory = mmap.mmap(shared, shared_bytes)

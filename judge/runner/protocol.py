@@ -74,6 +74,7 @@ class Open(_Message, frozen=True):
     runtime: str = ""
     interposer: str = ""
     api_trace: str = ""
+    preloaded: list[str] = []  # the host compiler's own libraries
     simulated_gpu: dict[str, int | str] = {}
     python_host: str = ""  # for a Python submission, a module of worker/python
     packages: list[str] = []  # folders to import from

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import re
 import stat
 import struct
 from collections.abc import Collection, Iterable
@@ -18,6 +19,7 @@ _MAKE_CHARACTER_DEVICE, _MAKE_BLOCK_DEVICE = 1 << 6, 1 << 11
 _TRUNCATE, _DEVICE_IOCTL = 1 << 14, 1 << 15
 _ON_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE | _DEVICE_IOCTL
 _RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}  # how many there are; later ABIs have 16 or more
+_MOUNTS = Path("/proc/self/mountinfo")
 
 LIST = _READ_FOLDER
 READ = _EXECUTE | _READ_FILE | _READ_FOLDER
@@ -46,6 +48,12 @@ class Ruleset:
         self.descriptor = system_call(_CREATE_RULESET, handled, len(handled), 0)
         self._hidden = {os.path.realpath(path) for path in hidden if os.path.exists(path)}
         self._above = {str(parent) for path in self._hidden for parent in Path(path).parents}
+        self._held: list[int] = []
+
+    def close(self) -> None:
+        """Only once the sandboxed process has ended."""
+        for descriptor in (self.descriptor, *self._held):
+            os.close(descriptor)
 
     def grant(self, paths: Iterable[str | Path], rights: int) -> None:
         """Paths that do not exist are skipped."""
@@ -72,3 +80,15 @@ class Ruleset:
             rights &= _ON_FILES
         if rights:
             add_rule(self.descriptor, descriptor, rights & self.known)
+            if os.fstat(descriptor).st_dev in _9p_devices():
+                self._held.append(os.dup(descriptor))
+
+
+@functools.cache
+def _9p_devices() -> frozenset[int]:
+    """A rule is tied to an inode, and 9p keeps one only while its file is open.
+
+    WSL mounts Windows' drives with 9p.
+    """
+    mounts = re.findall(rb"^\d+ \d+ (\d+):(\d+) .* - 9p ", _MOUNTS.read_bytes(), re.M)
+    return frozenset(os.makedev(int(major), int(minor)) for major, minor in mounts)

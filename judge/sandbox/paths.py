@@ -35,7 +35,7 @@ def system_paths() -> list[Path]:
 def python_paths() -> tuple[Path, ...]:
     """The standard library, the judge's own code, and the libraries that they load."""
     standard = Path(os.__file__).parent
-    return (PACKAGE, standard, Path(sys.base_prefix, "lib"), *_library_folders())
+    return (PACKAGE, standard, Path(sys.base_prefix, "lib"), *library_folders())
 
 
 def driver_paths() -> tuple[Path, ...]:
@@ -61,7 +61,8 @@ def installed_under(prefix: Path) -> list[Path]:
     return [path for pattern in _INSTALLED for path in prefix.glob(pattern)]
 
 
-def _library_folders() -> list[Path]:
+def library_folders() -> list[Path]:
+    """Where the loader looks, apart from the system's own folders."""
     return [*_configured_library_folders(), *_listed("LD_LIBRARY_PATH")]
 
 

@@ -51,7 +51,7 @@ class SandboxSpec:
 
 @contextlib.contextmanager
 def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
-    """The spec for one child, which must be started inside the block."""
+    """The spec for one child, which must start and end inside the block."""
     if policy is None or (isolation := probe_isolation()).level == "off":
         yield SandboxSpec()
         return
@@ -68,7 +68,7 @@ def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
     with contextlib.ExitStack() as stack:
         try:
             rules = landlock.Ruleset(isolation.landlock, _hidden())
-            stack.callback(os.close, rules.descriptor)
+            stack.callback(rules.close)
             rules.grant(dict.fromkeys([*system_paths(), *policy.access.readable]), landlock.READ)
             rules.grant([*_HARMLESS_DEVICES, *policy.access.devices], landlock.USE)
             rules.grant(["/dev"], landlock.LIST)

@@ -1,7 +1,6 @@
 """One run of a compiler on a copy of the source, in the sandbox."""
 
 import dataclasses
-import os
 import re
 import shutil
 import tempfile
@@ -140,7 +139,7 @@ class Compilation:
         run = run_tool(
             self.compiler.command(options, files, products),
             cwd=root,
-            env={"PATH": os.environ.get("PATH", os.defpath), "TMPDIR": str(products)},
+            env=compiler_sandbox.environment(products),
             timeout=COMPILE_SECONDS,
             cancel=self.cancel,
             policy=compiler_sandbox.policy(folder, paths),

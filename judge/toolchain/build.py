@@ -20,7 +20,7 @@ from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.libraries import libraries_present, libraries_reached
 from judge.toolchain.linkage import UNLINKED, Linkage, empty_runtime
 from judge.toolchain.musa_names import musa_headers
-from judge.toolchain.nvcc import Toolkit
+from judge.toolchain.nvcc import MIXED_VERSIONS, Toolkit
 from judge.toolchain.port import code_only
 from judge.toolchain.ptx_link import link_ptx
 from judge.toolchain.retries import retry
@@ -32,6 +32,7 @@ HEADERS = Path(__file__).parent / "headers"
 
 _FLAGS = (
     "--expt-relaxed-constexpr",  # allows std::max in a kernel, as PyTorch and others do
+    MIXED_VERSIONS,
     *("-lineinfo", "-Xptxas", "-v"),
     # Host code stays unoptimised, as by nvcc's default, so a fault in it shows at its line.
     # With DWARF 5 and a section for each function, addr2line 2.40 names the wrong file.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.sandbox.isolation import SWITCH, probe_isolation
-from judge.sandbox.paths import EXTRA_READABLE, installed_under
+from judge.sandbox.paths import EXTRA_READABLE, installed_under, library_folders
 from judge.sandbox.policy import FILE_BYTES, Access, Policy
 from judge.sandbox.process import ToolRun
 from judge.toolchain.diagnostics import Diagnostic, tool_messages
@@ -24,7 +24,14 @@ _NO_MEMORY = re.compile(r"[Oo]ut of memory|memory exhausted|bad_alloc")
 
 
 def policy(scratch: Path, paths: tuple[Path, ...]) -> Policy:
-    return Policy(scratch, Access(paths, children=True), ADDRESS_SPACE, CPU_SECONDS)
+    access = Access((*paths, *library_folders()), children=True)
+    return Policy(scratch, access, ADDRESS_SPACE, CPU_SECONDS)
+
+
+def environment(temporary: Path) -> dict[str, str]:
+    """A compiler from a cluster's module finds its own libraries through LD_LIBRARY_PATH."""
+    passed = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
+    return {"PATH": os.defpath, **passed, "TMPDIR": str(temporary)}
 
 
 def compiler_paths(toolkit: Toolkit) -> tuple[Path, ...]:
@@ -41,7 +48,8 @@ def compiler_paths(toolkit: Toolkit) -> tuple[Path, ...]:
 
 def key() -> str:
     """For the cache: a build that could read more files must not be reused under stricter rules."""
-    return f"{bool(probe_isolation().landlock)} {os.environ.get(EXTRA_READABLE, '')}"
+    readable = (os.environ.get(name, "") for name in (EXTRA_READABLE, "LD_LIBRARY_PATH"))
+    return " ".join([str(bool(probe_isolation().landlock)), *readable])
 
 
 def exceeded_limit(failed: ToolRun) -> Diagnostic | None:

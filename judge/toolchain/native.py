@@ -24,7 +24,7 @@ def host_compiler() -> str:
         return path
     raise JudgeError(
         f"The C++ compiler {name} was not found; install it (on Debian or Ubuntu: "
-        "sudo apt install g++)."
+        "sudo apt install g++), or set CXX to its path."
     )
 
 
@@ -42,6 +42,18 @@ def uncached_compiler() -> str:
 @functools.cache
 def compiler_banner(compiler: str) -> str:
     return run_tool([compiler, "--version"]).output
+
+
+@functools.cache
+def compiler_libraries(compiler: str) -> tuple[Path, ...]:
+    """The C++ libraries that this compiler's products need, in the order in which they load.
+
+    The loader would not find those of a g++ from conda or a module. And in conda's Python it would
+    take conda's, which may be too old for the system's g++.
+    """
+    names = ("libgcc_s.so.1", "libstdc++.so.6")
+    found = (run_tool([compiler, f"-print-file-name={name}"]).output.strip() for name in names)
+    return tuple(Path(path).resolve() for path in found if os.path.isabs(path))
 
 
 def shared_library(

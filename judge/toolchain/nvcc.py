@@ -17,6 +17,8 @@ from judge.sandbox.process import run_tool
 from judge.toolchain.native import compiler_banner, uncached_compiler
 
 SIMULATED_ARCHITECTURE = 80
+# Beside torch, the wheels' runtime is a minor version older than their nvcc. CUB would refuse that.
+MIXED_VERSIONS = "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"
 _OLDEST = 12
 
 
@@ -60,7 +62,7 @@ class _UnusableError(Exception):
 
 def find_toolkit(gpu: GpuNeeds | None = None) -> Toolkit:
     """The first toolkit that compiles, and that suits `gpu` if there is one."""
-    reasons = []
+    reasons: dict[str, str] = {}
     for nvcc in _candidates():
         try:
             toolkit = _probe(nvcc, uncached_compiler())
@@ -68,12 +70,12 @@ def find_toolkit(gpu: GpuNeeds | None = None) -> Toolkit:
                 _check_suits(toolkit, gpu)
             return toolkit
         except _UnusableError as reason:
-            reasons.append(f"{nvcc} {reason}")
+            reasons.setdefault(str(reason), f"{nvcc} {reason}")
     if reasons:
-        raise JudgeError("; ".join(reasons) + ".")
+        raise JudgeError("; ".join(reasons.values()) + ".")
     raise JudgeError(
-        "The CUDA compiler nvcc was not found; install it with "
-        "pip install 'cuda-toolkit[nvcc,cudart,cccl]==13.2.*', or set JUDGE_NVCC to its path."
+        "The CUDA compiler nvcc was not found. It comes with the judge, so run pip install . in "
+        "the judge's checkout, or set JUDGE_NVCC to its path."
     )
 
 
@@ -114,6 +116,17 @@ def _check_suits(toolkit: Toolkit, gpu: GpuNeeds) -> None:
         raise _UnusableError(f"has no libcudart beside it: install the CUDA runtime, {instead}")
 
 
+def _why_not(output: str) -> str:
+    """With -v, nvcc also prints the commands that it runs. Those lines start with #."""
+    if newest := re.search(r"gcc versions later than (\d+)", output):
+        return f"it needs g++ {newest[1]} or older; install one, and set CXX to its path"
+    if re.search(r"error.*exception specification.*(rsqrt|cospi)", output):
+        return "it is too old for this machine's glibc; install CUDA 13.2 or later"
+    said = [line.strip() for line in output.splitlines() if line.strip() and line[0] != "#"]
+    errors = [line for line in said if re.search(r"\b(error|fatal)\b", line)]
+    return (errors or said[-1:] or ["it failed"])[0].rstrip(".")
+
+
 @functools.cache
 def _probe(nvcc: Path, compiler: str) -> Toolkit:
     """Compile a small kernel, once for each pair of compilers."""
@@ -129,8 +142,7 @@ def _probe(nvcc: Path, compiler: str) -> Toolkit:
         command = [str(nvcc), "-v", "-ccbin", compiler, "-c", "probe.cu"]
         run = run_tool(command, cwd=draft, env={**os.environ, "TMPDIR": str(draft)})
         if run.status != 0:
-            errors = [line for line in run.output.splitlines() if re.search("error|fatal", line)]
-            raise _UnusableError(f"cannot compile with {compiler}: {(errors or ['it failed'])[0]}")
+            raise _UnusableError(f"cannot compile with {compiler}: {_why_not(run.output)}")
         top = re.search(r"^#\$ TOP=(.+)$", run.output, re.M)
         includes = re.findall(r'"-I([^"]+)"', run.output)
         listed = run_tool([nvcc, "--list-gpu-code"]).output

@@ -89,3 +89,12 @@ def test_a_tool_writes_only_to_its_scratch_folder(tmp_path, secret):
     command = ["/bin/sh", "-c", f"echo x > {scratch}/made; echo x > {secret}"]
     run = run_tool(command, policy=Policy(scratch, Access(children=True)))
     assert run.status and (scratch / "made").exists() and "ANSWER" in secret.read_text()
+
+
+def test_a_compiler_from_a_module_finds_its_libraries(build, secret, tmp_path, monkeypatch):
+    toolkit, wrapper = find_toolkit(), tmp_path / "nvcc"
+    needs = f'cat "$LD_LIBRARY_PATH/{secret.name}" >/dev/null'
+    wrapper.write_text(f'#!/bin/sh\n{needs} && exec {toolkit.root}/bin/nvcc "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(secret.parent))
+    assert build(f"// {tmp_path}", dataclasses.replace(toolkit, nvcc=wrapper)).succeeded

@@ -23,6 +23,26 @@ def test_a_system_toolkit_that_cannot_compile_is_skipped(tmp_path, monkeypatch):
         find_toolkit()
 
 
+@pytest.mark.parametrize(
+    ("printed", "said"),
+    [
+        ("sh: 1: cicc: not found", "cicc: not found.$"),
+        ("x.h:1:2: error: #error -- gcc versions later than 15 are not supported!", "15 or.*CXX"),
+        ('m.h(2): error: exception specification is incompatible with "rsqrt"', "glibc.*13.2"),
+    ],
+)
+def test_a_broken_toolkit_is_explained(tmp_path, monkeypatch, printed, said):
+    (broken := tmp_path / "nvcc").write_text(
+        '#!/bin/sh\necho "release 13.0, V13.0.1"\n[ "$1" = --version ] && exit\n'
+        f"echo '#$ cudafe++ --display_error_number'; echo '{printed}'; echo '# --error 0x1 --'\n"
+        "exit 1\n"
+    )
+    broken.chmod(0o755)
+    monkeypatch.setenv("JUDGE_NVCC", str(broken))
+    with pytest.raises(JudgeError, match=said):
+        find_toolkit()
+
+
 def test_no_toolkit_says_what_to_install(monkeypatch):
     monkeypatch.setattr(nvcc, "_candidates", lambda: iter(()))
     with pytest.raises(JudgeError, match="pip install"):

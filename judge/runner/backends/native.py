@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from judge.runner.backend import WorkerOptions
 from judge.runner.protocol import Open
-from judge.toolchain.native import shared_library
+from judge.toolchain.native import compiler_libraries, host_compiler, shared_library
 
 _RUNNER = Path(__file__).parent.parent
 
@@ -20,4 +20,7 @@ def with_interposer(opening: Open, options: WorkerOptions) -> Open:
         return str(shared_library(name, folder, flags, link_flags=["-ldl"], cancel=options.cancel))
 
     api_trace = built("api_trace") if options.traced else ""
-    return replace(opening, interposer=built("interposer"), api_trace=api_trace)
+    preloaded = [*map(str, compiler_libraries(host_compiler()))]
+    return replace(
+        opening, interposer=built("interposer"), api_trace=api_trace, preloaded=preloaded
+    )

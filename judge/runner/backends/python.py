@@ -24,7 +24,7 @@ from judge.sandbox.policy import Access
 from judge.toolchain.build import Build
 from judge.toolchain.compiler_sandbox import compiler_paths
 from judge.toolchain.languages import Nvcc
-from judge.toolchain.nvcc import SIMULATED_ARCHITECTURE
+from judge.toolchain.nvcc import MIXED_VERSIONS, SIMULATED_ARCHITECTURE
 from judge.toolchain.python import package_folders
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -62,6 +62,7 @@ class PythonGpuBackend:
             **_ONE_THREAD,
             "PATH": f"{toolkit.nvcc.parent}:{os.environ.get('PATH', os.defpath)}",
             "NVCC_CCBIN": toolkit.host_compiler,
+            "NVCC_APPEND_FLAGS": MIXED_VERSIONS,
         }
         # Both languages start compilers. Triton also builds C modules, and runs ldconfig.
         building = map(Path, (sysconfig.get_path("include"), "/sbin", "/usr/sbin"))

@@ -37,6 +37,8 @@ class Executor:
 
     def __init__(self, setup: protocol.Open, shared: int) -> None:
         self.shared = shared
+        for library in setup.preloaded:
+            ctypes.CDLL(library)
         self._api_trace = ApiTrace(setup.api_trace) if setup.api_trace else None
         interposer = Interposer(setup.interposer)
         self.simulator = Simulator(Path(setup.runtime)) if setup.driver == "simulator" else None

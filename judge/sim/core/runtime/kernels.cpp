@@ -174,12 +174,14 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
     return launch(kernel, grid, block, arguments, dynamic_shared, stream, false);
 }
 
+#if CUDART_VERSION >= 12010
 cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* stub) {
     return api([&] {
         kernel_of(stub);
         output(kernel) = static_cast<cudaKernel_t>(const_cast<void*>(stub));
     });
 }
+#endif
 
 cudaError_t cudaFuncGetName(const char** name, const void* stub) {
     return api([&] { output(name) = kernel_of(stub).kernel->name.c_str(); });
