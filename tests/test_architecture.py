@@ -7,7 +7,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each may import those after it.
 LAYERS = [
-    *("cli", "classroom", "learning", "jobs", "report", "authoring", "profiling", "grading"),
+    *("cli", "web", "classroom", "learning", "jobs", "report", "authoring", "profiling", "grading"),
     *("runner", "sim", "toolchain", "problem", "sandbox", "files", "result", "errors"),
 ]
 

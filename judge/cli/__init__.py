@@ -21,6 +21,7 @@ from judge.cli import (
     handout,
     musa,
     profile,
+    serve,
     setup,
     submit,
     verify,
@@ -31,7 +32,7 @@ from judge.errors import JudgeError, UsageError
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SECTIONS = {
     "Learning": (
-        *(course.init, watch.watch, course.list_problems, course.next_up),
+        *(serve.serve, course.init, watch.watch, course.list_problems, course.next_up),
         *(course.show, course.start, course.hint, course.history),
     ),
     "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile, asm.asm),
@@ -65,7 +66,9 @@ class _Commands(click.Group):
 def judge() -> None:
     """Judge GPU programming exercises, with a GPU or without one.
 
-    To begin: judge init gpu-course && cd gpu-course && judge watch
+    To begin in the browser: judge serve
+
+    Or in the terminal: judge init gpu-course && cd gpu-course && judge watch
 
     Exit status: 0 accepted, 1 not accepted, 2 bad usage, 3 the judge could not decide.
     """

@@ -1,7 +1,5 @@
 """judge submit, judge test."""
 
-import dataclasses
-import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -68,6 +66,7 @@ def _judge_and_show(
 ) -> "Result":
     from judge.grading.request import random_seed
     from judge.grading.session import Session
+    from judge.learning.attempts import is_untouched
 
     settings = Settings(**flags)
     found, path = problem_and_file(problem, file)
@@ -83,12 +82,6 @@ def _judge_and_show(
     return result
 
 
-def is_untouched(result: "Result") -> bool:
-    from judge.result import Kind
-
-    return any(finding.kind == Kind.UNTOUCHED_STARTER for finding in result.findings)
-
-
 def judge_and_record(
     session: "Session",
     problem: "Problem",
@@ -98,13 +91,10 @@ def judge_and_record(
     *,
     exact: bool = False,
 ) -> "Result":
-    """Cases that failed earlier go first, unless this is to be an `exact` repeat of some run."""
     from judge.grading.request import JudgeRequest, ProblemId, Rules
-    from judge.problem.case_spec import spec_of
+    from judge.learning.attempts import judge_attempt
     from judge.report.progress import progress_line
 
-    history = open_history(problem)
-    earlier = [] if exact else history.failing_cases(problem.slug, problem.digest)
     request = JudgeRequest(
         ProblemId.of(problem),
         load_source(problem, file, settings.include),
@@ -112,14 +102,9 @@ def judge_and_record(
         settings.device,
         Rules(speed=settings.speed, libraries=_libraries(problem, settings.allow)),
         settings.musa_card,
-        tuple(map(spec_of, earlier)),
     )
     with progress_line() as progress:
-        result = session.judge(request, progress)
-    if not is_untouched(result):
-        recorded = dataclasses.replace(result, file=os.path.abspath(result.file))
-        history.record(recorded, settings.command)
-    return result
+        return judge_attempt(session, open_history(problem), request, progress, exact=exact)[1]
 
 
 def _libraries(problem: "Problem", allow: tuple[str, ...]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ import click
 from judge.cli import options
 from judge.cli.course import following, give_hint
 from judge.cli.naming import is_problem_folder, nearby, problem_and_file
-from judge.cli.submit import Settings, is_untouched, judge_and_record, show_attempt
+from judge.cli.submit import Settings, judge_and_record, show_attempt
 from judge.errors import UsageError
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def watch(
 def _watch(session: "Session", name: str, file: str | None, settings: Settings) -> bool:
     """Returns whether to go on to the next problem."""
     from judge.grading.request import random_seed
+    from judge.learning.attempts import is_untouched
     from judge.learning.workspace import start_solution
     from judge.report.statement import statement
     from judge.report.terminal import show_markdown

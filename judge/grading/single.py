@@ -3,6 +3,8 @@
 import threading
 from dataclasses import dataclass
 
+import numpy as np
+
 from judge.grading.compile.builds import start_builds
 from judge.grading.compile.checks import check_build, missing_symbol
 from judge.grading.correctness.budget import LIMITS
@@ -11,8 +13,9 @@ from judge.grading.events import OnEvent
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, placed
 from judge.problem.case import Case
-from judge.problem.model import LIBRARIES
+from judge.problem.model import LIBRARIES, Array
 from judge.problem.patterns import Values
+from judge.problem.tolerance import compare
 from judge.result import Finding, Verdict
 from judge.runner.backend import Engine
 from judge.runner.runner import MissingSymbolError, Outcome
@@ -33,6 +36,13 @@ class CaseRun:
     outputs: dict[str, Values]  # flat; empty if the call did not finish
     printed: str
     trace: Trace | None = None  # if one was asked for, and the simulator got to the end of the call
+
+    def wrong(self, array: Array) -> Values:
+        """For each element of an output, whether it is wrong."""
+        marks = np.zeros(self.outputs[array.name].size, bool)
+        if array.name not in self.case.reference.checked:  # those have more than one right answer
+            marks[compare(self.case.expected[array.name], self.outputs[array.name]).wrong] = True
+        return marks
 
 
 def run_once(

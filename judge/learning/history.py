@@ -9,8 +9,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from judge.errors import UsageError
+import msgspec
+
+from judge.errors import JudgeError, UsageError
+from judge.files.atomic import write_atomically
 from judge.result import Counterexample, Result, Verdict
+from judge.toolchain.source import Source
 
 SCHEMA = 1
 _TABLES = (
@@ -53,11 +57,40 @@ class History:
         self.path = folder / "history.sqlite3"
         self._warn, self._warned = warn, False
 
-    def record(self, result: Result, command: str) -> None:
+    def record(self, result: Result, command: str, source: Source | None = None) -> int | None:
+        """Returns the attempt's number, or None if it could not be stored."""
         speed, now = result.speed, datetime.now(UTC).isoformat(timespec="seconds")
         row = (result.problem, now, command, result.verdict.value)
         rest = (speed and speed.tier, speed and speed.ratio, result.device.name, result.to_json())
-        self._write("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row, *rest)
+        number = self._write(
+            "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row, *rest
+        )
+        if number and source:
+            try:
+                write_atomically(
+                    self._source_file(result), msgspec.json.encode(source, enc_hook=str)
+                )
+            except JudgeError as error:
+                self._warn_once(error)
+        return number
+
+    def result(self, number: int) -> Result | None:
+        """None if there is no such attempt, or its record is damaged."""
+        for (text,) in self._read("SELECT result FROM attempts WHERE id = ?", number):
+            with contextlib.suppress(ValueError, KeyError, TypeError, UsageError):
+                return Result.from_dict(json.loads(text))
+        return None
+
+    def source(self, result: Result) -> Source | None:
+        """The files that were judged. Release 0.1.0 did not keep them."""
+        try:
+            stored = self._source_file(result).read_bytes()
+            return msgspec.json.decode(stored, type=Source, dec_hook=lambda kind, text: kind(text))
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def _source_file(self, result: Result) -> Path:
+        return self.path.with_name("sources") / f"{result.source_hash}.json"
 
     def attempts(self, problem: str | None = None) -> list[Attempt]:
         """Oldest first."""
@@ -71,10 +104,8 @@ class History:
         """The attempts that hold a failing case, with their numbers, newest first."""
         query = "SELECT id FROM attempts WHERE problem = ? AND verdict != 'accepted' ORDER BY -id"
         for (number,) in self._read(query, problem):
-            for (text,) in self._read("SELECT result FROM attempts WHERE id = ?", number):
-                with contextlib.suppress(ValueError, KeyError, TypeError, UsageError):
-                    if (result := Result.from_dict(json.loads(text))).counterexample:
-                        yield number, result
+            if (result := self.result(number)) and result.counterexample:
+                yield number, result
 
     def failing_cases(self, problem: str, digest: str) -> list[Counterexample]:
         """The most recent failing cases that come from this version of the problem."""
@@ -90,8 +121,11 @@ class History:
             "INSERT INTO hints VALUES (?, 1) ON CONFLICT (problem) DO UPDATE SET shown = shown + 1",
             problem,
         )
+        return self.hints_shown(problem) or 1
+
+    def hints_shown(self, problem: str) -> int:
         rows = self._read("SELECT shown FROM hints WHERE problem = ?", problem)
-        return int(rows[0][0]) if rows else 1
+        return int(rows[0][0]) if rows else 0
 
     def _read(self, query: str, *values: object) -> list[Any]:
         try:
@@ -103,7 +137,8 @@ class History:
             self._warn_once(error)
             return []
 
-    def _write(self, statement: str, *values: object) -> None:
+    def _write(self, statement: str, *values: object) -> int | None:
+        """Returns the id of the row that it inserted."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._connection("rwc") as store:
@@ -112,10 +147,12 @@ class History:
                     for table in _TABLES:
                         store.execute(table)
                     store.execute(f"PRAGMA user_version = {SCHEMA}")
-                store.execute(statement, values)
+                row = store.execute(statement, values).lastrowid
                 store.execute("COMMIT")
+                return row
         except (sqlite3.Error, OSError) as error:
             self._warn_once(error)
+            return None
 
     def _connection(self, mode: str) -> contextlib.closing[sqlite3.Connection]:
         address = f"{self.path.absolute().as_uri()}?mode={mode}"

@@ -11,7 +11,10 @@ from judge.problem.case import Case, draw_inputs, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec, spec_of
 from judge.problem.model import Array, Problem
 from judge.problem.reference import Reference
+from judge.problem.shapes import fit
 from judge.result import Counterexample
+
+_LARGER_WORK = 20_000
 
 
 def typed_case(problem: Problem, words: Sequence[str]) -> Case:
@@ -66,6 +69,28 @@ def typed_case(problem: Problem, words: Sequence[str]) -> Case:
             f"These values are not a valid input; see the statement ({error})."
         ) from None
     return Case(problem, spec, scalars, inputs, expected, reference)
+
+
+def example_text(problem: Problem) -> str:
+    """The worked example as `typed_case` reads it, without the sizes that its values imply."""
+    sizes, lines = dict(problem.example.sizes), []
+    for array in problem.inputs:
+        shape = array.shape(problem.example.sizes)
+        values = np.array(problem.example.inputs[array.name], float)
+        rows = values.reshape(shape if len(shape) == 2 else (1, -1)).tolist()
+        typed = ", ".join(f"[{', '.join(f'{value:.10g}' for value in row)}]" for row in rows)
+        if values.size:
+            lines.append(f"{array.name} = {typed if len(rows) == 1 else f'[{typed}]'}")
+            sizes = {n: size for n, size in sizes.items() if n not in _implied_sizes(array, rows)}
+    given = {**sizes, **problem.example.scalars}
+    return "\n".join([*(f"{name} = {value:.10g}" for name, value in given.items()), *lines])
+
+
+def larger_example_text(problem: Problem) -> str | None:
+    """Sizes at which a plain solution has several warps and blocks, if the problem has any."""
+    wish = 600 if len(problem.sizes) == 1 else 40
+    sizes = fit(problem, [wish] * len(problem.sizes), min(problem.simulated_work, _LARGER_WORK))
+    return "\n".join(f"{name} = {size}" for name, size in sizes.items()) if sizes else None
 
 
 def _implied_sizes(array: Array, rows: list[list[float]]) -> dict[str, int]:

@@ -30,8 +30,8 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
             (root / name).exists() for name in ("problems", "problems.yaml")
         ):
             raise UsageError(f"{root} already holds problems of its own; choose another folder.")
-        outer = next(filter(_is_workspace, root.resolve().parents), None)
-        if outer and not _is_workspace(root):
+        outer = next(filter(is_workspace, root.resolve().parents), None)
+        if outer and not is_workspace(root):
             raise UsageError(
                 f"{root} would be inside the workspace {outer}. "
                 f"To update that workspace: judge init {shlex.quote(str(outer))}"
@@ -49,7 +49,7 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
     return added
 
 
-def _is_workspace(folder: Path) -> bool:
+def is_workspace(folder: Path) -> bool:
     return os.path.isdir(folder / STATE_FOLDER) and os.path.isfile(folder / "problems.yaml")
 
 
@@ -84,7 +84,7 @@ def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
     if is_installed(problem.folder):
         raise UsageError(NO_WORKSPACE)
     path = problem.folder / f"solution{SUFFIXES[language]}"
-    text = _starter(problem, language)
+    text = starter_text(problem, language)
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
@@ -95,7 +95,7 @@ def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
     return path, True
 
 
-def _starter(problem: Problem, language: str) -> str:
+def starter_text(problem: Problem, language: str) -> str:
     if language in PYTHON_LANGUAGES:
         return python_starter(problem, language)
     return read_text(problem.folder / f"starter{SUFFIXES[language]}")

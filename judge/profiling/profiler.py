@@ -1,6 +1,7 @@
 """`profile`: from a problem and a file to a Profile."""
 
 import dataclasses
+import threading
 from typing import TypeVar
 
 from judge.errors import JudgeError, UsageError
@@ -41,7 +42,11 @@ _NOT_THE_LEARNERS_CHOICE = {*TRANSFER_KINDS, "launches", "small_grid"}
 
 
 def profile(
-    problem: Problem, source: Source, device: str = "auto", on_event: OnEvent | None = None
+    problem: Problem,
+    source: Source,
+    device: str = "auto",
+    on_event: OnEvent | None = None,
+    cancel: threading.Event | None = None,
 ) -> Profile:
     """The simulator always does the counting. A GPU adds a real time, and real ceilings."""
     if source.language == "python":
@@ -58,7 +63,7 @@ def profile(
         findings = tuple(placed(finding, source) for finding in failure.findings)
         return dataclasses.replace(blank, verdict=failure.verdict, findings=findings)
 
-    with Scope(on_event) as scope:
+    with Scope(on_event, cancel) as scope:
         builds = start_builds(scope, problem, source, targets)
         if isinstance(builds, Failure):
             return failed(builds)

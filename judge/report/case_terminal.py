@@ -10,7 +10,6 @@ from judge.grading.correctness.counterexample import unwritten
 from judge.grading.single import CaseRun
 from judge.problem.model import Array
 from judge.problem.patterns import Values
-from judge.problem.tolerance import compare
 from judge.report import wording
 from judge.report.terminal import (
     BLANK,
@@ -58,9 +57,7 @@ def _lines(run: CaseRun, stream: TextIO) -> Iterator[Line]:
 def _output(run: CaseRun, array: Array, max_width: int) -> Iterator[Line]:
     case = run.case
     got, expected = run.outputs[array.name], case.expected[array.name]
-    shape, wrong = array.shape(case.sizes), np.zeros(got.size, bool)
-    if array.name not in case.reference.checked:  # those have more than one right answer
-        wrong[compare(expected, got).wrong] = True
+    shape, wrong = array.shape(case.sizes), run.wrong(array)
     blank = unwritten(array, got) & wrong  # an unwritten integer is -1, which may also be right
     shown: dict[str, Values] = {array.name: np.ma.array(got, mask=blank).reshape(shape)}
     if wrong.any():

@@ -1,16 +1,23 @@
 """A problem's statement, with the rules that its problem.yaml sets."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from judge.files.text import read_text
 from judge.problem.model import LIBRARY_NAMES, Problem
 from judge.result.wording import joined, word
 
+# A formula in TeX, and then the same as indented plain text.
+_FORMULA = re.compile(r"^(\$\$\n(?:(?!\$\$).+\n)+\$\$\n)\n((?: {4}.*\n)+)", re.M)
 
-def statement(problem: Problem) -> str:
-    """In Markdown."""
+
+def statement(problem: Problem, *, tex: bool = False) -> str:
+    """In Markdown. Of a formula that is given in both forms, it keeps the TeX or the plain one."""
+    text = _FORMULA.sub(
+        r"\1" if tex else r"\2", read_text(problem.folder / "spec.md").rstrip() + "\n"
+    )
     rules = "".join(f"- {rule}\n" for rule in _rules(problem))
-    return f"{read_text(problem.folder / 'spec.md').rstrip()}\n\n## Rules\n\n{rules}"
+    return f"{text}\n## Rules\n\n{rules}"
 
 
 def _rules(problem: Problem) -> Iterator[str]:

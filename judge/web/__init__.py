@@ -1,0 +1,1 @@
+"""The web app: `judge serve`. docs/web.md describes it."""

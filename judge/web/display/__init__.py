@@ -1,0 +1,1 @@
+"""Turning statements, code, arrays and speeds into what the templates draw."""

@@ -1,0 +1,56 @@
+"""A problem's statement as HTML. Tags in it stay text, and TeX becomes MathML."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from judge.problem.model import Problem
+from judge.report.statement import statement
+from judge.web.display import code
+
+_COLOURED = ("c", "cpp", "c++", "cuda", "python")
+
+
+def statement_html(problem: Problem, image_url: Callable[[str], str]) -> Markup:
+    """Without the title. `image_url` gives the address of a file in the problem's folder."""
+    markdown = _markdown()
+    tokens = markdown.parse(statement(problem, tex=True))
+    if tokens[0].tag == "h1":
+        del tokens[:3]
+    for image in (
+        part for token in tokens for part in token.children or () if part.type == "image"
+    ):
+        address = urlsplit(str(image.attrs["src"]))
+        if address.path and not (address.scheme or address.netloc):
+            image.attrs["src"] = image_url(os.path.normpath(unquote(address.path)))
+    return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+@functools.cache
+def _markdown() -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"html": False, "highlight": _coloured}).enable("table")
+    return markdown.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        renderer=_mathml,
+    )
+
+
+def _coloured(text: str, language: str, attributes: str) -> str:
+    return "\n".join(code.lines(text, language)) if language in _COLOURED else ""
+
+
+def _mathml(tex: str, options: dict[str, Any]) -> str:
+    try:
+        return LatexToMathML().convert_with_local_state(tex, displaystyle=options["display_mode"])
+    except LatexError:
+        return f"<code>{escape(tex)}</code>"

@@ -1,0 +1,76 @@
+"""Reading requests and making responses: what every view shares."""
+
+import functools
+from pathlib import Path
+from typing import Any, TypeVar
+
+import jinja2
+import msgspec
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.templatetags.static import static
+from django.urls import reverse
+
+from judge.errors import UsageError
+from judge.report import wording
+from judge.report.html import page_templates
+from judge.report.terminal import distinct
+from judge.result.wording import ratio_words
+from judge.web.desk import Desk
+from judge.web.display import arrays, charts, code, times
+
+DESK, NONCE = "judge.desk", "judge.nonce"  # keys in a request's META
+
+_Body = TypeVar("_Body")
+
+
+def desk_of(request: HttpRequest) -> Desk:
+    """That of the learner who made the request. The server's middleware has put it there."""
+    desk: Desk = request.META[DESK]
+    return desk
+
+
+def body_of(request: HttpRequest, kind: type[_Body]) -> _Body:
+    try:
+        return msgspec.json.decode(request.body, type=kind)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UsageError(f"The request cannot be read: {error}.") from None
+
+
+def fragment(template: str, **context: Any) -> str:
+    return _templates().get_template(template).render(context)
+
+
+def render(
+    request: HttpRequest, template: str, status: int = 200, /, **context: Any
+) -> HttpResponse:
+    page = {"csrf": get_token(request), "nonce": request.META[NONCE], "problem": None, **context}
+    return HttpResponse(fragment(template, **page), status=status)
+
+
+def failure(request: HttpRequest, title: str, message: str, status: int) -> HttpResponse:
+    """A page for a person, or JSON for a script."""
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse({"error": message}, status=status)
+    return render(request, "error.html", status, title=title, message=message)
+
+
+def url(name: str, *arguments: object) -> str:
+    return reverse(name, args=arguments)
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = page_templates(Path(__file__).parent / "templates")
+    environment.globals.update(
+        url=url,
+        static=static,
+        wording=wording,
+        distinct=distinct,
+        ratio_words=ratio_words,
+        arrays=arrays,
+        charts=charts,
+        code=code,
+    )
+    environment.filters.update(when=times.when, basename=lambda path: Path(path).name)
+    return environment

@@ -1,0 +1,97 @@
+"""The local server: Django behind waitress, on loopback only."""
+
+import errno
+import logging
+import secrets
+import socket
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import django
+import waitress
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+
+from judge.errors import UsageError
+from judge.files.text import SIZE_LIMIT
+from judge.web.local import SITE, LocalSite
+
+HOST, USUAL_PORT = "127.0.0.1", 8642
+_PORTS_TRIED = 20
+_REQUEST_BYTES = 8 * SIZE_LIMIT  # JSON may write one character as six
+_FOLDER = Path(__file__).parent
+
+
+def listen(port: int | None) -> socket.socket:
+    """With no port, the usual one or the next that is free."""
+    for number in range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED) if port is None else [port]:
+        try:
+            return socket.create_server((HOST, number))
+        except OSError as error:
+            trouble = error
+            if error.errno != errno.EADDRINUSE:
+                break
+    reason = "it is in use" if trouble.errno == errno.EADDRINUSE else "it is not allowed"
+    raise UsageError(f"Cannot listen on port {number}: {reason}. Choose another with --port.")
+
+
+def application(site: LocalSite) -> Callable[..., Iterable[bytes]]:
+    """The WSGI application."""
+    configure()
+    handler = WSGIHandler()
+
+    def respond(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        return handler({**environ, SITE: site}, start_response)
+
+    return respond
+
+
+def serve(site: LocalSite, listener: socket.socket) -> None:
+    """Returns when the process is told to end."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    waitress.serve(
+        application(site),
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=_REQUEST_BYTES,
+        ident="judge",
+        _quiet=True,
+    )
+
+
+def configure() -> None:
+    if settings.configured:
+        return
+    settings.configure(
+        SECRET_KEY=secrets.token_urlsafe(48),
+        ALLOWED_HOSTS=[HOST, "localhost"],
+        ROOT_URLCONF="judge.web.urls",
+        MIDDLEWARE=[
+            "django.middleware.security.SecurityMiddleware",
+            "judge.web.middleware.ContentPolicy",
+            "judge.web.local.RequireKey",
+            "whitenoise.middleware.WhiteNoiseMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "judge.web.middleware.ExplainErrors",
+        ],
+        CSRF_COOKIE_NAME="judge-csrf",
+        CSRF_FAILURE_VIEW="judge.web.views.errors.bad_token",
+        DATA_UPLOAD_MAX_MEMORY_SIZE=_REQUEST_BYTES,
+        STATIC_URL="/static/",
+        STATIC_ROOT=_FOLDER / "static",
+        WHITENOISE_MAX_AGE=0,  # so that an upgrade shows at once
+        WHITENOISE_ALLOW_ALL_ORIGINS=False,
+        TIME_ZONE=None,  # or Django would change the process's own
+        USE_I18N=False,
+        LOGGING={
+            "version": 1,
+            "disable_existing_loggers": False,
+            "handlers": {"terminal": {"class": "logging.StreamHandler", "level": "ERROR"}},
+            "loggers": {
+                name: {"handlers": ["terminal"], "propagate": False}
+                for name in ("django.request", "judge.web")
+            },
+        },
+    )
+    django.setup()

@@ -1,0 +1,82 @@
+"""Work that takes longer than a request. Pages start it, ask how far it is, and may cancel it."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from judge.errors import JudgeError, UsageError
+from judge.grading.events import Event, OnEvent, Step
+from judge.sandbox.process import CancelledError
+
+Work = Callable[[OnEvent, threading.Event], object]
+
+_AT_ONCE, _MOST_UNFINISHED, _MOST_FINISHED = 2, 8, 16
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Task:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    cancel: threading.Event = field(default_factory=threading.Event)
+    finished: threading.Event = field(default_factory=threading.Event)
+    event: Event | None = None  # the latest
+    value: object = None  # it has this or an error, unless it was cancelled
+    error: str | None = None
+
+    def run(self, work: Work) -> None:
+        try:
+            if not self.cancel.is_set():
+                self.value = work(lambda event: setattr(self, "event", event), self.cancel)
+        except CancelledError:
+            pass
+        except (UsageError, JudgeError) as error:
+            self.error = str(error)
+        except Exception as error:
+            log.exception("A task failed")
+            self.error = f"Internal error: {error!r}. The terminal shows where."
+        finally:
+            self.finished.set()
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(_AT_ONCE)
+        self._preparing = ThreadPoolExecutor(1)
+        self._preparation = Task()
+        self._tasks: dict[str, Task] = {}
+        self._lock = threading.Lock()
+
+    def prepare(self, work: Work) -> None:
+        """For work that others will need. If it fails, they meet the same error and report it."""
+        self._preparing.submit(self._preparation.run, work)
+
+    def start(self, work: Work) -> Task:
+        with self._lock:
+            finished = [task.id for task in self._tasks.values() if task.finished.is_set()]
+            if len(self._tasks) - len(finished) >= _MOST_UNFINISHED:
+                raise UsageError(f"{_MOST_UNFINISHED} runs are waiting. Try again when one ends.")
+            for old in finished[:-_MOST_FINISHED]:
+                del self._tasks[old]
+            task = Task()
+            self._tasks[task.id] = task
+        self._threads.submit(task.run, work)
+        return task
+
+    def find(self, name: str) -> Task | None:
+        return self._tasks.get(name)
+
+    def progress(self, task: Task) -> Event | None:
+        """While the simulator is being built, that is what every task waits for."""
+        shared = None if self._preparation.finished.is_set() else self._preparation.event
+        return shared if shared and shared.step is Step.BUILDING_SIMULATOR else task.event
+
+    def close(self) -> None:
+        with self._lock:
+            for task in (self._preparation, *self._tasks.values()):
+                task.cancel.set()
+        self._threads.shutdown()
+        self._preparing.shutdown()

@@ -1,0 +1,30 @@
+from django.urls import include, path
+
+from judge.web import local
+from judge.web.views import catalogue, errors, history, insight, tasks, workbench
+
+_PROBLEM = [
+    path("", workbench.page, name="workbench"),
+    path("images/<path:name>", workbench.image, name="image"),
+    path("hints/", workbench.hint, name="hints"),
+    path("code/<str:language>/", workbench.document, name="document"),
+    path("code/<str:language>/backups/", workbench.back_up, name="backups"),
+    path("tasks/", tasks.start, name="tasks"),
+    path("tasks/<str:name>/", tasks.state, name="task"),
+    path("tasks/<str:name>/cancel/", tasks.cancel),
+    path("tasks/<str:name>/profile/", tasks.profile_report, name="profile_report"),
+    path("viewer/", insight.viewer, name="viewer"),
+    path("profile/", insight.profile, name="profile"),
+    path("assembly/", insight.assembly, name="assembly"),
+    path("history/", history.page, name="history"),
+    path("history/<int:number>/", history.attempt, name="attempt"),
+    path("history/compare/", history.compare, name="compare"),
+    path("history/restore/", history.restore, name="restore"),
+]
+
+urlpatterns = [
+    path("", catalogue.page, name="catalogue"),
+    path("setup/", local.setup, name="setup"),
+    path("problems/<str:slug>/", include(_PROBLEM)),
+]
+handler404, handler500 = errors.not_found, errors.internal

@@ -1,0 +1,1 @@
+"""The pages. They reach a learner's work only through a `Desk`."""

@@ -1,0 +1,71 @@
+"""What a finished task sends to its page: HTML, and the data that the page's script needs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from judge.grading.single import CaseRun
+from judge.learning.course import next_problem, progress_by_problem
+from judge.learning.editing import source_language
+from judge.learning.tracing import BOUNDS, TracedRun, can_trace
+from judge.problem.model import Problem
+from judge.profiling.assembly import Listing
+from judge.profiling.profile import Profile
+from judge.report.terminal import distinct
+from judge.result import Finding, Verdict
+from judge.web.desk import Desk, Judged
+from judge.web.display.scene import scene
+from judge.web.responses import fragment, url
+from judge.web.tasks import Task
+
+Report = dict[str, Any]
+
+
+def report(desk: Desk, problem: Problem, task: Task) -> Report:
+    match task.value:
+        case Judged() as judged:
+            return verdict_report(desk, problem, judged)
+        case CaseRun() as run:
+            viewable = not run.file.endswith(".py") and can_trace(problem, run.case.sizes)
+            html = fragment("parts/run.html", problem=problem, run=run, viewable=viewable)
+            return {"html": html, "marks": list(_marks(run.findings))}
+        case TracedRun() as traced:
+            html = fragment("parts/trace.html", problem=problem, traced=traced, bounds=BOUNDS)
+            return {"html": html, "scene": scene(traced)}
+        case Profile() as profile:
+            address = url("profile_report", problem.slug, task.id)
+            return {"html": fragment("parts/profile.html", profile=profile, address=address)}
+        case Listing() as listing:
+            return {"html": fragment("parts/listing.html", listing=listing)}
+    raise TypeError(f"no page shows a {type(task.value)}")
+
+
+def verdict_report(desk: Desk, problem: Problem, judged: Judged) -> Report:
+    result, source, following = judged.result, judged.source, None
+    if result.verdict is Verdict.ACCEPTED and judged.submitted:
+        following = next_problem(desk.catalogue, progress_by_problem(desk.history.attempts()))
+    language, example = source and source_language(source), result.counterexample
+    drawn = example and not result.file.endswith(".py") and can_trace(problem, example.sizes)
+    html = fragment(
+        "parts/verdict.html",
+        problem=problem,
+        judged=judged,
+        viewable=bool(drawn and judged.number),
+        following=following and (following, desk.titles()[following]),
+        warnings=desk.warnings,
+    )
+    return {
+        "html": html,
+        "marks": list(_marks(result.findings)),
+        "language": language,
+        "text": source and source.texts[source.main],
+    }
+
+
+def _marks(findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
+    """For the editor. A race is marked at both of its lines."""
+    for finding in distinct(findings):
+        places = [(finding.file, finding.line), (finding.other_file, finding.other_line)]
+        message = "\n".join(filter(None, [finding.message, finding.advice]))
+        for file, line in dict.fromkeys(places):
+            if line:
+                yield {"file": file, "line": line, "severity": finding.severity, "message": message}
