@@ -7,3 +7,7 @@ class UsageError(Exception):
 
 class JudgeError(Exception):
     """The judge, its tools or the problem are at fault. The command line exits with status 3."""
+
+
+class GpuUnusableError(JudgeError):
+    """There is a GPU, but it cannot do this work. With the device `auto`, the simulator does."""

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from judge.runner.gpus import find_gpus
+from judge.runner import gpus
+from judge.runner.targets import choose_backend
+from judge.toolchain.native import host_compiler
 from tests.fake_backend import FakeMachine, fake_gpu
 from tests.support import submit
 
@@ -21,7 +23,7 @@ __global__ void add(const float* A, const float* B, float* C, int N) {
 
 def pytest_collection_modifyitems(items):
     needing = [item for item in items if item.get_closest_marker("gpu")]
-    if needing and not find_gpus():
+    if needing and choose_backend("auto").device.kind != "cuda":
         for item in needing:
             item.add_marker(pytest.mark.skip(reason="no NVIDIA GPU on this machine"))
 
@@ -41,6 +43,28 @@ def machine(tmp_path):
     fake = FakeMachine(tmp_path, [fake_gpu(), fake_gpu()])
     yield fake
     fake.close()
+
+
+@pytest.fixture(scope="session")
+def fake_driver_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("driver")
+    build = ["-shared", "-fPIC", ROOT / "tests/fake_driver.cpp", "-o", folder / "libcuda.so.1"]
+    subprocess.run([host_compiler(), *build], check=True)
+    return folder
+
+
+@pytest.fixture
+def fake_driver(fake_driver_folder, tmp_path, monkeypatch):
+    """Makes this machine seem to have one NVIDIA GPU. It cannot be opened."""
+
+    def install(architecture=80, driver=13000, init=0, mode=0):
+        settings = {"ARCHITECTURE": architecture, "DRIVER": driver, "INIT": init, "MODE": mode}
+        for name, value in settings.items():
+            monkeypatch.setenv(f"FAKE_{name}", str(value))
+        monkeypatch.setenv("LD_LIBRARY_PATH", str(fake_driver_folder))
+        monkeypatch.setattr(gpus, "_device_nodes", lambda: [f"{tmp_path} {settings}"])
+
+    return install
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.classroom.assignment import Assignment
@@ -22,9 +22,10 @@ from judge.classroom.settling import Settlement
 from judge.classroom.store import ResultStore
 from judge.errors import UsageError
 from judge.files.document import nearest
+from judge.grading.speed.baseline_runner import ExclusiveGpuError
 from judge.jobs.pool import Pool, require_sandbox
 from judge.jobs.slurm import Cluster, SlurmOptions
-from judge.runner.targets import choose_backend
+from judge.runner.targets import choose_targets
 
 Progress = Callable[[int, int], None]  # how many jobs are done, of how many
 
@@ -58,8 +59,8 @@ def grade_class(
     class_list = read_class(assignment, options.roster, export)
     gradebook = Gradebook.load(export, assignment, options.column) if export else None
     bank = Bank.load(assignment)
-    judges = _judges(assignment, store, options)
     run = Run(Summary(assignment))
+    judges = _judges(assignment, store, options, run)
     scratch = store.folder / "unpacked"
     with store.held():
         shutil.rmtree(scratch, ignore_errors=True)  # a killed run leaves it behind
@@ -84,14 +85,23 @@ def grade_class(
     return run
 
 
-def _judges(assignment: Assignment, store: ResultStore, options: Options) -> Pool | Cluster:
+def _judges(
+    assignment: Assignment, store: ResultStore, options: Options, run: Run
+) -> Pool | Cluster:
     device = options.device or assignment.device
     if options.slurm:
         pool = Pool(device, options.jobs)
         return Cluster(pool, store.folder, options.slurm, options.allow_unconfined)
     if not options.allow_unconfined:
         require_sandbox()
-    return Pool(choose_backend(device).device.kind, options.jobs)
+    # One device judges the whole class, so that nobody's speed is modelled and another's timed.
+    targets = choose_targets(device)
+    gpu = targets.main.backend.gpu
+    is_timed = any(task.speed for task in assignment.tasks)
+    if device == "auto" and is_timed and gpu and gpu.exclusive:
+        targets = replace(choose_targets("sim"), why_not_gpu=str(ExclusiveGpuError(gpu.name)))
+    run.notices += [found.message for found in targets.notes]
+    return Pool(targets.main.backend.device.kind, options.jobs)
 
 
 def _selected(class_work: Sequence[Work], names: Sequence[str]) -> Sequence[Work]:

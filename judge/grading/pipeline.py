@@ -14,6 +14,7 @@ from judge.errors import JudgeError
 from judge.grading.caches import Caches
 from judge.grading.compile.builds import start_builds
 from judge.grading.conclusion import conclude
+from judge.grading.fallback import with_fallback
 from judge.grading.request import JudgeRequest
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, StageResult
@@ -26,18 +27,25 @@ from judge.sandbox.isolation import probe_isolation
 def run_pipeline(
     request: JudgeRequest,
     problem: Problem,
-    choose_targets: Callable[[], Targets],
+    choose_targets: Callable[[str], Targets],
     caches: Caches,
-    scope: Scope,
+    new_scope: Callable[[], Scope],
 ) -> Result:
     started, isolation = time.monotonic(), probe_isolation()
-    known = StageResult(environment={"judge": __version__, "python": platform.python_version()})
-    try:
-        with scope:
-            for stage in _stages(request, problem, choose_targets(), caches, scope):
+    environment = {"judge": __version__, "python": platform.python_version()}
+    known = StageResult(environment=environment)
+
+    def run_stages(targets: Targets) -> None:
+        nonlocal known
+        known = StageResult(environment=environment, findings=targets.notes)
+        with new_scope() as scope:
+            for stage in _stages(request, problem, targets, caches, scope):
                 known = known.then(stage)
                 if known.failure:
                     break
+
+    try:
+        with_fallback(request.device, choose_targets, run_stages)
     except (JudgeError, OSError) as trouble:
         known = known.then(StageResult(Failure.from_error(trouble)))
     return conclude(request, problem, known, isolation, time.monotonic() - started)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
+from judge.errors import GpuUnusableError, JudgeError
 from judge.grading.events import Event, OnEvent, Step
 from judge.problem.model import Problem
 from judge.runner.backend import Backend, Program, WorkerOptions
@@ -89,7 +90,12 @@ class Scope(contextlib.ExitStack):
         self._runners.append(runner)
 
         def opened() -> Runner:
-            runner.start()
+            try:
+                runner.start()
+            except JudgeError as error:
+                if backend.gpu is None or isinstance(error, GpuUnusableError):
+                    raise
+                raise GpuUnusableError(str(error)) from None
             return runner
 
         return self.start(opened)

@@ -65,12 +65,14 @@ class Session:
         """
         problem, language = self._problem(request.problem), language_of(request.source)
 
-        def choose() -> Targets:
-            return self._choose(request.device, language, gpu, request.musa_card)
+        def choose(device: str) -> Targets:
+            return self._choose(device, language, gpu, request.musa_card)
 
         name = f"{request.source.path} for {problem.slug}, seed {request.seed}"
         log.debug("Judging %s", name)
-        result = run_pipeline(request, problem, choose, self.caches, Scope(on_event, cancel))
+        result = run_pipeline(
+            request, problem, choose, self.caches, lambda: Scope(on_event, cancel)
+        )
         if result.verdict.decided:
             log.info("%s: %s in %.1f s", name, result.verdict, result.seconds)
         else:

@@ -1,7 +1,7 @@
 """One case, run so that the learner can look at it. It is not graded."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from judge.grading.compile.checks import check_build, missing_symbol
 from judge.grading.correctness.budget import LIMITS
 from judge.grading.correctness.inspection import Inspection, inspect
 from judge.grading.events import OnEvent
+from judge.grading.fallback import check_gpu_is_new_enough, with_fallback
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, placed
 from judge.problem.case import Case
@@ -54,19 +55,26 @@ def run_once(
     *,
     trace: TraceBounds | None = None,
 ) -> CaseRun:
-    chosen = choose_targets(device, language_of(source))
-    chosen.main.versions()  # a missing compiler or extra is an error, and not a verdict
-    with Scope(on_event, cancel) as scope:
-        targets = Targets(chosen.main, chosen.baseline)
-        outcome, inspection = _run(scope, case, source, targets, trace)
-        names = (array.name for array in case.problem.outputs if outcome.arrays)
-        outputs = {name: outcome.arrays[name].copy() for name in names}
+    def run_on(targets: Targets) -> CaseRun:
+        targets.main.versions()  # a missing compiler or extra is an error, and not a verdict
+        with Scope(on_event, cancel) as scope:
+            return _shown(scope, case, source, replace(targets, checker=None), trace)
+
+    return with_fallback(device, lambda name: choose_targets(name, language_of(source)), run_on)
+
+
+def _shown(
+    scope: Scope, case: Case, source: Source, targets: Targets, trace: TraceBounds | None
+) -> CaseRun:
+    outcome, inspection = _run(scope, case, source, targets, trace)
+    names = (array.name for array in case.problem.outputs if outcome.arrays)
+    outputs = {name: outcome.arrays[name].copy() for name in names}
     failure = inspection.failure
-    findings = (*(failure.findings if failure else ()), *inspection.warnings)
+    findings = (*(failure.findings if failure else ()), *inspection.warnings, *targets.notes)
     return CaseRun(
         case,
         str(source.path),
-        chosen.main.backend.device.name,
+        targets.main.backend.device.name,
         failure.verdict if failure else Verdict.ACCEPTED,
         tuple(placed(finding, source) for finding in findings),
         outputs,
@@ -84,6 +92,7 @@ def _run(
         return Outcome(), Inspection(builds)
     opening = scope.runner(backend, problem, problem.bytes(case.sizes), builds.linkage)
     program = builds.main.result()
+    check_gpu_is_new_enough(targets, program.build)
     if failure := check_build(program.build, problem, LIBRARIES):
         return Outcome(), Inspection(failure)
     try:

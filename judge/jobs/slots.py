@@ -40,4 +40,6 @@ def _gpus(device: str) -> list[Gpu]:
 
 def _most_jobs(gpu: Gpu, timed_bytes: int) -> int:
     """With more jobs than this, some would have to be timed at reduced sizes."""
+    if gpu.exclusive:
+        return 1
     return max(1, gpu.memory * 9 // 10 // (5 * timed_bytes + _CONTEXT_BYTES))

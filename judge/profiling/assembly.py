@@ -21,6 +21,7 @@ from judge.sim.ptx.syntax import Loc
 from judge.toolchain.build import Build
 from judge.toolchain.languages import Nvcc, language_of
 from judge.toolchain.nvcc import Toolkit
+from judge.toolchain.retries import target_name
 from judge.toolchain.sass import disassemble
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import short_names
@@ -89,7 +90,8 @@ def assembly(
     if not isinstance(compiler, Nvcc):
         raise UsageError("Only what nvcc builds can be listed; use --device sim.")
     language = "ptx" if ptx else "sass"
-    blank = Listing(problem.slug, str(source.path), language, f"sm_{compiler.architecture}")
+    architecture = f"sm_{target_name(compiler.architecture)}"
+    blank = Listing(problem.slug, str(source.path), language, architecture)
 
     def failed(failure: Failure) -> Listing:
         findings = tuple(placed(finding, source) for finding in failure.findings)

@@ -10,6 +10,7 @@ from judge.grading.compile.builds import Builds, start_builds
 from judge.grading.compile.checks import check_build
 from judge.grading.correctness.suite import TestSuite
 from judge.grading.events import Event, OnEvent, Step
+from judge.grading.fallback import check_gpu_is_new_enough, with_fallback
 from judge.grading.scope import Scope
 from judge.grading.speed.counting import Counted, count, count_once
 from judge.grading.speed.timed import TimedSpeed
@@ -29,7 +30,7 @@ from judge.profiling.profile import (
     worst_access,
 )
 from judge.result import Kind, note, warning
-from judge.runner.targets import choose_targets
+from judge.runner.targets import Targets, choose_targets
 from judge.sim.cost import Cause
 from judge.sim.cost.causes import TRANSFER_KINDS
 from judge.toolchain.languages import language_of
@@ -55,7 +56,17 @@ def profile(
         raise UsageError(
             f"{problem.slug} leaves its kernels to a library, which cannot be counted."
         )
-    targets = choose_targets(device, language_of(source))
+
+    def profile_on(targets: Targets) -> Profile:
+        made = _profile(problem, source, targets, on_event)
+        return dataclasses.replace(made, findings=(*made.findings, *targets.notes))
+
+    return with_fallback(device, lambda name: choose_targets(name, language_of(source)), profile_on)
+
+
+def _profile(
+    problem: Problem, source: Source, targets: Targets, on_event: OnEvent | None
+) -> Profile:
     sizes = problem.speed.modelled if problem.speed else _moderate_sizes(problem)
     blank = Profile(problem.slug, str(source.path), targets.main.backend.device, dict(sizes))
 
@@ -70,6 +81,7 @@ def profile(
         native, simulated = builds.main, builds.checker or builds.main
         simulator = (targets.checker or targets.main).backend
         opening = scope.runner(simulator, problem, problem.bytes(sizes))
+        check_gpu_is_new_enough(targets, native.result().build)
         for program in (native, simulated):
             if failure := check_build(program.result().build, problem, LIBRARIES):
                 return failed(failure)

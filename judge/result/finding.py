@@ -89,6 +89,7 @@ class Kind(enum.StrEnum):
     # What was not checked.
     NOT_REACHED = enum.auto()
     CHECKS_SKIPPED = enum.auto()
+    GPU_NOT_USED = enum.auto()
 
     # Speed.
     TOO_SLOW = enum.auto()

@@ -5,8 +5,9 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from judge.errors import UsageError
 from judge.files.cache import Lease
 from judge.problem.model import Feature
 from judge.result import Device
@@ -17,6 +18,8 @@ from judge.toolchain.languages import DeviceCompiler
 
 if TYPE_CHECKING:
     from judge.runner.connection import Connection
+
+_Facts = TypeVar("_Facts")
 
 
 class Engine(enum.Enum):
@@ -96,3 +99,13 @@ class Backend(Protocol):
 
     def connect(self, options: WorkerOptions) -> "Connection":
         """Start a worker that has opened the device. The first use builds the judge's C++."""
+
+
+class NoSuchGpuError(UsageError, IndexError):
+    pass
+
+
+def pick(gpus: Sequence[_Facts], index: int) -> _Facts:
+    if not 0 <= index < len(gpus):
+        raise NoSuchGpuError(f"There is no GPU {index}; use a number from 0 to {len(gpus) - 1}.")
+    return gpus[index]

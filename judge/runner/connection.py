@@ -4,7 +4,7 @@ import mmap
 from pathlib import Path
 from typing import Protocol
 
-from judge.errors import JudgeError
+from judge.errors import GpuUnusableError, JudgeError
 from judge.runner.limits import Limits
 from judge.runner.protocol import CallReport, Died, Reply, Request
 
@@ -19,7 +19,7 @@ class WorkerDiedError(JudgeError):
         self.death, self.report = death, report
 
 
-class NoRoomError(JudgeError):
+class NoRoomError(GpuUnusableError):
     """The GPU has too little free memory."""
 
 

@@ -4,8 +4,9 @@ import contextlib
 import threading
 from dataclasses import dataclass
 
-from judge.errors import JudgeError, UsageError
-from judge.runner.backend import Backend, Program
+from judge.errors import GpuUnusableError, JudgeError, UsageError
+from judge.result import Finding, Kind, note
+from judge.runner.backend import Backend, Program, pick
 from judge.runner.backends.musa import MusaBackend, NoMusaGpuError, find_musa_backend
 from judge.runner.backends.nvidia import NvidiaBackend
 from judge.runner.backends.python import InterpreterBackend, PythonGpuBackend
@@ -44,6 +45,13 @@ class Targets:
     main: Target  # it gives the verdict
     baseline: Target  # CUDA on the same device
     checker: Target | None = None  # beside a GPU, it looks for the faults that hardware hides
+    may_fall_back: bool = False  # whether the simulator takes over if the GPU proves unusable
+    why_not_gpu: str | None = None  # if it has
+
+    @property
+    def notes(self) -> tuple[Finding, ...]:
+        why = self.why_not_gpu
+        return (note(Kind.GPU_NOT_USED, "reason", reason=why),) if why else ()
 
 
 def choose_targets(
@@ -56,14 +64,17 @@ def choose_targets(
     else:
         main, checker = native, _simulator_beside(native)
     return Targets(
-        Target(language, main), Target(CUDA, native), Target(language, checker) if checker else None
+        Target(language, main),
+        Target(CUDA, native),
+        Target(language, checker) if checker else None,
+        why_not_gpu=native.why_not_gpu if isinstance(native, SimulatorBackend) else None,
     )
 
 
 def choose_backend(
     device: str, gpu: int = 0, language: Language = CUDA, musa_card: str | None = None
 ) -> NativeBackend:
-    """The back end for compiled code. `auto` is a GPU if there is one, and else the simulator.
+    """The back end for compiled code. `auto` is a GPU if one works, and else the simulator.
 
     `gpu` is an index among the visible GPUs. `musa_card` names a GPU for the simulator to imitate.
     """
@@ -71,17 +82,34 @@ def choose_backend(
         raise UsageError(f"There is no device {device}; use one of {', '.join(DEVICES)}.")
     if musa_card is not None:
         return _imitating(musa_card, device, language)
+    if device == "sim":
+        return SimulatorBackend()
+    if device == "auto":
+        return _best_backend(gpu, language)
     if device == "musa":
         return find_musa_backend(gpu)
-    gpus = () if device == "sim" else find_gpus()
-    if device == "auto" and (language.name == "musa" or (language is CUDA and not gpus)):
-        with contextlib.suppress(NoMusaGpuError):
-            return find_musa_backend(gpu)
-    if gpus:
-        return NvidiaBackend(gpus[gpu], gpu, through_pycuda=device == "pycuda")
-    if device in ("cuda", "pycuda"):
+    if not (gpus := find_gpus()):
         raise JudgeError("No NVIDIA GPU was found; install its driver, or use --device sim.")
-    return SimulatorBackend()
+    return NvidiaBackend(pick(gpus, gpu), gpu, through_pycuda=device == "pycuda")
+
+
+def _best_backend(index: int, language: Language) -> NativeBackend:
+    """A GPU of the language's own maker comes first."""
+    if language.name == "musa":
+        with contextlib.suppress(NoMusaGpuError):
+            return find_musa_backend(index)
+    why_not_gpu = None
+    try:
+        if gpus := find_gpus():
+            nvidia = NvidiaBackend(pick(gpus, index), index)
+            nvidia.versions()  # this finds a toolkit that suits it
+            return nvidia
+    except GpuUnusableError as unusable:
+        why_not_gpu = str(unusable)
+    if language is CUDA:
+        with contextlib.suppress(NoMusaGpuError):
+            return find_musa_backend(index)
+    return SimulatorBackend(why_not_gpu=why_not_gpu)
 
 
 def _imitating(musa_card: str, device: str, language: Language) -> SimulatorBackend:
@@ -111,6 +139,8 @@ def _python_backends(language: str, native: NativeBackend) -> tuple[Backend, Bac
                 f"{NAMES[language]} files cannot be judged on a MUSA GPU; use an NVIDIA GPU"
                 f"{' or --device sim' if interpreter else ''}."
             )
+    if interpreter is None and native.why_not_gpu:
+        raise JudgeError(f"{native.why_not_gpu} The simulator cannot run PyCUDA files.")
     if interpreter is None:
         raise JudgeError(
             "PyCUDA files need an NVIDIA GPU, its driver and pip install '.[pycuda]' in the "

@@ -23,7 +23,7 @@ from judge.toolchain.musa_names import musa_headers
 from judge.toolchain.nvcc import MIXED_VERSIONS, Toolkit
 from judge.toolchain.port import code_only
 from judge.toolchain.ptx_link import link_ptx
-from judge.toolchain.retries import retry
+from judge.toolchain.retries import retry, target_name
 from judge.toolchain.source import Source
 from judge.toolchain.stand_ins import may_have_caused, write_stand_ins
 from judge.toolchain.symbols import Symbols, host_library, list_symbols
@@ -106,9 +106,9 @@ def compile_source(
     *,
     linkage: Linkage = UNLINKED,
 ) -> Build:
-    """Build for `sm_<architecture>`. The CUDA runtime stays unlinked, for the worker to choose."""
+    """Build for a GPU's architecture. The CUDA runtime stays unlinked, for the worker to choose."""
     nvcc = _nvcc(source, toolkit, defines, linkage)
-    first = Options(str(architecture), device_runtime=linkage.device_runtime)
+    first = Options(target_name(architecture), device_runtime=linkage.device_runtime)
     return build_with(nvcc, source, first, lambda job: _compile(job, first, toolkit), cancel)
 
 
@@ -190,7 +190,7 @@ def _compile(job: Compilation, first: Options, toolkit: Toolkit) -> Outcome:
         return _with_libraries(job, made)
     if valid_with is None:
         return Outcome(made)
-    same_gpu = valid_with.architecture.removesuffix("a") == first.architecture
+    same_gpu = valid_with.architecture == first.architecture
     return Outcome(made, Need.DYNAMIC_PARALLELISM if same_gpu else Need.NEWER_GPU)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from judge.errors import JudgeError
+from judge.errors import GpuUnusableError, JudgeError
 from judge.files.cache import cached, content_key
 from judge.sandbox.process import run_tool
 from judge.toolchain.native import compiler_banner, uncached_compiler
@@ -19,7 +19,7 @@ from judge.toolchain.native import compiler_banner, uncached_compiler
 SIMULATED_ARCHITECTURE = 80
 # Beside torch, the wheels' runtime is a minor version older than their nvcc. CUB would refuse that.
 MIXED_VERSIONS = "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"
-_OLDEST = 12
+_OLDEST, _OLDEST_ARCHITECTURE = 12, 50  # of CUDA, and of the GPUs that it compiles for
 
 
 @dataclass(frozen=True)
@@ -61,16 +61,22 @@ class _UnusableError(Exception):
 
 
 def find_toolkit(gpu: GpuNeeds | None = None) -> Toolkit:
-    """The first toolkit that compiles, and that suits `gpu` if there is one."""
+    """The first toolkit that compiles, and that suits `gpu` if there is one.
+
+    Raises GpuUnusableError if some toolkit compiles, but none suits the GPU.
+    """
     reasons: dict[str, str] = {}
+    mismatch = None
     for nvcc in _candidates():
         try:
             toolkit = _probe(nvcc, uncached_compiler())
-            if gpu:
-                _check_suits(toolkit, gpu)
-            return toolkit
         except _UnusableError as reason:
             reasons.setdefault(str(reason), f"{nvcc} {reason}")
+            continue
+        if gpu is None or (mismatch := _mismatch(toolkit, gpu)) is None:
+            return toolkit
+    if mismatch:
+        raise GpuUnusableError(mismatch)
     if reasons:
         raise JudgeError("; ".join(reasons.values()) + ".")
     raise JudgeError(
@@ -98,22 +104,26 @@ def _candidates() -> Iterator[Path]:
         yield wheel
 
 
-def _check_suits(toolkit: Toolkit, gpu: GpuNeeds) -> None:
-    driver = gpu.driver // 1000
-    instead = "or use --device sim"
-    if toolkit.major > driver:
-        raise _UnusableError(
-            f"is CUDA {toolkit.version}, but the driver runs only CUDA {driver}: install a "
-            f"CUDA {driver} toolkit or a newer NVIDIA driver, {instead}"
-        )
+def _mismatch(toolkit: Toolkit, gpu: GpuNeeds) -> str | None:
+    """The architecture comes first, because no driver helps a GPU that the toolkit has dropped."""
+    driver, cuda = gpu.driver // 1000, f"CUDA {toolkit.version}"
+    too_old = f"This GPU (sm_{gpu.architecture}) is too old for {cuda}"
+    if gpu.architecture < _OLDEST_ARCHITECTURE:
+        return f"{too_old}, and for every toolkit that the judge can use."
+    if gpu.architecture < min(toolkit.architectures):
+        and_driver = " and a newer NVIDIA driver" * (driver < _OLDEST)
+        return f"{too_old}; install a CUDA {_OLDEST} toolkit{and_driver}."
     if gpu.architecture not in toolkit.architectures:
-        age = "a newer" if gpu.architecture > min(toolkit.architectures) else "an older"
-        raise _UnusableError(
-            f"cannot compile for this GPU (sm_{gpu.architecture}): install {age} CUDA toolkit, "
-            f"{instead}"
+        return f"{cuda} cannot compile for this GPU (sm_{gpu.architecture}); install a newer CUDA."
+    if toolkit.major > driver:
+        or_toolkit = f", or a CUDA {driver} toolkit" * (driver >= _OLDEST)
+        return (
+            f"The driver runs only CUDA {driver}, but nvcc is {cuda}; install a newer NVIDIA "
+            f"driver{or_toolkit}."
         )
     if toolkit.runtime is None:
-        raise _UnusableError(f"has no libcudart beside it: install the CUDA runtime, {instead}")
+        return f"{toolkit.nvcc} has no libcudart beside it; install the CUDA runtime."
+    return None
 
 
 def _why_not(output: str) -> str:

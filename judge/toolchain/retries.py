@@ -18,8 +18,23 @@ _FAMILIES = (90, 100, 120)
 _STATIC_SHARED_BYTES = 48 << 10  # the limit that CUDA documents for every GPU
 
 
-def retry(job: Compilation, failed: Attempt, toolkit: Toolkit) -> tuple[Attempt, Options | None]:
+def target_name(architecture: int) -> str:
+    """90a for an H100: only that has wgmma, and the macros that libraries test for it."""
+    return f"{architecture}a" if architecture >= _FAMILIES[0] else str(architecture)
+
+
+def retry(job: Compilation, first: Attempt, toolkit: Toolkit) -> tuple[Attempt, Options | None]:
     """The attempt to report. If that failed, also any options with which the source compiles."""
+    made, valid_with = _other_options(job, first, toolkit)
+    if made.succeeded and not _is_valid(made):  # the plain architecture gives nvcc's own error
+        plain = made.options.architecture.removesuffix("a")
+        return job.attempt(replace(made.options, architecture=plain)), None
+    return made, valid_with
+
+
+def _other_options(
+    job: Compilation, failed: Attempt, toolkit: Toolkit
+) -> tuple[Attempt, Options | None]:
     if failed.over_limit or not failed.errors:
         return failed, None
     newer = [f"{family}a" for family in _FAMILIES if family in toolkit.architectures]
@@ -38,10 +53,6 @@ def retry(job: Compilation, failed: Attempt, toolkit: Toolkit) -> tuple[Attempt,
         return as_cpp20, None
     failed = max(failed, as_cpp20, key=_progress)
     own = failed.options.architecture
-    if int(own) >= _FAMILIES[0]:
-        specific = job.attempt(replace(failed.options, architecture=f"{own}a"))
-        if _is_valid(specific):
-            return specific, None
     newer = [check.options.architecture for check in checks if check.succeeded][:1] or newer
     others = [replace(failed.options, architecture=a, device_runtime=True) for a in (own, *newer)]
     return failed, next((a.options for a in _attempts(job, others) if _is_valid(a)), None)

@@ -50,7 +50,15 @@ def test_a_source_that_compiles_elsewhere_says_what_it_needs(build, text, need):
 
 
 def test_hopper_instructions_are_built_for_hopper(build):
-    assert ".target sm_90a" in build(WGMMA, architecture=90).ptx
+    guarded = WGMMA.replace("{", "{\n#ifdef __CUDA_ARCH_FEAT_SM90_ALL\n").replace(
+        "}", "\n#endif\n}"
+    )
+    assert "wgmma" in build(guarded, architecture=90).ptx
+
+
+def test_hopper_too_allows_only_48_kib_of_static_shared_memory(build):
+    big = "__global__ void k(int* x) { __shared__ int s[20000]; s[*x] = 1; *x = s[x[1]]; }"
+    assert "too much shared" in str(errors(build(big, architecture=90)))
 
 
 @pytest.mark.parametrize(

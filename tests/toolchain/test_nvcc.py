@@ -51,7 +51,11 @@ def test_no_toolkit_says_what_to_install(monkeypatch):
 
 @pytest.mark.parametrize(
     ("gpu", "said"),
-    [(GpuNeeds(80, 11080), "newer NVIDIA driver"), (GpuNeeds(30, 99000), "older")],
+    [
+        (GpuNeeds(80, 11080), r"only CUDA 11.*newer NVIDIA driver\.$"),
+        (GpuNeeds(30, 11040), "too old.*every toolkit"),
+        (GpuNeeds(990, 99000), "newer CUDA"),
+    ],
 )
 def test_a_toolkit_must_suit_the_gpu(gpu, said):
     with pytest.raises(JudgeError, match=said):

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from judge.grading.compile.builds import Builds
 from judge.grading.compile.checks import check_build, compiler_warnings
 from judge.grading.compile.musa import review_for_musa
+from judge.grading.fallback import check_gpu_is_new_enough
 from judge.grading.stage import StageResult
 
 
@@ -19,4 +20,5 @@ def check_statically(
     if musa.failure:
         return musa
     build = builds.main.result().build
+    check_gpu_is_new_enough(builds.targets, build)
     return StageResult(check_build(build, problem, allowed), compiler_warnings(build)).then(musa)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge.errors import JudgeError
+from judge.errors import GpuUnusableError, JudgeError
 from judge.grading.background import in_background
 from judge.grading.correctness.inspection import check_run
 from judge.grading.speed import sampling
@@ -75,7 +75,7 @@ def timed_sizes(problem: Problem, gpu: Gpu, room: int) -> Sizes:
     while 2 * (2.1 * problem.bytes(sizes) + 2 * gpu.l2_bytes) + contexts > room:
         smaller = fit(problem, list(sizes.values()), problem.work(sizes) // 2)
         if smaller is None:
-            raise JudgeError(f"Could not measure the speed: the {gpu.name} has too little memory.")
+            raise GpuUnusableError(f"The {gpu.name} has too little free memory to time this.")
         sizes = {name: max(value // 256 * 256, min(value, 256)) for name, value in smaller.items()}
         sizes = sizes if problem.allows(sizes) else smaller
     return sizes

@@ -11,7 +11,15 @@ import msgspec
 from judge.errors import JudgeError
 from judge.result import Device
 from judge.runner import musa_gpus
-from judge.runner.backend import GPU_CHECKS, Capabilities, Engine, Program, Timing, WorkerOptions
+from judge.runner.backend import (
+    GPU_CHECKS,
+    Capabilities,
+    Engine,
+    Program,
+    Timing,
+    WorkerOptions,
+    pick,
+)
 from judge.runner.backends.native import with_interposer
 from judge.runner.connection import Connection
 from judge.runner.gpus import Gpu, selecting
@@ -72,13 +80,13 @@ class _Facts:
 
 
 def find_musa_backend(index: int = 0) -> MusaBackend:
-    """Raises NoMusaCardError, with what to install."""
+    """Raises NoMusaGpuError, with what to install."""
     if (sdk := find_sdk()) is None:
         raise NoMusaGpuError(NO_SDK)
     loader_path = [str(sdk.runtime.parent), os.environ.get("LD_LIBRARY_PATH")]
     environment = {name: value for name, value in os.environ.items() if name.startswith("MUSA_")}
     environment["LD_LIBRARY_PATH"] = ":".join(filter(None, loader_path))
-    facts = _ask_for_gpus(sdk, environment)[index]
+    facts = pick(_ask_for_gpus(sdk, environment), index)
     architecture = facts.major * 10 + facts.minor
     known = next((p for p in PROFILES.values() if p.architecture == architecture), None)
     environment |= selecting("MUSA_VISIBLE_DEVICES", index)

@@ -26,6 +26,7 @@ _CHECKS = (Check.VALUES, Check.BOUNDS, Check.UNINITIALIZED, Check.RACES, Check.B
 class SimulatorBackend:
     needs: GpuNeeds | None = None  # beside a GPU, so that both use the same toolkit
     imitates: MusaProfile | None = None
+    why_not_gpu: str | None = None  # if it stands in for a GPU that cannot be used
 
     gpu = None
 
