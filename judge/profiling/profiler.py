@@ -58,14 +58,18 @@ def profile(
         )
 
     def profile_on(targets: Targets) -> Profile:
-        made = _profile(problem, source, targets, on_event)
+        made = _profile(problem, source, targets, on_event, cancel)
         return dataclasses.replace(made, findings=(*made.findings, *targets.notes))
 
     return with_fallback(device, lambda name: choose_targets(name, language_of(source)), profile_on)
 
 
 def _profile(
-    problem: Problem, source: Source, targets: Targets, on_event: OnEvent | None
+    problem: Problem,
+    source: Source,
+    targets: Targets,
+    on_event: OnEvent | None,
+    cancel: threading.Event | None,
 ) -> Profile:
     sizes = problem.speed.modelled if problem.speed else _moderate_sizes(problem)
     blank = Profile(problem.slug, str(source.path), targets.main.backend.device, dict(sizes))
