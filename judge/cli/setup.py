@@ -15,10 +15,12 @@ from judge.cli import options
 @click.command()
 @options.as_json
 def doctor(as_json: bool) -> None:
-    """Check the compilers, GPUs, extras and sandbox, and say how to fix what is missing."""
+    """Check the compilers, GPUs and sandbox, judge a test kernel, and say what to fix."""
     from judge.learning.doctor import check_machine
+    from judge.report.progress import progress_line
 
-    checks = check_machine()
+    with progress_line() as progress:
+        checks = check_machine(progress)
     if as_json:
         click.echo(json.dumps({"schema": 1, "checks": [asdict(check) for check in checks]}))
     for check in () if as_json else checks:

@@ -8,10 +8,19 @@ from functools import partial
 
 from judge.errors import JudgeError
 from judge.files.cache import cache_root, size_in_use, size_limit
+from judge.grading.events import OnEvent
+from judge.grading.request import JudgeRequest, ProblemId, Rules
+from judge.grading.session import Session
+from judge.problem.catalogue import baseline, built_in_root
+from judge.problem.loading import load_problem
+from judge.result import Kind, Verdict
 from judge.runner.targets import choose_backend
 from judge.sandbox.isolation import describe_isolation, probe_isolation
 from judge.toolchain.native import compiler_banner, host_compiler
 from judge.toolchain.nvcc import find_toolkit
+from judge.toolchain.source import Source
+
+_WORTH_SAYING = (Kind.GPU_NOT_USED, Kind.CHECKS_SKIPPED)
 
 
 @dataclass(frozen=True)
@@ -22,8 +31,8 @@ class Check:
     detail: str  # what was found, or how to fix it
 
 
-def check_machine() -> list[Check]:
-    return [
+def check_machine(on_event: OnEvent | None = None) -> list[Check]:
+    checks = [
         _check("cache", _cache, required=True),
         _check("g++", lambda: compiler_banner(host_compiler()).partition("\n")[0], required=True),
         _check("nvcc", _nvcc, required=True),
@@ -34,6 +43,9 @@ def check_machine() -> list[Check]:
         _check("Triton", partial(_extra, "triton", "triton", "torch")),
         _check("similarity", partial(_extra, "similarity", "copydetect")),
     ]
+    if all(check.present for check in checks if check.required):
+        checks.append(_check("test kernel", partial(_judge_a_kernel, on_event), required=True))
+    return checks
 
 
 def _check(subject: str, find: Callable[[], str], *, required: bool = False) -> Check:
@@ -67,9 +79,25 @@ def _sandbox() -> str:
 
 def _gpu(device: str) -> str:
     backend = choose_backend(device)
-    return ", ".join(
-        [backend.device.name, *(f"{tool} {v}" for tool, v in backend.versions().items())]
-    )
+    facts = [backend.device.name, *(f"{tool} {v}" for tool, v in backend.versions().items())]
+    if backend.gpu and backend.gpu.exclusive:
+        facts.append("in exclusive-process mode, so it cannot time a solution")
+    return ", ".join(facts)
+
+
+def _judge_a_kernel(on_event: OnEvent | None) -> str:
+    """A right vector_add goes the way of every submission: compiler, sandbox, worker, device."""
+    problem = load_problem(built_in_root() / "problems/vector_add")
+    rules = Rules(speed=False, full_size=False)
+    request = JudgeRequest(ProblemId.of(problem), Source.load(baseline(problem)), 0, rules=rules)
+    with Session(reuse=False) as session:
+        result = session.judge(request, on_event)
+    where = f" on {result.device.name}" if result.device.name else ""
+    if result.verdict is not Verdict.ACCEPTED:
+        why = result.findings[0].message
+        raise JudgeError(f"A right vector_add got {result.verdict}{where}. {why}")
+    said = (found.message for found in result.findings if found.kind in _WORTH_SAYING)
+    return " ".join([f"vector_add passed {result.cases} cases{where}.", *said])
 
 
 def _extra(extra: str, *packages: str) -> str:

@@ -45,7 +45,8 @@ def test_a_sandbox_that_fails_after_the_probe_gives_no_verdict(judge_body, monke
 
 
 def test_the_doctor_reports_it(command, monkeypatch):
-    assert re.search(r"ok +sandbox +.*Landlock", command("doctor").stdout)
+    ready = r"ok +sandbox +.*Landlock(.|\n)*ok +test kernel +vector_add passed(.|\n)*Ready"
+    assert re.search(ready, command("doctor").stdout)
     monkeypatch.setenv("JUDGE_CONFINE", "off")
     assert re.search(r"-- +sandbox +.*without a sandbox", command("doctor").stdout)
 
