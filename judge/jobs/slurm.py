@@ -1,8 +1,10 @@
 """Judging many jobs as a Slurm array. The results say what is done, and squeue what still runs."""
 
+import argparse
 import logging
 import math
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -95,7 +97,12 @@ class Cluster:
 
     @property
     def _selection(self) -> list[str]:
-        return [f"--name={self._name}", f"--user={os.getuid()}"]
+        """Our jobs, on whichever cluster sbatch sends them to."""
+        parser = argparse.ArgumentParser(add_help=False)
+        parser.add_argument("-M", "--clusters", nargs="?", default=os.getenv("SBATCH_CLUSTERS"))
+        clusters = parser.parse_known_args(self.options.arguments)[0].clusters
+        elsewhere = [f"--clusters={clusters}"] if clusters else []
+        return [f"--name={self._name}", f"--user={os.getuid()}", *elsewhere]
 
     def _submit(self, jobs: Sequence[Job], inputs: list[Inputs], results: ResultFolder) -> Path:
         """Returns the array's folder. Only its owner can read it, because a shard holds seeds."""
@@ -134,10 +141,11 @@ class Cluster:
     def _wait(self, collect: Callable[[], None]) -> None:
         started = answered = time.monotonic()
         while True:
-            run = _slurm("squeue", "--noheader", "--format=%i", *self._selection)
+            run = _slurm("squeue", "--all", "--noheader", "--format=job %i", *self._selection)
             collect()
             now = time.monotonic()
-            if run.returncode == 0 and not run.stdout.strip():
+            # With --clusters, squeue may print each cluster's name, even if it has no jobs.
+            if run.returncode == 0 and not re.search("^job ", run.stdout, re.M):
                 return
             if run.returncode == 0:
                 answered = now
@@ -148,8 +156,10 @@ class Cluster:
 
 
 def _slurm(*command: str) -> "subprocess.CompletedProcess[str]":
+    """A user's own defaults, such as SQUEUE_PARTITION, could hide our jobs."""
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("SQUEUE_", "SCANCEL_"))}
     return subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", env=env
     )
 
 

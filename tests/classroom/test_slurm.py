@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from judge.jobs import slurm
 from judge.problem.catalogue import find_problem
 
 PATH = f"{os.environ['PATH']}:/usr/sbin"
@@ -143,3 +144,36 @@ def test_errors_from_slurm_and_from_a_task_reach_the_instructor(small_class):
 def test_without_slurm_it_says_what_is_missing(course, monkeypatch):
     monkeypatch.setenv("PATH", str(course.folder))
     assert "needs sbatch" in course.grade("--slurm", status=2)
+
+
+@pytest.mark.parametrize(
+    ("sbatch", "variable", "cluster_name"),
+    [
+        ("-Mgpu", "", "gpu"),
+        ("-p a --clusters gpu", "", "gpu"),
+        ("-p a", "gpu", "gpu"),
+        ("", "", ""),
+    ],
+)
+def test_the_queue_is_read_wherever_the_array_went(
+    course, monkeypatch, sbatch, variable, cluster_name
+):
+    """This Slurm has hidden partitions and several clusters. A job starts once it is seen."""
+    where = f"*--clusters={cluster_name}*" if cluster_name else "*"
+    queued = course.folder / "queued"
+    scripts = {
+        "sbatch": f"echo submitted >> {queued}",
+        "scancel": "",
+        "squeue": f"""echo CLUSTER: gpu; [ -e {queued} ] && [ -z "$SQUEUE_PARTITION" ] || exit 0
+            case "$*" in *--all{where}) echo seen >> {course.folder}/seen; rm {queued}; echo job 1
+            esac""",
+    }
+    for name, text in scripts.items():
+        course.write(f"bin/{name}", f"#!/bin/sh\n{text}\n").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{course.folder}/bin:{PATH}")
+    monkeypatch.setenv("SBATCH_CLUSTERS", variable)
+    monkeypatch.setenv("SQUEUE_PARTITION", "other")
+    monkeypatch.setattr(slurm, "ROUNDS", 1)
+    course.hand_in("a/vector_add.cu", "vector_add/accepted/baseline.cu")
+    course.grade("--slurm", f"--sbatch={sbatch}", status=3)
+    assert (course.folder / "seen").exists() and not queued.exists()
