@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files.document import suggestion
@@ -10,11 +11,17 @@ from judge.problem.model import Problem
 
 _NAME = re.compile(r"(\w+)\s*=")
 _ROW_END = re.compile(r"[;\n\]}]")
+_NESTED_END = re.compile(r"[\]}][\s,]*[\]}]")
 _PUNCTUATION = str.maketrans({"\u2212": "-", "\u3001": ",", **dict.fromkeys("[{\"'\ufeff", " ")})
 
 
-def parse_values(problem: Problem, words: Sequence[str]) -> dict[str, list[list[float]]]:
-    """Each name's values, by row. It does not matter where the shell split the words."""
+class Typed(NamedTuple):
+    rows: list[list[float]]
+    by_row: bool  # as in [[1, 2, 3]] or 1, 2; 3, 4. A plain list says nothing about the shape
+
+
+def parse_values(problem: Problem, words: Sequence[str]) -> dict[str, Typed]:
+    """Each name's values. It does not matter where the shell split the words."""
     names = [*(size.name for size in problem.sizes), *problem.given_names]
     text = unicodedata.normalize("NFKC", " ".join(words)).translate(_PUNCTUATION)
     stray, *pairs = _NAME.split(text)
@@ -29,10 +36,11 @@ def parse_values(problem: Problem, words: Sequence[str]) -> dict[str, list[list[
         if name in given:
             raise UsageError(f"{name} is given twice.")
         _check_commas(name, values.strip(), has_rows=name in matrices)
-        rows = (re.findall(r"[^\s,]+", row) for row in _ROW_END.split(values))
-        given[name] = [[_number(name, word) for word in row] for row in rows if row]
-        if not given[name]:
+        split = (re.findall(r"[^\s,]+", row) for row in _ROW_END.split(values))
+        rows = [[_number(name, word) for word in row] for row in split if row]
+        if not rows:
             raise UsageError(f"{name} has no value.")
+        given[name] = Typed(rows, by_row=len(rows) > 1 or bool(_NESTED_END.search(values)))
     return given
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge.errors import JudgeError, UsageError
-from judge.learning.value_parser import parse_values
+from judge.learning.value_parser import Typed, parse_values
 from judge.problem.case import Case, draw_inputs, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec, spec_of
 from judge.problem.model import Array, Problem
@@ -23,11 +23,11 @@ def typed_case(problem: Problem, words: Sequence[str]) -> Case:
     Sizes are inferred from the values if possible. If the sizes change, the inputs that were not
     given are generated again.
     """
-    rows = parse_values(problem, words)
-    given = {name: [value for row in rows[name] for value in row] for name in rows}
+    typed = parse_values(problem, words)
+    given = {name: [value for row in typed[name].rows for value in row] for name in typed}
     sizes = dict(problem.example.sizes)
     for array in problem.inputs:
-        implied = _implied_sizes(array, rows[array.name]) if array.name in rows else {}
+        implied = _implied_sizes(array, typed[array.name]) if array.name in typed else {}
         sizes |= {name: size for name, size in implied.items() if name in sizes}
     sizes |= {name: int(_single(name, given[name], whole=True)) for name in sizes if name in given}
     if not problem.allows(sizes) or problem.work(sizes) > problem.simulated_work:
@@ -80,8 +80,9 @@ def example_text(problem: Problem) -> str:
         rows = values.reshape(shape if len(shape) == 2 else (1, -1)).tolist()
         typed = ", ".join(f"[{', '.join(f'{value:.10g}' for value in row)}]" for row in rows)
         if values.size:
-            lines.append(f"{array.name} = {typed if len(rows) == 1 else f'[{typed}]'}")
-            sizes = {n: size for n, size in sizes.items() if n not in _implied_sizes(array, rows)}
+            lines.append(f"{array.name} = {f'[{typed}]' if len(shape) == 2 else typed}")
+            implied = _implied_sizes(array, Typed(rows, by_row=len(shape) == 2))
+            sizes = {n: size for n, size in sizes.items() if n not in implied}
     given = {**sizes, **problem.example.scalars}
     return "\n".join([*(f"{name} = {value:.10g}" for name, value in given.items()), *lines])
 
@@ -93,12 +94,13 @@ def larger_example_text(problem: Problem) -> str | None:
     return "\n".join(f"{name} = {size}" for name, size in sizes.items()) if sizes else None
 
 
-def _implied_sizes(array: Array, rows: list[list[float]]) -> dict[str, int]:
+def _implied_sizes(array: Array, typed: Typed) -> dict[str, int]:
     """The sizes of a vector, a square matrix, or a matrix that was typed row by row."""
+    rows = typed.rows
     names, count = [dimension.text for dimension in array.dimensions], sum(map(len, rows))
     if len(names) == 1:
         return {names[0]: count}
-    if len(names) == 2 and len(rows) > 1:
+    if len(names) == 2 and typed.by_row:
         if len(set(map(len, rows))) > 1:
             raise UsageError(f"The rows of {array.name} differ in length.")
         if names[0] == names[1] and len(rows) != len(rows[0]):

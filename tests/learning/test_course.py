@@ -146,6 +146,9 @@ def test_values_are_read_however_they_were_typed_and_split(typed):
         ("matrix_transpose", "input=[[1,2],[3,4],[5,6]]", {"rows": 3, "cols": 2}),
         ("matrix_transpose", "input=1,2;3,4", {"rows": 2, "cols": 2}),
         ("matrix_copy", "A=1,2,3,4,5,6,7,8,9", {"N": 3}),
+        ("gemv", "A=[[1,2,3]] x=1,1,1", {"M": 1, "N": 3}),
+        ("matrix_transpose", "input={ {1, 2, 3, 4, 5, 6}, }", {"rows": 1, "cols": 6}),
+        ("matrix_transpose", "input=[1,2,3,4,5,6] rows=3 cols=2", {"rows": 3, "cols": 2}),
     ],
 )
 def test_a_typed_matrix_sets_the_sizes(slug, setting, sizes):
@@ -179,6 +182,7 @@ def test_typed_mistakes_are_named(settings, said):
     [
         ("matrix_transpose", "input=1,2;3", "differ in length"),
         ("merge", "A=3,1", "ascending"),
+        ("matrix_copy", "A=[[1,2,3,4]]", "square"),
         ("count_equal", "K=1e11", "between"),
     ],
 )
