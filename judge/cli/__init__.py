@@ -57,6 +57,13 @@ class _Commands(click.Group):
         except (UsageError, JudgeError) as error:
             click.echo(f"judge: {error}", err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 3)
+        except UnicodeEncodeError as error:
+            if sys.getfilesystemencoding() == "utf-8":
+                raise
+            click.echo(
+                f"judge: This locale cannot write {error.object!a}; set PYTHONUTF8=1.", err=True
+            )
+            ctx.exit(3)
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
 
@@ -87,6 +94,8 @@ def _exit_on_signal(number: int, frame: FrameType | None) -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # then no file could be named after a José
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for ending in _ENDING_SIGNALS:
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, _exit_on_signal)

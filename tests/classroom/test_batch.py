@@ -1,6 +1,7 @@
 """One small class through the real judge."""
 
 import json
+import os
 import stat
 import subprocess
 from unittest import mock
@@ -13,6 +14,7 @@ from judge.classroom import marking
 from judge.classroom.assignment import Assignment
 from judge.classroom.marking import mark_folder, without_seed
 from judge.cli import judge as command
+from judge.jobs.pool import Pool
 from judge.problem.catalogue import find_problem
 from judge.result import Device, Kind, Result, Verdict, note
 
@@ -111,3 +113,27 @@ def test_it_refuses_to_run_unconfined_unless_told_to(course, judged, monkeypatch
     run = CliRunner().invoke(command, arguments)
     assert (run.exit_code, judged) == (2, [])
     assert "--allow-unconfined" in run.output
+
+
+def test_an_ascii_locale_can_grade_any_name(course):
+    course.write("roster.csv", "id,name\njosé,José\n李明,李明\n")
+    course.write("class/josé/vector_add.txt", "")
+    locale = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0"}
+    with course.start("--roster", course.folder / "roster.csv", env=locale) as grader:
+        said = grader.communicate(timeout=300)[0]
+    assert grader.returncode == 0, said
+    assert {path.stem for path in course.out.glob("results/*.json")} == {"josé", "李明"}
+
+
+@pytest.mark.parametrize(
+    ("machine", "said"), [({"init": 803}, "driver does not start"), ({"mode": 3}, "exclusive")]
+)
+def test_a_class_is_graded_on_the_simulator_if_the_gpu_cannot_time(
+    course, judged, fake_driver, machine, said
+):
+    fake_driver(**machine)
+    course.write("hw.yaml", "problems: {vector_add: {points: 10, speed: 4}}")
+    course.write("class/ann/vector_add.cu", "accepted")
+    with mock.patch.object(Pool, "run", autospec=True, side_effect=Pool.run) as run:
+        assert said in course.grade("--device", "auto")
+    assert run.call_args.args[0].device == "sim"

@@ -1,6 +1,7 @@
 """The output folder, and the grades that earlier runs left in it."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -81,8 +82,10 @@ class Earlier:
 def file_stems(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     """File names that are safe, and that differ even where a file system ignores letter case."""
     used, stems = {stem.casefold() for stem in taken}, []
+    encoding = sys.getfilesystemencoding()
     for name in names:
-        stem = re.sub(r"[^\w@.-]+", "_", name).lstrip(".-")[:60] or "student"
+        writable = name.encode(encoding, "replace").decode(encoding)
+        stem = re.sub(r"[^\w@.-]+", "_", writable).lstrip(".-")[:60] or "student"
         while stem.casefold() in used:
             stem = f"{stem[:60]}-{content_key([name, stem])[:6]}"
         used.add(stem.casefold())
