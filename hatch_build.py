@@ -12,6 +12,7 @@ SHIPPED = (
     "problems/*/reference.py",
     "problems/*/harness.py",
     "problems/*/spec.md",
+    "problems/*/*.svg",
     "problems/*/starter*",
     "solutions/*/accepted/baseline.cu",
 )

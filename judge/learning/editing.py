@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import secrets
 import shutil
+import stat
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,25 +104,38 @@ def save_document(problem: Problem, language: str, text: str, revision: str) -> 
         if current.revision != revision:
             raise ConflictError(current)
         target = current.path.resolve()
+        draft = target.with_name(f".{secrets.token_hex(8)}.draft")
         with unwritable_is_an_error(target):
-            if current.exists and not os.access(target, os.W_OK):
-                raise UsageError(f"{current.path} is read-only.")
-            windows = current.exists and b"\r\n" in target.read_bytes().replace(b"\0", b"")
-            content = (text.replace("\n", "\r\n") if windows else text).encode()
-            if len(content) > SIZE_LIMIT:
-                raise UsageError("The code is larger than the limit of 1 MiB.")
-            draft = target.with_name(f".{target.name}.draft")
-            write_atomically(draft, content)
-            if current.exists:
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        return Document(current.path, read_text(current.path), True)
+            try:
+                write_atomically(draft, _content(text, current))
+                if current.exists:
+                    shutil.copymode(target, draft)
+                # Writing takes a while, and other programs do not wait for it.
+                if (latest := open_document(problem, language)) != current:
+                    raise ConflictError(latest)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+        # Not read back, because by now it could hold another program's text.
+        return Document(current.path, text, True)
+
+
+def _content(text: str, current: Document) -> bytes:
+    if current.exists and not current.path.stat().st_mode & stat.S_IWUSR:
+        raise UsageError(f"{current.path} is read-only.")
+    windows = current.exists and b"\r\n" in current.path.read_bytes().replace(b"\0", b"")
+    return _within_limit((text.replace("\n", "\r\n") if windows else text).encode())
 
 
 def plain_text(text: str) -> str:
     """As `read_text` would give it back. Refuses what no source file can hold."""
     if "\0" in text:
         raise UsageError("The code holds a NUL character, which a source file cannot; delete it.")
-    if len(text.encode()) > SIZE_LIMIT:
+    _within_limit(text.encode())
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+
+
+def _within_limit(content: bytes) -> bytes:
+    if len(content) > SIZE_LIMIT:
         raise UsageError("The code is larger than the limit of 1 MiB.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return content

@@ -59,6 +59,13 @@ def url(name: str, *arguments: object) -> str:
     return reverse(name, args=arguments)
 
 
+def compile_templates() -> None:
+    """So that the first visit to a page is as quick as the second."""
+    for name in _templates().list_templates():
+        _templates().get_template(name)
+    code.lines("")
+
+
 @functools.cache
 def _templates() -> jinja2.Environment:
     environment = page_templates(Path(__file__).parent / "templates")

@@ -16,6 +16,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from judge.errors import UsageError
 from judge.files.text import SIZE_LIMIT
 from judge.web.local import SITE, LocalSite
+from judge.web.responses import compile_templates, url
 
 HOST, USUAL_PORT = "127.0.0.1", 8642
 _PORTS_TRIED = 20
@@ -40,6 +41,8 @@ def application(site: LocalSite) -> Callable[..., Iterable[bytes]]:
     """The WSGI application."""
     configure()
     handler = WSGIHandler()
+    url("catalogue")  # this imports the views
+    compile_templates()
 
     def respond(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         return handler({**environ, SITE: site}, start_response)

@@ -26,6 +26,7 @@ _CLASSES = (
 _MOST_COLOURED = 30_000  # characters; a longer file is shown plain, so that its page stays quick
 _MOST_COMPARED = 2_000  # lines; past this, common lines are not matched, which saves quadratic time
 _CONTEXT = 4
+_BACKTICKS = re.compile(r"`([^`\n]+)`")
 _OPCODE = re.compile(r"(@\S+ +)?(\S+)(.*)")  # it may have a guard before it
 
 Side = tuple[int, Markup] | None  # a line's number and code
@@ -54,6 +55,11 @@ def lines(text: str, language: str = "cuda") -> list[Markup]:
                 f'<span class="{name}">{escape(part)}</span>' if name else escape(part)
             )
     return [Markup("".join(parts)) for parts in found[:-1]]
+
+
+def inline(text: str) -> Markup:
+    """A message, with what stands between backticks set as code."""
+    return Markup(_BACKTICKS.sub(r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def instruction(text: str) -> Markup:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -16,6 +17,7 @@ from judge.report.statement import statement
 from judge.web.display import code
 
 _COLOURED = ("c", "cpp", "c++", "cuda", "python")
+_SIGNATURE = re.compile(r'extern "C"[^(/]*\([^(/]*')
 
 
 def statement_html(problem: Problem, image_url: Callable[[str], str]) -> Markup:
@@ -46,6 +48,8 @@ def _markdown() -> MarkdownIt:
 
 
 def _coloured(text: str, language: str, attributes: str) -> str:
+    if _SIGNATURE.fullmatch(text):  # the page wraps it to fit
+        text = " ".join(text.split())
     return "\n".join(code.lines(text, language)) if language in _COLOURED else ""
 
 

@@ -37,7 +37,7 @@ export async function ask(url, body, options = {}) {
 export function reveal(target, box) {
   if (!target) return;
   const inner = target.getBoundingClientRect(), outer = box.getBoundingClientRect();
-  if (inner.top < outer.top + 32 || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 3;
+  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
 // The values that the learner typed, which the workbench and the viewer share.

@@ -1,6 +1,9 @@
 """Starting, following and cancelling the work behind Run, Test, Submit and the other tabs."""
 
+import dataclasses
 import functools
+import os
+from pathlib import Path
 from typing import Literal
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -18,6 +21,7 @@ from judge.profiling.assembly import assembly
 from judge.profiling.profile import Profile
 from judge.report.profile_page import profile_page
 from judge.report.progress import event_words
+from judge.toolchain.source import Source
 from judge.web.desk import Desk
 from judge.web.responses import body_of, desk_of, failure, url
 from judge.web.tasks import Task, Work
@@ -71,8 +75,7 @@ def profile_report(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     """The page that `judge profile --html` writes."""
     if not isinstance(found := _task(request, name).value, Profile):
         raise Http404
-    page = profile_page(found).replace(f"{desk_of(request).problem(slug).folder}/", "")
-    return HttpResponse(page, headers={"Content-Security-Policy": _REPORT_POLICY})
+    return HttpResponse(profile_page(found), headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 def _task(request: HttpRequest, name: str) -> Task:
@@ -97,11 +100,17 @@ def _work(desk: Desk, problem: Problem, order: _Order) -> Work:
         case "test" | "submit":
             return functools.partial(desk.judge, problem, source, order.kind == "submit")
         case "profile":
-            return functools.partial(profiler.profile, problem, source, desk.device)
+            return functools.partial(profiler.profile, problem, _named_briefly(source), desk.device)
         case "sass" | "ptx":
             return functools.partial(
                 assembly, problem, source, desk.device, ptx=order.kind == "ptx"
             )
+
+
+def _named_briefly(source: Source) -> Source:
+    folder = source.path.parent
+    origins = {name: Path(os.path.relpath(path, folder)) for name, path in source.origins.items()}
+    return dataclasses.replace(source, path=Path(source.path.name), origins=origins)
 
 
 def _case(desk: Desk, problem: Problem, order: _Order) -> Case:

@@ -9,7 +9,7 @@ const VERBS = { [READ]: "read", [WRITE]: "written", [READ | WRITE]: "read and wr
 export function cellButton({ key, title, text = "", flags = 0, picked, culprit, wrong, idle, outside, onPick }) {
   const states = { read: flags & READ, write: flags & WRITE, culprit, wrong, idle, outside };
   const sign = culprit ? "!" : wrong ? "✕" : SIGNS[flags];
-  const words = [title, VERBS[flags], culprit && "in the finding", wrong && "wrong", idle && "no access in this step"].filter(Boolean).join(", ");
+  const words = [title, VERBS[flags], culprit && "at fault", wrong && "wrong", idle && "no access in this step"].filter(Boolean).join(", ");
   const className = ["cell", ...Object.keys(states).filter((name) => states[name])].join(" ");
   const button = element("button", { className, title: words, ariaLabel: words, ariaPressed: String(Boolean(picked)), onclick: onPick });
   button.dataset.key = key;
@@ -39,13 +39,16 @@ export class Pane {
     return all.filter((cell) => cell < this.count);
   }
 
-  // Moves to the first of these cells, unless one of them shows already.
+  // Moves to the first of these cells, unless that would show no more of them.
   follow(cells) {
-    const inside = cells.filter((cell) => cell >= 0 && cell < this.count), shown = new Set(this.cells);
-    if (!inside.length || inside.some((cell) => shown.has(cell))) return;
+    const inside = cells.filter((cell) => cell >= 0 && cell < this.count).sort((a, b) => a - b);
+    if (!inside.length) return;
+    const wanted = new Set(inside), showing = () => this.cells.filter((cell) => wanted.has(cell)).length;
+    const before = showing(), { top, left } = this;
     const centre = (at, size) => (inside.length === 1 ? at - (size >> 1) : at);
     const row = Math.floor(inside[0] / this.columns), column = inside[0] % this.columns;
     this.move(centre(row, this.height) - this.top, centre(column, this.width) - this.left);
+    if (showing() <= before) Object.assign(this, { top, left });
   }
 
   // `cell` and `rowLabel` make the elements. `redraw` is called after the window has moved.

@@ -25,10 +25,13 @@ function drawArray(viewer, array, { marks, culprits }) {
   const { trace, state } = viewer, { pick } = state, launch = trace.launches[state.launch];
   const row = rowLength(array, launch.block);
   array.showValues ??= array.count <= 96 && (row ?? 0) <= WITH_VALUES.width;
-  const window = array.showValues ? WITH_VALUES : row ? COMPACT : { ...COMPACT, height: 8 };
-  const columns = row ?? (array.showValues ? 8 : WARP);
-  const pane = viewer.pane(array.index).shape({ count: array.count, columns, ...window });
+  const columns = row ?? (array.showValues ? 8 : WARP), pane = viewer.pane(array.index);
   const flags = marks.cells[array.index], picked = pick.kind === "cell" && pick.array === array.index ? pick.cell : null;
+  const { height, width } = array.showValues ? WITH_VALUES : COMPACT;
+  // A pane grows to hold what is marked, and never shrinks, so that stepping moves nothing.
+  const rows = [...flags.keys()].map((cell) => Math.floor(cell / columns)).sort((a, b) => a - b);
+  const wanted = Math.max(pane.height ?? 0, rows.at(-1) - rows[0] + 1 || 0, array.count <= 8 * columns ? 8 : 4);
+  pane.shape({ count: array.count, columns, width, height: Math.min(height, wanted) });
   const own = culprits.filter((each) => each.array === array.index && (array.space !== "shared" || each.block === state.block));
   const blamed = own.map(({ offset }) => Math.floor(offset / array.element));
   const strays = strayCells(trace, array, own);
@@ -58,10 +61,10 @@ function drawArray(viewer, array, { marks, culprits }) {
     columnLabel: (number) => (array.showValues || number % 4 === 0 ? number : ""),
     redraw: () => viewer.draw(),
   });
-  const where = array.space === "shared" ? `shared, block ${coordinates(launch.grid, state.block)}` : (ROLES[array.role] ?? array.space);
+  const where = array.space === "shared" ? `shared in block ${coordinates(launch.grid, state.block)}` : (ROLES[array.role] ?? array.space);
   return element("section", { className: `space-${array.space}` },
     element("header", {},
-      element("h3", {}, element("code", {}, array.name), element("span", { className: "dim" }, `${where}, ${(array.shape ?? [array.count]).join(" × ")}`)),
+      element("h3", {}, element("code", {}, array.name), element("span", { className: "dim" }, `${where} · ${(array.shape ?? (row ? [array.count / row, row] : [array.count])).join(" × ")}`)),
       ...controls(viewer, array)),
     grid,
     strays.length > 0 && element("div", { className: "strays values" }, element("span", { className: "small" }, "Outside the array:"), strays.map((index) => cell(index, true))));

@@ -42,9 +42,9 @@ export function drawThreads(viewer, { marks, busy, culprits }) {
     return button;
   };
   return [
-    element("section", {}, heading("Blocks", shapeWords(grid)),
+    element("section", {}, heading("Blocks", `${shapeWords(grid)} in all`),
       blocks.draw({ key: "blocks", label: "Blocks", cell: blockCell, rowLabel: (row) => numberLabel(flat ? row * WARP : row), redraw })),
-    element("section", {}, heading(`Threads of block ${coordinates(grid, state.block)}`, shapeWords(block)),
+    element("section", {}, heading(`Threads of block ${coordinates(grid, state.block)}`, `${shapeWords(block)} in all`),
       threads.draw({ key: "threads", label: "Threads", cell: threadCell, rowLabel: warpButton, redraw })),
   ];
 }

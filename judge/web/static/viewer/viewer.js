@@ -7,10 +7,11 @@ import { placeKey, select } from "./selection.js";
 import { drawThreads } from "./threads.js";
 import { READ, WHOLE, WRITE, volume } from "./trace.js";
 
+const OFFENCES = { race: "race", warp_hazard: "hazard", same_value_write: "double write", out_of_bounds: "overrun" };
 const placeOf = (line) => ({ file: line.parentElement.dataset.file, line: Number(line.dataset.line) });
 
 export class Viewer {
-  state = { launch: 0, phase: WHOLE, block: 0, pick: { kind: "warp", warp: 0 }, offence: 0, access: null, pages: 1 };
+  state = { launch: 0, phase: WHOLE, block: 0, pick: { kind: "warp", warp: 0 }, offence: null, access: null, pages: 1 };
   following = false; // whether the panes move to the selection in this drawing
   #panes = new Map();
 
@@ -23,7 +24,7 @@ export class Viewer {
     $("#back").onclick = () => this.step(-1);
     $("#forward").onclick = () => this.step(1);
     for (const line of $$(".code button.line")) line.onclick = () => this.update({ pick: { kind: "line", ...placeOf(line) } });
-    const words = ({ kind, culprits }) => `Show the ${kind.replaceAll("_", " ")} at line ${culprits.at(-1).place.line}`;
+    const words = ({ kind, culprits }) => `Show the ${OFFENCES[kind] ?? "bad access"} at line ${culprits.at(-1).place.line}`;
     $("#offences").append(...trace.offences.map((offence, at) => element("button", { onclick: () => this.#showOffence(at) }, words(offence))));
     this.#open();
   }
@@ -41,11 +42,12 @@ export class Viewer {
       const waste = ({ access }) => access.needed / access.ideal;
       const worst = selection.chosen.slice(0, 8).reduce((best, each) => (waste(each) > waste(best) ? each : best), selection.chosen[0]);
       Object.assign(this.state, { pages: 1, access: ["warp", "line"].includes(this.state.pick.kind) ? worst?.access.index : null });
-      $("#details").scrollTop = 0;
     }
     this.following = true;
     this.draw(selection);
     this.following = false;
+    reveal($("#memory [aria-pressed=true]") ?? $("#memory .cell:is(.read, .write)"), $("#memory"));
+    reveal($("[aria-expanded=true]") ?? $("#details h2"), $(".notes"));
     reveal($(".code .blamed") ?? $(".code .picked") ?? $(".code :is(.read, .write)"), $(".code"));
   }
 
@@ -110,11 +112,11 @@ export class Viewer {
   #drawSteps() {
     const { launch, phase, block } = this.state, last = this.#lastPhase(launch);
     const barriers = this.trace.launches[launch].barriers[block] ?? [];
-    const edge = (at, otherwise) => (barriers[at] ? `the barrier at line ${barriers[at].line || "?"}` : otherwise);
-    let words = `from ${edge(phase - 1, "the start")} to ${edge(phase, "the end")}`;
+    const edge = (at, otherwise) => (barriers[at] ? `line ${barriers[at].line || "?"}` : otherwise);
+    let words = `from ${edge(phase - 1, "the start")} to ${barriers[phase] ? "the barrier at " : ""}${edge(phase, "the end")}`;
     if (phase > barriers.length) words = "this block has no more steps";
     $("#step").textContent = phase !== WHOLE ? `Step ${phase + 1} of ${last + 1}: ${words}`
-      : last === WHOLE ? "The whole launch. It passes no barrier." : `The whole launch. Barriers cut it into ${last + 1} steps.`;
+      : last === WHOLE ? "The whole launch: it has no barrier" : `The whole launch: ${last + 1} steps between barriers`;
     $("#launch").value = launch;
     Object.assign($("#phase"), { max: last, value: phase, hidden: last === WHOLE });
     $("#back").ariaDisabled = String(launch === 0 && phase === WHOLE);
