@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
 from judge.errors import UsageError
+from judge.files.cache import content_key
 from judge.files.text import SIZE_LIMIT
 from judge.web.local import SITE, LocalSite
 from judge.web.responses import compile_templates, url
@@ -81,9 +82,9 @@ def configure() -> None:
         CSRF_COOKIE_NAME="judge-csrf",
         CSRF_FAILURE_VIEW="judge.web.views.errors.bad_token",
         DATA_UPLOAD_MAX_MEMORY_SIZE=_REQUEST_BYTES,
-        STATIC_URL="/static/",
+        STATIC_URL=f"/static/{_static_version()}/",
         STATIC_ROOT=_FOLDER / "static",
-        WHITENOISE_MAX_AGE=0,  # so that an upgrade shows at once
+        WHITENOISE_MAX_AGE=365 * 24 * 3600,
         WHITENOISE_ALLOW_ALL_ORIGINS=False,
         TIME_ZONE=None,  # or Django would change the process's own
         USE_I18N=False,
@@ -98,3 +99,9 @@ def configure() -> None:
         },
     )
     django.setup()
+
+
+def _static_version() -> str:
+    """Part of each static file's address, so that a browser may keep them until an upgrade."""
+    files = sorted(path for path in (_FOLDER / "static").rglob("*") if path.is_file())
+    return content_key(path.read_bytes() for path in files)[:12]

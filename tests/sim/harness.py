@@ -17,6 +17,7 @@ import threading
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import numpy as np
@@ -26,6 +27,7 @@ from judge.runner.targets import choose_targets
 from judge.sim.build import core_library
 from judge.sim.findings import to_finding
 from judge.sim.protocol import SimReport
+from judge.sim.trace import Trace, TraceBounds
 from judge.toolchain.nvcc import find_toolkit
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import source_lines
@@ -124,6 +126,12 @@ class Program:
             for data, like in zip(contents, written, strict=True)
         ]
         return Run(outputs, report, stdout, returned)
+
+    def trace(self, *call, budget=2_000_000, **bounds):
+        """The run, and its trace. The child process has no msgspec to unpickle the bounds."""
+        plain = SimpleNamespace(**msgspec.to_builtins(TraceBounds(**bounds)))
+        run = self.call(*call, budget=budget, trace=plain)
+        return run, msgspec.convert(run.report["trace"], Trace)
 
     def close(self):
         if self._child:

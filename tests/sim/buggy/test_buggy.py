@@ -27,10 +27,13 @@ def bugs():
                 yield pytest.param(source, name, kind, set(marks), id=name)
 
 
-def findings_of(program, name, checks):
+def arguments():
     values = np.random.default_rng(3).integers(-9, 10, N).astype(np.float32)
-    arguments = In(values, "in"), Out(np.float32, N, "out"), N
-    return program.call(name, *arguments, checks=checks, budget=2_000_000).findings
+    return In(values, "in"), Out(np.float32, N, "out"), N
+
+
+def findings_of(program, name, checks):
+    return program.call(name, *arguments(), checks=checks, budget=2_000_000).findings
 
 
 @pytest.mark.parametrize(("source", "name", "kind", "lines"), list(bugs()))
@@ -46,6 +49,20 @@ def test_the_bug_is_found(build_cuda, source, name, kind, lines):
         assert placed, findings
         assert placed[0]["file"].endswith("solution.cu")
         assert placed[0]["message"] and placed[0]["advice"]
+
+
+@pytest.mark.parametrize(("source", "name", "kind", "lines"), list(bugs()))
+def test_a_trace_has_the_same_findings_and_blames_their_lines(
+    build_cuda, source, name, kind, lines
+):
+    def places(findings):
+        return [(f["kind"], f["line"], f["other_line"]) for f in findings]
+
+    run, trace = build_cuda(source).trace(name, *arguments(), accesses=512)
+    assert places(run.findings) == places(findings_of(build_cuda(source), name, "all"))
+    blamed = [{c.place.line for c in each.culprits} for each in trace.offences if each.kind == kind]
+    if blamed or (source.stem == "races" and kind == "race"):
+        assert any(lines <= each for each in blamed)
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,14 @@
 from pathlib import Path
-from types import SimpleNamespace
 
-import msgspec
 import numpy as np
 import pytest
 
-from judge.sim.trace import Trace, TraceBounds
 from tests.sim.harness import In, Out
 
 
 @pytest.fixture(scope="module")
 def program(build_cuda):
     return build_cuda(Path(__file__).with_name("kernels.cu"))
-
-
-def traced(program, *call, **bounds):
-    # The child process has only the standard library.
-    run = program.call(*call, trace=SimpleNamespace(**msgspec.to_builtins(TraceBounds(**bounds))))
-    return run, msgspec.convert(run.report["trace"], Trace)
 
 
 def floats(digits):
@@ -30,12 +21,12 @@ def reversal(blocks, wait):
 
 
 def test_there_is_no_trace_unless_it_is_asked_for(program):
-    traced(program, *reversal(1, 1))
+    program.trace(*reversal(1, 1))
     assert "trace" not in program.call(*reversal(1, 1)).report
 
 
 def test_each_access_has_its_cells_values_line_and_phase(program):
-    _, trace = traced(program, *reversal(2, 1))
+    _, trace = program.trace(*reversal(2, 1))
     assert trace.complete and not trace.offences
     (launch,) = trace.launches
     assert (launch.kernel, launch.grid, launch.block) == ("reverse", (2, 1, 1), (64, 1, 1))
@@ -63,12 +54,12 @@ def test_each_access_has_its_cells_values_line_and_phase(program):
 
 @pytest.mark.parametrize(("step", "sectors", "passes"), [(1, 4, 1), (2, 8, 2), (32, 32, 32)])
 def test_sectors_and_passes_follow_the_stride(program, step, sectors, passes):
-    _, trace = traced(program, "strided", In(np.ones(1024, np.float32)), Out(np.float32, 32), step)
+    _, trace = program.trace("strided", In(np.ones(1024, np.float32)), Out(np.float32, 32), step)
     assert [(a.needed, a.ideal) for a in trace.accesses[:2]] == [(sectors, 4), (passes, 1)]
 
 
 def test_a_race_names_both_accesses_to_one_cell(program):
-    run, trace = traced(program, *reversal(1, 0))
+    run, trace = program.trace(*reversal(1, 0))
     assert run.kinds == ["race"]
     ((read, write),) = (offence.culprits for offence in trace.offences)
     assert (read.verb, read.place.line) == ("read", program.line_of("// drain"))
@@ -84,7 +75,7 @@ def test_a_race_names_both_accesses_to_one_cell(program):
 
 @pytest.mark.parametrize("most", [100, 3])
 def test_an_overrun_is_marked_even_after_the_trace_has_stopped(program, most):
-    _, trace = traced(program, "numbered", Out(np.int32, 300, "out"), 10, accesses=most)
+    _, trace = program.trace("numbered", Out(np.int32, 300, "out"), 10, accesses=most)
     assert (trace.complete, len(trace.accesses)) == (most > 10, min(most, 10))
     ((culprit,),) = (offence.culprits for offence in trace.offences)
     assert (culprit.block, culprit.thread, culprit.offset) == (9, 12, 1200)
@@ -95,12 +86,12 @@ def test_tracing_keeps_the_order_in_which_the_judge_runs_warps(program):
     call = "tickets", Out(np.int32, 64), 1
     plain = program.call(*call).outputs[0].tolist()
     assert plain != sorted(plain)
-    assert traced(program, *call)[0].outputs[0].tolist() == plain
+    assert program.trace(*call)[0].outputs[0].tolist() == plain
 
 
 def test_launches_and_contents_are_bounded_and_the_call_runs_on(program):
     call = "tickets", Out(np.int32, 64), 5
-    run, trace = traced(program, *call, launches=2, content_bytes=300)
+    run, trace = program.trace(*call, launches=2, content_bytes=300)
     assert sorted(run.outputs[0]) == list(range(64))
     assert not trace.complete
     assert [launch.has_contents for launch in trace.launches] == [True, False]
