@@ -13,6 +13,7 @@ from triton.runtime.jit import JITFunction
 from judge.runner.protocol import Open
 from judge.runner.worker.device import DeviceError, RuntimeDevice
 from judge.runner.worker.python.host import Host
+from judge.runner.worker.python.tf32 import tf32_remarks
 from judge.runner.worker.python.triton_host import TritonHost
 
 _AUTOTUNER_BYTES = 512 << 20  # it clears the cache with a buffer of its own
@@ -44,13 +45,21 @@ class TritonGpu(TritonHost):
             fraction = (2 * cap + _AUTOTUNER_BYTES) / self._memory
             torch.cuda.set_per_process_memory_fraction(min(fraction, 1.0))
 
+    def _remark_on(self, compiled: Any) -> None:
+        if not self.timed and not self.remarks and isinstance(compiled, CompiledKernel):
+            self.remarks = tf32_remarks(compiled.asm, self.solution.path)
+
     def _watch_launches(self) -> None:
         run, with_grid = JITFunction.run, CompiledKernel.__getitem__
         load = CompiledKernel._init_handles
 
         def watched_run(kernel: Any, *arguments: Any, **keywords: Any) -> Any:
             start = functools.partial(run, kernel, *arguments, **keywords)
-            return start() if keywords["warmup"] else self.launch(start, (arguments, keywords))
+            if keywords["warmup"]:
+                return start()
+            compiled = self.launch(start, (arguments, keywords))
+            self._remark_on(compiled)
+            return compiled
 
         def watched_grid(kernel: Any, grid: Any) -> Any:
             start = with_grid(kernel, grid)
