@@ -15,11 +15,12 @@ from judge.grading.caches import Caches
 from judge.grading.compile.builds import start_builds
 from judge.grading.conclusion import conclude
 from judge.grading.fallback import with_fallback
+from judge.grading.layout import with_either_layout
 from judge.grading.request import JudgeRequest
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, StageResult
 from judge.problem.model import Problem
-from judge.result import Result
+from judge.result import Result, Verdict
 from judge.runner.targets import Targets
 from judge.sandbox.isolation import probe_isolation
 
@@ -35,7 +36,7 @@ def run_pipeline(
     environment = {"judge": __version__, "python": platform.python_version()}
     known = StageResult(environment=environment)
 
-    def run_stages(targets: Targets) -> None:
+    def run_stages(targets: Targets) -> StageResult:
         nonlocal known
         known = StageResult(environment=environment, findings=targets.notes)
         with new_scope() as scope:
@@ -43,12 +44,20 @@ def run_pipeline(
                 known = known.then(stage)
                 if known.failure:
                     break
+        return known
+
+    def run_on(targets: Targets) -> StageResult:
+        return with_either_layout(problem, targets, run_stages, _progress)
 
     try:
-        with_fallback(request.device, choose_targets, run_stages)
+        known = with_fallback(request.device, choose_targets, run_on)
     except (JudgeError, OSError) as trouble:
         known = known.then(StageResult(Failure.from_error(trouble)))
     return conclude(request, problem, known, isolation, time.monotonic() - started)
+
+
+def _progress(known: StageResult) -> tuple[Verdict, int]:
+    return known.failure.verdict if known.failure else Verdict.ACCEPTED, known.cases
 
 
 def _stages(

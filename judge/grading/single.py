@@ -11,6 +11,7 @@ from judge.grading.correctness.budget import LIMITS
 from judge.grading.correctness.inspection import Inspection, inspect
 from judge.grading.events import OnEvent
 from judge.grading.fallback import check_gpu_is_new_enough, with_fallback
+from judge.grading.layout import with_either_layout
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, placed
 from judge.problem.case import Case
@@ -55,10 +56,13 @@ def run_once(
     *,
     trace: TraceBounds | None = None,
 ) -> CaseRun:
-    def run_on(targets: Targets) -> CaseRun:
+    def run(targets: Targets) -> CaseRun:
         targets.main.versions()  # a missing compiler or extra is an error, and not a verdict
         with Scope(on_event, cancel) as scope:
             return _shown(scope, case, source, replace(targets, checker=None), trace)
+
+    def run_on(targets: Targets) -> CaseRun:
+        return with_either_layout(case.problem, targets, run, lambda shown: (shown.verdict, 0))
 
     return with_fallback(device, lambda name: choose_targets(name, language_of(source)), run_on)
 

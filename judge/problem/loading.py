@@ -34,6 +34,7 @@ _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
     *("speed", "device_output", "libraries", "advice", "hints", "memory_cap"),
     *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
+    "flat_tensors",
 )
 
 
@@ -90,6 +91,7 @@ def load_problem(folder: Path) -> Problem:
         harness=harness,
         links=links,
         dynamic_parallelism="dynamic_parallelism" in top and top["dynamic_parallelism"].flag(),
+        flat_tensors="flat_tensors" in top and top["flat_tensors"].flag(),
         advice={pattern: text.text() for pattern, text in advice.items()},
         hints=tuple(item.text() for item in listed("hints")),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),

@@ -144,6 +144,7 @@ class Problem:
     harness: Harness | None
     links: str | None  # a library that solve must call, and that only a GPU runs
     dynamic_parallelism: bool
+    flat_tensors: bool  # whether a Triton file may expect its tensors flat, in place of shaped
     advice: Mapping[str, str]  # by pattern, for a wrong answer that needs that pattern
     hints: tuple[str, ...]
     digest: str  # of problem.yaml, reference.py and the harness

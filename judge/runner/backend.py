@@ -65,6 +65,7 @@ class Program:
     build: Build
     image: Path | None = None  # its PTX, lowered for the simulator
     lease: Lease | None = field(default=None, repr=False, compare=False)  # keeps `image` cached
+    flat: bool = False  # whether a Python solve gets its arrays without their shapes
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,7 @@ class Open(_Message, frozen=True):
 class Load(_Message, frozen=True):
     library: str
     image: str | None
+    flat: bool = False
 
 
 class Call(_Message, frozen=True):

@@ -216,7 +216,8 @@ class Runner:
     def _load(self, program: Program, limits: Limits) -> None:
         admit = self.start().admit
         image = admit(program.image) if program.image else None
-        self._request(protocol.Load(admit(program.build.library), image), protocol.Done, limits)
+        load = protocol.Load(admit(program.build.library), image, program.flat)
+        self._request(load, protocol.Done, limits)
         self._loaded = program
 
     @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.errors import GpuUnusableError, JudgeError, UsageError
 from judge.result import Finding, Kind, note
@@ -29,6 +29,7 @@ class Target:
 
     language: Language
     backend: Backend
+    flat: bool = False  # whether a Python solve gets its arrays without their shapes
 
     def versions(self) -> dict[str, str]:
         return self.language.versions() | self.backend.versions()
@@ -37,7 +38,7 @@ class Target:
         self, source: Source, cancel: threading.Event, linkage: Linkage = UNLINKED
     ) -> Program:
         build = self.language.build(source, self.backend.compiler, linkage, cancel)
-        return self.backend.program(build)
+        return replace(self.backend.program(build), flat=self.flat)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ sizes:
   width: [1, 8192]
   height: [1, 5120]
 untimed: [width <= 4096]  # as on LeetGPU
+flat_tensors: true  # as on LeetGPU
 arrays:
   image: {role: inout, shape: [height, width, 4], range: [0, 255]}
 work: width * height

@@ -9,6 +9,7 @@ sizes:
   kernel_cols: [1, "min(input_cols, 31)"]
 work: (input_rows - kernel_rows + 1) * (input_cols - kernel_cols + 1) * kernel_rows * kernel_cols
 simulated_work: 3_000_000
+flat_tensors: true  # as on LeetGPU
 arrays:
   # Integers of 12 bits keep a float32 sum of 961 products exact, but do not fit in half.
   input: {role: in, shape: [input_rows, input_cols], range: [-4096, 4096], integers: 4095}

@@ -9,6 +9,7 @@ sizes:
   kernel_cols: {range: [3, 21], step: 2}
 work: input_rows * input_cols * kernel_rows * kernel_cols
 simulated_work: 3_000_000
+flat_tensors: true  # as on LeetGPU
 arrays:
   input: {role: in, shape: [input_rows, input_cols], range: [0, 255]}
   kernel: {role: in, shape: [kernel_rows, kernel_cols], range: [0, 1], pattern: uniform}

@@ -14,6 +14,7 @@ sizes:
 constraints:
   - N * C * H * W <= 2**25
 work: N * C * (H * W + ((H + 2 * padding - kernel_size) // stride + 1) * ((W + 2 * padding - kernel_size) // stride + 1) * kernel_size**2)
+flat_tensors: true  # as on LeetGPU
 arrays:
   input: {role: in, shape: [N, C, H, W], range: [-1000, 1000]}
   output:

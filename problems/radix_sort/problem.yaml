@@ -7,7 +7,7 @@ sizes:
 simulated_work: 9000
 arrays:
   input: {role: in, shape: [N], range: [0, 2**32 - 1]}
-  output: {role: out, shape: [N]}
+  output: {role: out, shape: [N], starts: zero}
 patterns: [wide, few_digits, one_bit, offset, ramp, constant]
 cases:
   - {N: 4096, pattern: wide}

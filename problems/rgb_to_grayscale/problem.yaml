@@ -6,9 +6,10 @@ sizes:
   width: [1, 6144]
   height: [1, 4096]
 untimed: [width <= 4096, width * height <= 2**22]  # as on LeetGPU
+flat_tensors: true  # as on LeetGPU
 arrays:
   input: {role: in, shape: [height, width, 3], range: [0, 255]}
-  output: {role: out, shape: [height, width]}
+  output: {role: out, shape: [height, width], starts: zero}
 work: width * height
 patterns: [wide, uniform, integers, offset, ramp, tiny]
 cases:

@@ -12,7 +12,7 @@ arrays:
   # prepare replaces both tables.
   cos: {role: in, shape: [M, D], range: [-1, 1], pattern: constant}
   sin: {role: in, shape: [M, D], range: [-1, 1], pattern: constant}
-  output: {role: out, shape: [M, D]}
+  output: {role: out, shape: [M, D], starts: zero}
 patterns: [uniform, wide, ramp, tiny]
 
 example:

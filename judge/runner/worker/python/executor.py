@@ -29,7 +29,7 @@ class PythonExecutor(Executor):
         return self._host.allowance.paused_nanoseconds
 
     def load(self, request: Load) -> Done:
-        self._load_error = None
+        self._load_error, self._flat = None, request.flat
         try:
             self._host.solution.load(request.library)
         except BaseException as error:
@@ -41,6 +41,8 @@ class PythonExecutor(Executor):
     ) -> Callable[[], object]:
         host = self._host
         arrays = {b.name: host.array(addresses[b.name], b) for b in invocation.buffers}
+        if self._flat:
+            arrays = {name: array.reshape(-1) for name, array in arrays.items()}
         arguments = [arrays[a.name] if a.is_array else a.value for a in invocation.arguments]
         checking = host.checking(call, arrays) if call else contextlib.nullcontext()
         self._raised = self._load_error
