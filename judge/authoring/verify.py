@@ -16,7 +16,7 @@ from judge.grading.session import Session
 from judge.problem.model import Problem
 from judge.problem.solution_files import starters
 from judge.result import Kind, Result, Verdict
-from judge.result.wording import sentence
+from judge.result.wording import ratio_words, sentence
 from judge.runner.targets import choose_backend, choose_targets
 from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
@@ -113,7 +113,7 @@ def unavailable(file: Path, verdict: Verdict | None, device: str) -> str | None:
 
 def summary(result: Result) -> str:
     if speed := result.speed:
-        return f"{result.verdict}, ratio {speed.ratio:.3g}, tier {speed.tier or 'none'}"
+        return f"{result.verdict}, ratio {ratio_words(speed.ratio)}, tier {speed.tier or 'none'}"
     reason = f": {result.findings[0].message}" if result.verdict is not Verdict.ACCEPTED else ""
     return f"{result.verdict}{reason}"
 

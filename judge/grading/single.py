@@ -103,5 +103,6 @@ def _run(
         options = SimOptions(budget=LIMITS[Engine.SIMULATOR].case, trace=trace)
         outcome = opening.result().run(program, case, options)
     except MissingSymbolError as missing:
-        return Outcome(), Inspection(missing_symbol(str(missing), backend.device.name))
+        failure = missing_symbol(str(missing), program.build, backend.device.name)
+        return Outcome(), Inspection(failure)
     return outcome, inspect(case, outcome, program.build, on_gpu=backend.gpu is not None)

@@ -2,11 +2,13 @@
 
 import dataclasses
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.result import Counterexample, Device, Finding, Group, Kind, Speed, Verdict, error
+from judge.result import Counterexample, Device, Finding, Group, Kind, Place, Speed, Verdict, error
+from judge.toolchain.build import Build
 from judge.toolchain.source import Source
+from judge.toolchain.symbols import source_lines
 
 
 @dataclass(frozen=True)
@@ -84,3 +86,12 @@ def placed(finding: Finding, source: Source) -> Finding:
         other_line=other_line,
         other_code=other_code,
     )
+
+
+def host_place(build: Build, frames: Sequence[int]) -> Place:
+    """The first of these offsets into the host code that is in the user's own files."""
+    places = (
+        Place(os.path.relpath(file, build.source_root), line)
+        for file, line in source_lines(build.library, frames)
+    )
+    return next((at for at in places if at.file in build.source.texts and at.line), Place())

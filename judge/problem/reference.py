@@ -17,7 +17,7 @@ from judge.problem.tolerance import Approx
 
 
 class Reference:
-    """`reference`, and the optional `prepare`, `check` and `pattern_*` functions."""
+    """`reference`, and the optional `prepare`, `check`, `mistakes` and `pattern_*` functions."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -30,7 +30,7 @@ class Reference:
             raise JudgeError(f"{self._path} must define a function named reference.")
         self._wants: dict[str, list[str]] = {
             name: list(inspect.signature(self._names[name]).parameters)
-            for name in ("reference", "prepare", "check")
+            for name in ("reference", "prepare", "check", "mistakes")
             if name in self._names
         }
 
@@ -55,16 +55,30 @@ class Reference:
         self, sizes: Sizes, scalars: Mapping[str, float], inputs: Mapping[str, Values]
     ) -> dict[str, Approx]:
         """The true outputs with their bounds, all flat."""
-        widened = {
-            name: values.astype(np.float64 if values.dtype.kind == "f" else np.int64)
-            for name, values in inputs.items()
-            if name in self._wants["reference"] and self._names.get("WIDEN", True)
-        }
-        answer = self._call("reference", {**sizes, **scalars, **inputs, **widened})
+        answer = self._call("reference", {**sizes, **scalars, **self._widened("reference", inputs)})
         names = [array.name for array in self.problem.outputs]
         if not isinstance(answer, dict) or set(answer) != set(names):
             raise JudgeError(f"{self._path}: reference must return a dict with the keys {names}.")
         return {a.name: self._flat(a, sizes, answer[a.name]) for a in self.problem.outputs}
+
+    def mistakes(
+        self, sizes: Sizes, scalars: Mapping[str, float], inputs: Mapping[str, Values]
+    ) -> list[tuple[str, str, dict[str, Values]]]:
+        """For each mistake that the problem knows: a message, advice, and its flat outputs."""
+        if "mistakes" not in self._wants:
+            return []
+        known = self._call("mistakes", {**sizes, **scalars, **self._widened("mistakes", inputs)})
+        arrays, found = {array.name: array for array in self.problem.outputs}, []
+        for mistake in self._guarded(lambda: list(known)):
+            match mistake:
+                case (str(message), str(advice), dict(wrong)) if wrong.keys() <= arrays.keys():
+                    flat = {n: self._flat(arrays[n], sizes, v).value for n, v in wrong.items()}
+                    found.append((message, advice, flat))
+                case _:
+                    raise JudgeError(
+                        f"{self._path}: mistakes must yield (message, advice, a dict of outputs)."
+                    )
+        return found
 
     @property
     def prepares(self) -> bool:
@@ -86,6 +100,15 @@ class Reference:
             case (str(message), str(advice)):
                 return message, advice
         raise JudgeError(f"{self._path}: check must return None, a message or (message, advice).")
+
+    def _widened(self, function: str, inputs: Mapping[str, Values]) -> dict[str, Values]:
+        wanted = self._wants[function] if self._names.get("WIDEN", True) else ()
+        return {
+            name: values.astype(np.float64 if values.dtype.kind == "f" else np.int64)
+            if name in wanted
+            else values
+            for name, values in inputs.items()
+        }
 
     def _flat(self, array: Array, sizes: Sizes, answer: Any) -> Approx:
         approx = answer if isinstance(answer, Approx) else Approx(answer)

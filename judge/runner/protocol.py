@@ -152,7 +152,6 @@ class Objection(Struct, frozen=True):
     variant: str
     parameters: dict[str, Any]
     frames: list[int] = []
-    is_launch: bool = False
 
 
 class InjectedFailure(Struct, frozen=True):

@@ -77,14 +77,16 @@ class Runner:
         *,
         most_calls: int | None = None,
         muted: bool = False,
+        told: Sizes | None = None,
     ) -> Outcome:
         """Raises MissingSymbolError if the program cannot be loaded.
 
-        `muted` drops every launch, in a problem whose calls are traced.
+        `muted` drops every launch, in a problem whose calls are traced. `told` are the size
+        arguments of solve, if they are not the case's.
         """
         problem, sizes = case.problem, case.sizes
         buffers = self._lay_out(problem, sizes, case.inputs)
-        invocation = _invocation(problem, sizes, case.scalars, buffers)
+        invocation = _invocation(problem, told or sizes, case.scalars, buffers)
         harness = _harness(case, muted=muted) if problem.is_traced else None
         request = protocol.Call(invocation, simulate, most_calls, harness)
         outcome = self._attempt(program, request, self._limits(problem, sizes))

@@ -93,11 +93,30 @@ def _without_prefix(name: str) -> str:
 
 
 def source_lines(library: Path, offsets: Sequence[int]) -> list[tuple[str, int]]:
-    """The places of these code offsets, innermost first, inlined callers included."""
+    """The places of these code offsets, innermost first, inlined callers included.
+
+    The code that a compiler puts between a launch and the runtime is left out.
+    """
     if not offsets:
         return []
-    listing = _binutils("addr2line", "-i", "-e", library, *(hex(offset) for offset in offsets))
-    return [(file, int(line)) for file, line in re.findall(r"^(.+?):(\d+)", listing, re.M)]
+    listing = _binutils("addr2line", "-fi", "-e", library, *(hex(offset) for offset in offsets))
+    rows = listing.splitlines()
+    frames = [
+        (function, place[1], int(place[2]))
+        for function, text in zip(rows[::2], rows[1::2], strict=False)
+        if (place := re.match(r"(.+?):(\d+)", text))
+    ]
+    stubs = [at for at, (function, _, _) in enumerate(frames) if "__device_stub_" in function]
+    # nvcc writes a file of stubs, and calls each from a function that has the kernel's own line.
+    wrapped = bool(stubs) and frames[stubs[0]][1].endswith(".stub.c")
+    return [(file, line) for _, file, line in frames[stubs[-1] + 1 + wrapped if stubs else 0 :]]
+
+
+def uses_of(library: Path, symbol: str) -> list[int]:
+    """The offsets of the host instructions that call a function or take a variable's address."""
+    listing = _binutils("objdump", "--disassemble", "--section=.text", library)
+    named = rf"^ *([0-9a-f]+):.*<{re.escape(symbol)}(?:@\w+)?>$"
+    return [int(offset, 16) for offset in re.findall(named, listing, re.M)]
 
 
 def _binutils(*command: str | Path) -> str:

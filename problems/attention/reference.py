@@ -1,4 +1,7 @@
+import numpy as np
+
 from judge.problem.layers import attended
+from judge.problem.mistakes import missed_rescaling
 
 
 def pattern_opposed(draw):
@@ -12,3 +15,7 @@ def prepare(K, pattern):
 
 def reference(Q, K, V):
     return {"output": attended(Q, K, V)}
+
+
+def mistakes(Q, K, V):
+    return missed_rescaling([(Q, K, V)], np.vstack)

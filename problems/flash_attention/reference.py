@@ -1,6 +1,7 @@
 import numpy as np
 
 from judge.problem.layers import attended
+from judge.problem.mistakes import missed_rescaling
 from judge.problem.tolerance import Approx
 
 
@@ -17,3 +18,7 @@ def reference(Q, K, V):
     heads = [attended(*head) for head in zip(Q, K, V, strict=True)]
     value, bound = np.stack([h.value for h in heads]), np.stack([h.absolute for h in heads])
     return {"output": Approx(value, absolute=bound)}
+
+
+def mistakes(Q, K, V):
+    return missed_rescaling(list(zip(Q, K, V, strict=True)), np.stack)

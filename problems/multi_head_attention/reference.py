@@ -1,6 +1,7 @@
 import numpy as np
 
 from judge.problem.layers import attended
+from judge.problem.mistakes import missed_rescaling
 from judge.problem.tolerance import Approx
 
 
@@ -19,3 +20,8 @@ def reference(Q, K, V, h):
     heads = list(map(attended, np.hsplit(Q, h), np.hsplit(K, h), np.hsplit(V, h)))
     value = np.hstack([head.value for head in heads])
     return {"output": Approx(value, absolute=np.hstack([head.absolute for head in heads]))}
+
+
+def mistakes(Q, K, V, h):
+    heads = zip(np.hsplit(Q, h), np.hsplit(K, h), np.hsplit(V, h), strict=True)
+    return missed_rescaling(list(heads), np.hstack)

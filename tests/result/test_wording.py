@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from judge.result import Kind, error, note
-from judge.result.wording import WordingError, entries, phrase
+from judge.result.wording import WordingError, entries, phrase, ratio_words
 
 PACKAGE = Path(__file__).parents[2] / "judge"
 
@@ -59,3 +59,11 @@ def test_a_noun_follows_its_number(count, said):
 def test_a_finding_without_words_is_the_judges_error():
     with pytest.raises(WordingError):
         error(Kind.RACE, "no_such_variant")
+
+
+@pytest.mark.parametrize(
+    ("ratio", "said"),
+    [(0.26, "0.26"), (0.26001, "0.261"), (0.2599, "0.26"), (2.001, "2.01"), (0.1 + 0.2, "0.3")],
+)
+def test_a_ratio_that_misses_a_threshold_does_not_read_as_equal_to_it(ratio, said):
+    assert ratio_words(ratio) == said

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from judge.grading.compile.hints import hint_for
-from judge.grading.stage import Failure
+from judge.grading.stage import Failure, host_place
 from judge.problem.model import LIBRARY_NAMES, Problem
 from judge.problem.signature import Signature
 from judge.result import Finding, Kind, Place, Severity, Verdict, error
@@ -13,9 +13,10 @@ from judge.toolchain.build import Build, Need
 from judge.toolchain.diagnostics import Diagnostic
 from judge.toolchain.port import code_only
 from judge.toolchain.source import Source
-from judge.toolchain.symbols import demangle
+from judge.toolchain.symbols import demangle, uses_of
 
 MOST_DIAGNOSTICS = 10
+_MOST_USES = 50  # of a missing symbol, among which one in the user's files is looked for
 
 _MISSING_HEADER = re.compile(r"(cublas|cudnn|cufft|curand|cusparse|cusolver)\w*\.h: No such file")
 
@@ -38,12 +39,19 @@ def check_build(build: Build, problem: Problem, libraries: Collection[str]) -> F
     return _check_libraries(build.libraries - {problem.links or ""}, libraries)
 
 
-def missing_symbol(symbol: str, device: str) -> Failure:
+def missing_symbol(symbol: str, build: Build, device: str) -> Failure:
     """For a program that a device could not load."""
+    at = host_place(build, uses_of(build.library, symbol)[:_MOST_USES])
     if re.match(r"_*(cu|mu|nv|nccl)[a-z]*[A-Z]", symbol):
-        found = error(Kind.UNSUPPORTED, "symbol", symbol=symbol, device=device)
+        found = error(Kind.UNSUPPORTED, "symbol", at, symbol=symbol, device=device)
         return Failure.of(Verdict.UNSUPPORTED, found)
-    found = error(Kind.UNDEFINED_SYMBOL, "no_body", symbol=demangle([symbol])[0])
+    if (name := symbol.removeprefix("__device_builtin_variable_")) != symbol:
+        hint = phrase(
+            "device_variable.warp_size" if name == "warpSize" else "device_variable.index"
+        )
+        found = error(Kind.UNDEFINED_SYMBOL, "device_variable", at, name=name, hint=hint)
+    else:
+        found = error(Kind.UNDEFINED_SYMBOL, "no_body", at, symbol=demangle([symbol])[0])
     return Failure.of(Verdict.COMPILE_ERROR, found)
 
 

@@ -15,6 +15,7 @@ from judge.problem.tolerance import Comparison, compare
 from judge.result import Finding, Kind, error
 from judge.result.wording import Phrase, phrase
 
+_LARGEST_BLOCK = 4096  # elements: 1,024 threads with four each
 _Diagnosis = tuple[str, dict[str, Any]]  # a variant of wrong_value, and its parameters
 
 
@@ -77,8 +78,20 @@ def _misplaced(case: Case, array: Array, got: Values, wrong: Values) -> _Diagnos
             return "transposed", {}
     first = int(wrong[0])
     if first >= 32 and first % 32 == 0 and wrong.size > 0.9 * (got.size - first):
-        return "first_block_right", {"first": first}
+        return _right_up_to(first)
     return None
+
+
+def _right_up_to(first: int) -> _Diagnosis:
+    """The index at which a run of right elements ends often shows what ran out."""
+    block = first & -first
+    blocks = first // block
+    if blocks > 64 and (blocks - 1).bit_count() == 1:  # 33 would match a grid for 132 SMs
+        # The first block needs no total, so the totals of n blocks serve n + 1.
+        return "level_missing", {"first": first, "blocks": blocks, "block": block}
+    if first <= _LARGEST_BLOCK:
+        return "first_block_right", {"first": first}
+    return "capacity_reached" if blocks == 1 else "first_part_right", {"first": first}
 
 
 def _inexact(case: Case, array: Array, got: Values, comparison: Comparison) -> _Diagnosis:

@@ -1,27 +1,27 @@
 """Findings for a crash, a passed limit, a kernel's fault and a runtime call that failed."""
 
 import math
-import os
+import re
 import signal
 
 from judge.errors import JudgeError
-from judge.grading.stage import Failure
+from judge.grading.stage import Failure, host_place
 from judge.result import Finding, Kind, Place, Severity, Verdict, error
 from judge.result.wording import Phrase, phrase
 from judge.runner.protocol import CallReport, Died, FailedCall, Fault
 from judge.toolchain.build import Build
-from judge.toolchain.symbols import source_lines
 
 # After one of these, every call fails. So a call that returns one is not the cause.
 _FAULT_CODES = frozenset({700, 702, 710, 714, 715, 716, 717, 718, 719, *range(769, 800), 999})
 _MEMORY_FAULTS = frozenset({700, 716, 717})
 _NO_MEMORY = 2
+_CAPTURE_ERRORS = {900: "not_allowed", 901: "invalidated", 904: "unjoined", 906: "default_stream"}
 _MOST_THREADS, _MOST_GRID_YZ, _DEFAULT_SHARED = 1024, 65535, 48 << 10
 _SIGNALS = {signal.SIGSEGV: "segfault", signal.SIGFPE: "arithmetic", signal.SIGABRT: "abort"}
 
 
 def describe_death(death: Died, build: Build, *, on_gpu: bool) -> Failure:
-    at, number = host_place(build, death.frames, innermost=True), int(death.number)
+    at, number = host_place(build, death.frames), int(death.number)
     match death.how:
         case "time":
             variant = "solve" if on_gpu else "host"
@@ -82,7 +82,7 @@ def is_empty_launch(call: FailedCall) -> bool:
 
 
 def describe_call(call: FailedCall, build: Build, severity: Severity = Severity.ERROR) -> Finding:
-    at = host_place(build, call.frames, innermost=False)
+    at = host_place(build, call.frames)
     if call.grid:
         sides = (call.grid, call.block)
         launch = ", ".join(str(side[0]) if side[1:] == (1, 1) else str(side) for side in sides)
@@ -95,12 +95,18 @@ def describe_call(call: FailedCall, build: Build, severity: Severity = Severity.
     if call.bytes is not None and call.code == _NO_MEMORY:
         sized = {**named, "bytes": call.bytes, "cap": call.cap}
         return Finding.of(severity, Kind.FAILED_CALL, "allocation", sized, at)
+    if hint := _capture_hint(call):
+        subject = phrase("failed.named" if call.function else "failed.unnamed", **named)
+        captured = {"call": subject, "error": call.error, "hint": hint}
+        return Finding.of(severity, Kind.FAILED_CALL, "in_capture", captured, at)
     return Finding.of(
         severity, Kind.FAILED_CALL, "named" if call.function else "unnamed", named, at
     )
 
 
 def _launch_hint(call: FailedCall, grid: tuple[int, int, int]) -> Phrase:
+    if hint := _capture_hint(call):
+        return hint
     if math.prod(call.block) > _MOST_THREADS:
         return phrase("launch_hint.threads", most=_MOST_THREADS)
     if max(grid[1:]) > _MOST_GRID_YZ:
@@ -110,11 +116,9 @@ def _launch_hint(call: FailedCall, grid: tuple[int, int, int]) -> Phrase:
     return phrase("launch_hint.other")
 
 
-def host_place(build: Build, frames: list[int], *, innermost: bool) -> Place:
-    """A crash is best shown where it happened, and a launch where solve made it."""
-    places = [
-        Place(os.path.relpath(file, build.source_root), line)
-        for file, line in source_lines(build.library, frames)
-    ]
-    own = [place for place in places if place.file in build.source.texts and place.line]
-    return own[0 if innermost else -1] if own else Place()
+def _capture_hint(call: FailedCall) -> Phrase | None:
+    if (hint := _CAPTURE_ERRORS.get(call.code)) is None:
+        return None
+    if hint != "invalidated" and re.fullmatch(r"[a-z]+Mem(cpy|set)(2D)?", call.function or ""):
+        hint = "blocking"
+    return phrase(f"capture_hint.{hint}", function=call.function)

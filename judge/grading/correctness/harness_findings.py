@@ -1,7 +1,6 @@
 """What a problem's harness found in the way that a submission used the runtime."""
 
-from judge.grading.correctness.faults import host_place
-from judge.grading.stage import Failure
+from judge.grading.stage import Failure, host_place
 from judge.result import Finding, Kind, Severity, Verdict, note
 from judge.runner.protocol import CallReport
 from judge.toolchain.build import Build
@@ -19,7 +18,7 @@ def with_objection(failure: Failure | None, report: CallReport, build: Build) ->
     """The harness's finding joins `failure` if they agree, and is the failure if there is none."""
     if objection := report.objection:
         verdict = Verdict(objection.verdict)
-        place = host_place(build, objection.frames, innermost=not objection.is_launch)
+        place = host_place(build, objection.frames)
         kind = HARNESS_KINDS[verdict]
         found = Finding.of(Severity.ERROR, kind, objection.variant, objection.parameters, place)
         if failure is None:

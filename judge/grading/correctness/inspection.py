@@ -10,7 +10,7 @@ from judge.grading.correctness import faults
 from judge.grading.correctness.counterexample import bits, counterexample, first_mismatch
 from judge.grading.correctness.diagnosis import diagnose
 from judge.grading.correctness.harness_findings import HARNESS_KINDS, with_objection
-from judge.grading.stage import Failure
+from judge.grading.stage import Failure, host_place
 from judge.problem.case import Case
 from judge.problem.case_spec import EXAMPLE
 from judge.problem.patterns import Values
@@ -134,7 +134,7 @@ def check_run(outcome: Outcome, build: Build, *, on_gpu: bool) -> Failure | None
 def _finding(found: SimFinding, build: Build) -> Finding:
     if found.line:
         return to_finding(found, Place(found.file, found.line))
-    return to_finding(found, faults.host_place(build, found.host_calls, innermost=True))
+    return to_finding(found, host_place(build, found.host_calls))
 
 
 def _depends_on_input(failure: Failure, case: Case) -> bool:
@@ -148,7 +148,7 @@ def _likely_causes(outcome: Outcome, build: Build) -> list[Finding]:
     python, unawaited = outcome.report.python, outcome.simulated.unawaited
     causes = [_finding(remark, build) for remark in python.remarks] if python else []
     if unawaited is not None:
-        place = faults.host_place(build, unawaited, innermost=False)
+        place = host_place(build, unawaited)
         causes.append(warning(Kind.UNAWAITED, "work", place))
     return causes
 

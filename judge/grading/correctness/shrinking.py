@@ -1,6 +1,7 @@
 """Showing a failure on the smallest input that causes it."""
 
 from judge.grading.correctness.case_runner import CaseRunner
+from judge.grading.correctness.explanation import explained
 from judge.grading.correctness.suite import Scale
 from judge.grading.stage import Failure
 from judge.problem.case_spec import CaseSpec, spec_of
@@ -34,6 +35,8 @@ def smallest_failure(runner: CaseRunner, first: Failure) -> Failure:
         runner.runner.close()
         if runner.run(suite.case(smallest)).inspection.failure is None:
             return failures[smallest].adding(note(Kind.NOT_REPEATABLE, "fresh_process"))
+    if suite.scale(smallest) is Scale.SMALL:
+        return explained(runner, suite.case(smallest), failures[smallest])
     return failures[smallest]
 
 

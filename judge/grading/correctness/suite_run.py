@@ -68,7 +68,8 @@ class SuiteRun:
             else:
                 self._finish()
         except MissingSymbolError as missing:
-            self._failure = missing_symbol(str(missing), self._runner.runner.backend.device.name)
+            build, device = self._runner.program.build, self._runner.runner.backend.device
+            self._failure = missing_symbol(str(missing), build, device.name)
         if self._leaks > self._count // 2:
             self._warn(warning(Kind.LEAK, "every_call"))
         return SuiteResult(

@@ -97,7 +97,7 @@ def count_once(
     try:
         outcome = runner.run(program, case, _COUNTING, most_calls=_most_calls(reference.problem))
     except MissingSymbolError as missing:
-        return missing_symbol(str(missing), runner.backend.device.name)
+        return missing_symbol(str(missing), program.build, runner.backend.device.name)
     inspection = inspect(case, outcome, program.build, on_gpu=False)
     if inspection.failure and not (inspection.is_out_of_budget and outcome.report.simulated):
         return inspection.failure

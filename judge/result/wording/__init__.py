@@ -18,6 +18,7 @@ Templates are Python format strings, with these formats added:
 This folder is not part of the digest of the judge's code, so new words cause no regrading.
 """
 
+import decimal
 import functools
 import string
 import tomllib
@@ -28,6 +29,7 @@ from typing import Any
 from judge.errors import JudgeError
 
 Phrase = dict[str, Any]  # its key under "phrase", and its parameters
+_UPWARD = decimal.Context(prec=3, rounding=decimal.ROUND_CEILING)
 
 
 class WordingError(JudgeError):
@@ -66,7 +68,9 @@ def sentence(text: str) -> str:
 
 
 def ratio_words(ratio: float) -> str:
-    return f"{ratio:.3g}" if ratio < 999 else f"{ratio:,.0f}"
+    """Rounded up, so that a ratio which just misses a threshold never reads as equal to it."""
+    rounded = float(_UPWARD.create_decimal(f"{ratio:.12g}"))
+    return f"{rounded:g}" if ratio < 999 else f"{ratio:,.0f}"
 
 
 def joined(names: Sequence[str]) -> str:

@@ -63,6 +63,20 @@ def test_the_question_fits_what_was_left_unwritten(slug, sizes, skipped, asked):
     assert asked in result.findings[0].advice
 
 
+@pytest.mark.parametrize(
+    ("first", "asked"),
+    [
+        (512, "Only the first block"),
+        (257 * 256, "Is a level of the scan missing?"),
+        (256 * 256, "fixed capacity"),
+        (200 * 256, "What changes at that index"),
+    ],
+)
+def test_the_question_fits_where_the_right_elements_end(first, asked):
+    result = wrong_answer("prefix_sum", {"N": 70_000}, from_index(first, np.float32(1e30)))
+    assert asked in result.findings[0].advice
+
+
 class Terminal(io.StringIO):
     def isatty(self):
         return True

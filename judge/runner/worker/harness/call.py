@@ -87,8 +87,7 @@ class Call:
         self._reject(verdict, "harness", at, message=str(message), advice=advice)
 
     def _reject(self, verdict: Any, variant: str, at: Step | None, **parameters: Any) -> NoReturn:
-        frames, is_launch = (at.frames, at.name in _LAUNCHES) if at else ([], False)
-        found = Objection(verdict, variant, parameters, frames, is_launch)
+        found = Objection(verdict, variant, parameters, at.frames if at else [])
         self.objection = self.objection or found
         raise RejectedError
 
