@@ -1,5 +1,6 @@
 """judge profile."""
 
+import dataclasses
 import sys
 from pathlib import Path
 
@@ -17,11 +18,13 @@ from judge.errors import UsageError
 @options.include
 @options.as_json
 @click.option("--html", metavar="PAGE", help="Also write one self-contained page.")
+@click.option("--against", metavar="FILE", help="An earlier version, to show what changed since.")
 def profile(
     problem: str | None,
     file: str | None,
     as_json: bool,
     html: str | None,
+    against: str | None,
     device: str,
     include: tuple[str, ...],
 ) -> None:
@@ -36,8 +39,13 @@ def profile(
     if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--html takes the page to write, such as profile.html, not '{html}'.")
     posed, file = problem_and_file(problem, file)
+    source = load_source(posed, file, include)
+    earlier = load_source(posed, against, include) if against is not None else None
     with progress_line() as progress:
-        found = profiler.profile(posed, load_source(posed, file, include), device, progress)
+        found = profiler.profile(posed, source, device, progress)
+        if earlier and not found.verdict:
+            before = profiler.profile(posed, earlier, device, progress)
+            found = before if before.verdict else dataclasses.replace(found, against=before)
     if html and not found.verdict:
         from judge.report.profile_page import profile_page
 

@@ -16,13 +16,13 @@ from judge.grading.stage import Failure, placed
 from judge.problem.model import LIBRARIES, Problem
 from judge.result import Finding, Verdict
 from judge.runner.targets import choose_targets
-from judge.sim.ptx.places import Cursor, learner_files
+from judge.sim.ptx.places import Cursor, learner_files, own_places
 from judge.sim.ptx.syntax import Loc
 from judge.toolchain.build import Build
 from judge.toolchain.languages import Nvcc, language_of
 from judge.toolchain.nvcc import Toolkit
 from judge.toolchain.retries import target_name
-from judge.toolchain.sass import disassemble
+from judge.toolchain.sass import disassemble, files_named
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import short_names
 
@@ -139,13 +139,7 @@ def _listings(build: Build, code: Mapping[str, list[Row]]) -> Iterator[KernelLis
 
 def _sass(build: Build, toolkit: Toolkit, cancel: threading.Event) -> dict[str, list[Row]]:
     code = disassemble(build, toolkit, cancel)
-    paths = list({file for lines in code.values() for each in lines for file, _ in each.positions})
-    own = learner_files(dict(enumerate(paths)), build.source_root)
-    files = {paths[number]: staged for number, staged in own.items()}
-
-    def place(positions: tuple[tuple[str, int], ...]) -> tuple[str | None, int | None]:
-        return next(((files[file], n) for file, n in positions if file in files), (None, None))
-
+    place = own_places(files_named(code), build.source_root)
     return {
         symbol: [Row(symbol, *place(each.positions), each.text, each.address) for each in lines]
         for symbol, lines in code.items()

@@ -19,7 +19,7 @@ from judge.toolchain.source import Source
 _CHILD = """
 import ctypes, sys
 ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
-ceilings = (ctypes.c_double * 2)()
+ceilings = (ctypes.c_double * 5)()
 error = ctypes.CDLL(sys.argv[2]).solve(ceilings)
 sys.exit(f"CUDA error {error}") if error else print(list(ceilings))
 """
@@ -29,9 +29,18 @@ sys.exit(f"CUDA error {error}") if error else print(list(ceilings))
 class Ceilings:
     gb_per_second: float  # of a copy, counting bytes read and bytes written
     gflops: float  # float32, without tensor cores
+    tensor_gflops: float  # half precision, with float32 sums
+    l2_gb_per_second: float  # of reads
+    l1_gb_per_second: float  # of reads from shared memory, which is the same hardware
 
 
-MODELLED_CEILINGS = Ceilings(gpu.COPY_GB_PER_SECOND, gpu.PEAK_GFLOPS)
+MODELLED_CEILINGS = Ceilings(
+    gpu.COPY_GB_PER_SECOND,
+    gpu.PEAK_GFLOPS,
+    gpu.PEAK_TENSOR_GFLOPS,
+    gpu.LINE_BYTES / gpu.Rates().l2_whole_line,
+    gpu.LINE_BYTES * gpu.MULTIPROCESSORS / gpu.Rates().wavefront,
+)
 
 
 def measure_ceilings(target: Target) -> Ceilings:

@@ -5,13 +5,15 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from judge.profiling.ceilings import Ceilings
+from judge.profiling.throughput import Throughput
 from judge.result import Device, Finding, Verdict
-from judge.sim.cost import Cause, Cost
-from judge.sim.cost.counters import Sample, Tally
+from judge.sim.cost import Cause, Cost, estimate
+from judge.sim.cost.counters import Counters, Sample, Tally
 from judge.sim.cost.gpu import WARP
 from judge.sim.cost.model import KernelCost
+from judge.sim.cost.timeline import schedule
 from judge.toolchain.build import Build
 from judge.toolchain.symbols import short_names
 
@@ -53,15 +55,15 @@ class WorstAccess:
 
 
 @dataclass(frozen=True)
-class Throughput:
-    """Bytes and operations are always the simulator's counts, projected to `sizes`."""
+class Span:
+    """One launch, copy or fill in the modelled timeline, at the counted sizes."""
 
-    modelled: bool  # whether the time and the ceilings are
-    sizes: Mapping[str, int]
-    microseconds: float
-    gb_per_second: float
-    gflops: float
-    ceilings: Ceilings
+    stream: int  # 0 is the default stream; the others are numbered in the order of their first use
+    kind: str  # kernel, fill, on_device, to_device or to_host
+    kernel: str | None  # its name
+    bytes: int  # of a copy or a fill
+    start: float  # in microseconds
+    end: float
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,15 @@ class Profile:
     lines: tuple[LineProfile, ...] = ()
     worst_access: WorstAccess | None = None
     texts: Mapping[str, str] = field(default_factory=dict)  # the source, by file
+    timeline: tuple[Span, ...] = ()
+    timeline_is_whole: bool = True  # it holds only the first few hundred spans
+    against: "Profile | None" = None  # of the file that this one is compared with
 
     def to_json(self) -> str:
         fields = dataclasses.asdict(self)
         del fields["texts"]
+        if self.against:
+            del fields["against"]["texts"]
         return json.dumps({"schema": SCHEMA, **fields})
 
 
@@ -113,12 +120,31 @@ def kernel_profiles(cost: Cost, build: Build) -> tuple[KernelProfile, ...]:
     return tuple(map(profile, names, cost.kernels))
 
 
+def timeline(report: Mapping[str, Any]) -> tuple[Span, ...]:
+    counters = Counters.of(report)
+    names = short_names([kernel.name for kernel in counters.kernels])
+    streams = {0: 0}
+    return tuple(
+        Span(
+            stream=streams.setdefault(each.command.stream, len(streams)),
+            kind=each.command.kind,
+            kernel=names[each.command.kernel] if each.command.kind == "kernel" else None,
+            bytes=each.command.bytes,
+            start=each.start,
+            end=each.end,
+        )
+        for each in schedule(counters, estimate(report).kernels)
+    )
+
+
 def line_profiles(cost: Cost) -> tuple[LineProfile, ...]:
     tallies: dict[tuple[str, int], list[Tally]] = defaultdict(list)
     for kernel in cost.kernels:
         for tally in kernel.counted.tallies:
             if tally.file and tally.line:
                 tallies[tally.file, tally.line].append(tally)
+        if kernel.counted.file and kernel.counted.line:  # it gets the costs of the whole launch
+            tallies.setdefault((kernel.counted.file, kernel.counted.line), [])
 
     def profile(place: tuple[str, int]) -> LineProfile:
         issued = [tally for tally in tallies[place] if tally.operation == "issue"]
@@ -129,7 +155,7 @@ def line_profiles(cost: Cost) -> tuple[LineProfile, ...]:
             *place,
             share=sum(kernel.lines.get(place, 0) for kernel in cost.kernels) / cost.microseconds,
             instructions=count,
-            active_lanes=sum(tally.lanes for tally in issued) / (WARP * count),
+            active_lanes=sum(tally.lanes for tally in issued) / (WARP * count) if count else 1,
             coalescing=scatter and 1 / scatter,
             bank_conflicts=conflicts,
         )

@@ -12,34 +12,37 @@ from judge.grading.correctness.suite import TestSuite
 from judge.grading.events import Event, OnEvent, Step
 from judge.grading.fallback import check_gpu_is_new_enough, with_fallback
 from judge.grading.scope import Scope
-from judge.grading.speed.counting import Counted, count, count_once
+from judge.grading.speed.counting import Counted, count, count_once, counting_bytes
 from judge.grading.speed.timed import TimedSpeed
 from judge.grading.speed.timing import TimingFailedError
 from judge.grading.stage import Failure, placed
 from judge.problem.model import LIBRARIES, Problem, Sizes
 from judge.problem.reference import Reference
 from judge.problem.shapes import UNLIMITED, fit
-from judge.profiling.ceilings import MODELLED_CEILINGS, Ceilings, measure_ceilings
+from judge.profiling.ceilings import MODELLED_CEILINGS, measure_ceilings
 from judge.profiling.profile import (
     LineProfile,
     Profile,
-    Throughput,
     WorstAccess,
     kernel_profiles,
     line_profiles,
+    timeline,
     worst_access,
 )
+from judge.profiling.throughput import Throughput, throughput
 from judge.result import Kind, note, warning
 from judge.runner.targets import Targets, choose_targets
 from judge.sim.cost import Cause
-from judge.sim.cost.causes import TRANSFER_KINDS
 from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
 _Placed = TypeVar("_Placed", Cause, LineProfile, WorstAccess)
 # Where speed is not judged, the statement fixes the copies and launches, and the input is too
 # small to fill a GPU. Advice against either would contradict it.
-_NOT_THE_LEARNERS_CHOICE = {*TRANSFER_KINDS, "launches", "small_grid"}
+_NOT_THE_LEARNERS_CHOICE = {
+    *("fill", "on_device", "with_host", "launches", "small_grid"),
+    *("pinned", "managed", "pinned_allocation", "managed_allocation"),
+}
 
 
 def profile(
@@ -84,7 +87,8 @@ def _profile(
             return failed(builds)
         native, simulated = builds.main, builds.checker or builds.main
         simulator = (targets.checker or targets.main).backend
-        opening = scope.runner(simulator, problem, problem.bytes(sizes))
+        room = counting_bytes(problem) if problem.speed else problem.bytes(sizes)
+        opening = scope.runner(simulator, problem, room)
         check_gpu_is_new_enough(targets, native.result().build)
         for program in (native, simulated):
             if failure := check_build(program.result().build, problem, LIBRARIES):
@@ -97,11 +101,11 @@ def _profile(
         if isinstance(counted, Failure):
             return failed(counted)
         try:
-            throughput = None if counted.cut_short else _throughput(scope, builds, counted)
+            rates = None if counted.cut_short else _throughput(scope, builds, counted)
         except TimingFailedError as error:
             return failed(error.failure)
     names = {staged: str(origin) for staged, origin in source.origins.items()}
-    worst = worst_access(counted.cost)
+    worst, spans = worst_access(counted.cost), timeline(counted.report)
 
     def renamed(part: _Placed) -> _Placed:
         return (
@@ -118,11 +122,14 @@ def _profile(
     return dataclasses.replace(
         blank,
         findings=tuple(findings),
-        throughput=throughput,
+        sizes=dict(counted.sizes),
+        throughput=rates,
         causes=tuple(map(renamed, causes)),
         kernels=kernel_profiles(counted.cost, native.result().build),
         lines=tuple(map(renamed, line_profiles(counted.cost))),
         worst_access=worst and renamed(worst),
+        timeline=spans,
+        timeline_is_whole=len(spans) == counted.report["counters"]["command_count"],
         texts={names.get(staged, staged): text for staged, text in source.texts.items()},
     )
 
@@ -139,20 +146,14 @@ def _throughput(scope: Scope, builds: Builds, counted: Counted) -> Throughput | 
     problem, backend = builds.problem, builds.targets.main.backend
     if problem.speed is None:
         return None
-    timed, cost = problem.speed.timed, counted.cost
-
-    def over(sizes: Sizes, microseconds: float, ceilings: Ceilings) -> Throughput:
-        moved = cost.dram_bytes * problem.bytes(sizes) / problem.bytes(timed)
-        flops = cost.flops * problem.work(sizes) / problem.work(timed)
-        rates = moved / microseconds / 1e3, flops / microseconds / 1e3
-        return Throughput(backend.gpu is None, dict(sizes), microseconds, *rates, ceilings)
-
     if backend.gpu is None:
-        return over(timed, cost.microseconds, MODELLED_CEILINGS)
+        timed, time = problem.speed.timed, counted.cost.microseconds
+        return throughput(problem, counted, timed, time, MODELLED_CEILINGS, modelled=True)
     scope.emit(Event(Step.TIMING))
     ceilings = measure_ceilings(builds.targets.baseline)
     suite = TestSuite(problem, 0)
     runner = scope.runner(backend, problem, suite.largest, builds.linkage)
     meter = TimedSpeed(scope, builds, suite, Caches(0, keep_baselines=False))
     measured = meter.measure(runner.result(), ())
-    return over(measured.sizes, measured.microseconds, ceilings)
+    sizes, time = measured.sizes, measured.microseconds
+    return throughput(problem, counted, sizes, time, ceilings, modelled=False)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from judge.profiling.profile import Profile
-from judge.report import profile_pictures, profile_wording, wording
+from judge.report import profile_comparison, profile_pictures, profile_wording, wording
 from judge.report.html import page_templates
 
 
@@ -19,10 +19,12 @@ def profile_page(profile: Profile) -> str:
         for file, text in profile.texts.items()
         if file in files
     }
+    earlier = profile.against.throughput if profile.against else None
     return environment.get_template("profile.html").render(
         profile=profile,
         listings=listings,
-        roofline=profile.throughput and profile_pictures.roofline(profile.throughput),
+        roofline=profile.throughput and profile_pictures.roofline(profile.throughput, earlier),
+        comparison=profile_comparison,
         pictures=profile_pictures,
         words=profile_wording,
         place=wording.place,

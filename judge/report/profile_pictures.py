@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from judge.profiling.profile import Throughput, WorstAccess
+from judge.profiling.profile import WorstAccess
+from judge.profiling.throughput import Throughput
 
 WORD_BYTES, ROW_WORDS, SECTOR_WORDS = 4, 32, 8
-LEFT, RIGHT, TOP, BOTTOM = 64, 500, 16, 276  # the roofline's plot, within its 520 x 320 picture
+LEFT, RIGHT, TOP, BOTTOM = 76, 500, 16, 276  # the roofline's plot, within its 520 x 320 picture
 
 
 @dataclass(frozen=True)
@@ -53,37 +54,69 @@ def _bank_passes(used: dict[int, Cell]) -> list[tuple[str, list[Cell]]]:
     ]
 
 
+Point = tuple[float, float]
+
+
 @dataclass(frozen=True)
-class Roofline:
-    roof: list[tuple[float, float]]  # its left end, the ridge, its right end
-    point: tuple[float, float]
-    x_ticks: list[tuple[float, str]]
-    y_ticks: list[tuple[float, str]]
+class Level:
+    """One level of memory in the roofline."""
+
+    name: str
+    roof: list[Point]  # from the edge of the plot to where it meets the arithmetic's ceiling
+    point: Point
+    earlier: Point | None  # of the file that this one is compared with
     intensity: float  # operations per byte
 
 
-def roofline(throughput: Throughput) -> Roofline | None:
+@dataclass(frozen=True)
+class Roofline:
+    levels: list[Level]
+    ceilings: list[tuple[str, Point]]  # of arithmetic, each with its left end
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+
+
+def roofline(rates: Throughput, earlier: Throughput | None = None) -> Roofline | None:
     """None for a kernel that does no arithmetic or moves no data, because it cannot be plotted."""
-    if not (throughput.gflops > 0 and throughput.gb_per_second > 0):
+    now, before = _points(rates), _points(earlier) if earlier else {}
+    if not now:
         return None
-    bandwidth, peak = throughput.ceilings.gb_per_second, throughput.ceilings.gflops
-    intensity, ridge = throughput.gflops / throughput.gb_per_second, peak / bandwidth
-    across = _Axis(min(intensity, ridge) / 2, max(intensity, ridge) * 3, LEFT, RIGHT)
-    least, most = 10.0 ** across.powers[0], 10.0 ** across.powers[-1]
-    up = _Axis(
-        min(throughput.gflops / 2, least * bandwidth),
-        1.3 * max(peak, throughput.gflops),
-        BOTTOM,
-        TOP,
-    )
-    corners = [(least, least * bandwidth), (ridge, peak), (most, peak)]
+    peaks = {"float32": rates.ceilings.gflops}
+    if rates.uses_tensor_cores or (earlier and earlier.uses_tensor_cores):
+        peaks["tensor cores"] = rates.ceilings.tensor_gflops
+    peak, bandwidths = max(peaks.values()), {name: rates.levels[name][1] for name in now}
+    xs, ys = zip(*now.values(), *before.values(), strict=True)
+    ridges = [peak / bandwidth for bandwidth in bandwidths.values()]
+    across = _Axis(min(*xs, *ridges) / 2, max(*xs, *ridges) * 2, LEFT, RIGHT)
+    up = _Axis(min(*ys, rates.ceilings.gflops / 10) / 2, 1.3 * max(peak, *ys), BOTTOM, TOP)
+
+    def at(x: float, y: float) -> Point:
+        return across.at(x), up.at(y)
+
+    def level(name: str, bandwidth: float) -> Level:
+        start = max(10.0 ** across.powers[0], 10.0 ** up.powers[0] / bandwidth)
+        roof = [at(start, start * bandwidth), at(peak / bandwidth, peak)]
+        old = at(*before[name]) if name in before else None
+        return Level(name, roof, at(*now[name]), old, now[name][0])
+
+    def left_end(ceiling: float) -> Point:
+        return at(max(ceiling / max(bandwidths.values()), 10.0 ** across.powers[0]), ceiling)
+
     return Roofline(
-        [(across.at(x), up.at(y)) for x, y in corners],
-        (across.at(intensity), up.at(throughput.gflops)),
+        [level(name, bandwidth) for name, bandwidth in bandwidths.items()],
+        [(name, left_end(ceiling)) for name, ceiling in peaks.items()],
         across.ticks(),
         up.ticks(),
-        intensity,
     )
+
+
+def _points(rates: Throughput) -> dict[str, Point]:
+    """Operations per byte at each level, and operations per second."""
+    return {
+        name: (rates.gflops / rate, rates.gflops)
+        for name, (rate, _) in rates.levels.items()
+        if rate > 0 and rates.gflops > 0
+    }
 
 
 class _Axis:
@@ -97,4 +130,4 @@ class _Axis:
         return round(self._start + (math.log10(value) - self.powers[0]) * self._step, 1)
 
     def ticks(self) -> list[tuple[float, str]]:
-        return [(self.at(10.0**power), f"{10.0**power:,.7g}") for power in self.powers]
+        return [(self.at(10.0**power), f"{10.0**power:,.9g}") for power in self.powers]

@@ -1,18 +1,21 @@
 """A profile, rendered for a terminal."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from rich.text import Text
 
 from judge.profiling.profile import Profile
+from judge.report import profile_comparison, wording
 from judge.report import profile_wording as words
-from judge.report import wording
 from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines
 from judge.report.wording import printable
+from judge.sim.cost.causes import WASTE
 
 MOST_KERNELS, MOST_CAUSES = 8, 3
+_MOST_STREAMS, _TIMELINE_COLUMNS = 12, 64
+_MARKS = {"kernel": "#", "to_device": ">", "to_host": "<", "on_device": "=", "fill": "0"}
 
 
 def show_profile(profile: Profile, stream: TextIO) -> None:
@@ -33,7 +36,16 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
     if profile.throughput:
         yield BLANK
         yield from ((2, Text(line)) for line in words.throughput_lines(profile.throughput))
-    for cause in profile.causes[:MOST_CAUSES]:
+        yield from _table(words.RATE_HEADINGS, words.rate_rows(profile.throughput))
+        yield 2, Text(words.bottleneck_line(profile.throughput))
+    if before := profile.against:
+        yield BLANK
+        yield 2, Text(printable(f"Compared with {before.file}:"))
+        yield from _table(profile_comparison.HEADINGS, profile_comparison.rows(before, profile))
+        for change in profile_comparison.cause_lines(before, profile):
+            yield 2, Text(printable(change))
+    waste = [cause for cause in profile.causes[MOST_CAUSES:] if cause.kind in WASTE]
+    for cause in (*profile.causes[:MOST_CAUSES], *waste[:MOST_CAUSES]):
         where = wording.place(cause.file, cause.line)
         said = f"{where}: {cause.message}." if where else f"{cause.message}."
         yield BLANK
@@ -45,6 +57,8 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
         return
     yield 2, Text(f"Counted on the simulator at {words.sizes_words(profile.sizes)}:")
     yield from _kernels(profile)
+    if len({span.stream for span in profile.timeline}) > 1:
+        yield from _timeline(profile)
     yield from _source(profile)
     yield BLANK
     yield 2, Text(words.LEGEND, "dim")
@@ -52,16 +66,36 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
 
 def _kernels(profile: Profile) -> Iterator[Line]:
     shown = sorted(profile.kernels, key=lambda kernel: -kernel.share)[:MOST_KERNELS]
-    rows = [list(words.KERNEL_HEADINGS)]
-    for kernel in (kernel for kernel in profile.kernels if kernel in shown):
-        rows.append([printable(cell[:40]) for cell in words.kernel_cells(kernel)])
+    rows = [words.kernel_cells(kernel) for kernel in profile.kernels if kernel in shown]
+    yield from _table(words.KERNEL_HEADINGS, rows)
+    if hidden := len(profile.kernels) - len(shown):
+        yield 2, Text(f"and {hidden} more that take less time; --json and --html list them", "dim")
+
+
+def _table(headings: Sequence[str], cells: Sequence[Sequence[str]]) -> Iterator[Line]:
+    rows = [[printable(cell[:40]) for cell in row] for row in (headings, *cells)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield BLANK
     for row in rows:
         text = "  ".join(map(str.ljust, row, widths))
         yield 2, Text(text, "dim" if row is rows[0] else "", no_wrap=True)
-    if hidden := len(profile.kernels) - len(shown):
-        yield 2, Text(f"and {hidden} more that take less time; --json and --html list them", "dim")
+
+
+def _timeline(profile: Profile) -> Iterator[Line]:
+    scale = _TIMELINE_COLUMNS / max(span.end for span in profile.timeline)
+    lanes = {span.stream: [" "] * _TIMELINE_COLUMNS for span in profile.timeline}
+    for span in profile.timeline:
+        first = min(round(span.start * scale), _TIMELINE_COLUMNS - 1)
+        for column in range(first, max(round(span.end * scale), first + 1)):
+            lanes[span.stream][column] = _MARKS[span.kind]
+    yield BLANK
+    yield 2, Text(words.timeline_line(profile))
+    for stream in sorted(lanes)[:_MOST_STREAMS]:
+        yield 2, Text(f"{words.stream_name(stream):>9} |{''.join(lanes[stream])}|", no_wrap=True)
+    if len(lanes) > _MOST_STREAMS:
+        yield 2, Text(f"and {len(lanes) - _MOST_STREAMS} more streams; --html shows them", "dim")
+    kinds = dict.fromkeys(span.kind for span in profile.timeline)
+    yield 13, Text("   ".join(f"{_MARKS[k]} {words.SPAN_KINDS[k]}" for k in kinds), "dim")
 
 
 def _source(profile: Profile) -> Iterator[Line]:

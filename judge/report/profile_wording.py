@@ -2,8 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.profiling.profile import KernelProfile, LineProfile, Throughput
+from judge.profiling.profile import KernelProfile, LineProfile, Profile, Span
+from judge.profiling.throughput import Throughput
 from judge.report.wording import duration
+from judge.result.wording import joined
+
+_NEAR_THE_LIMIT = 0.75
+_BUSY = 0.5  # of a ceiling
 
 KERNEL_HEADINGS = (
     "Kernel",
@@ -15,6 +20,14 @@ KERNEL_HEADINGS = (
     "Occupancy",
     "Limited by",
 )
+RATE_HEADINGS = ("", "Reached", "Ceiling", "Share")
+SPAN_KINDS = {
+    "kernel": "kernel",
+    "to_device": "copy to the device",
+    "to_host": "copy to the host",
+    "on_device": "copy on the device",
+    "fill": "memset",
+}
 LINE_HEADINGS = ("Time", "Coalescing", "Banks", "Lanes")
 LEGEND = (
     "Time is the line's share of the modelled time. Coalescing is the number of sectors needed, "
@@ -29,17 +42,69 @@ def sizes_words(sizes: Mapping[str, int]) -> str:
 
 def throughput_lines(throughput: Throughput) -> list[str]:
     label = "Modelled" if throughput.modelled else "Measured"
-    ceilings = throughput.ceilings
-
-    def rate(value: float, ceiling: float, unit: str) -> str:
-        return f"{value:,.0f} {unit} ({value / ceiling:.0%} of {ceiling:,.0f})"
-
     return [
         f"{label} time at {sizes_words(throughput.sizes)}: {duration(throughput.microseconds)}.",
-        f"{rate(throughput.gb_per_second, ceilings.gb_per_second, 'GB/s')} and "
-        f"{rate(throughput.gflops, ceilings.gflops, 'GFLOP/s')}, "
-        f"compared with the GPU's {label.lower()} peak rates.",
+        limit_line(throughput),
     ]
+
+
+def limit_line(throughput: Throughput) -> str:
+    limit = throughput.limit
+    task = "moving its arrays once" if limit.bound == "memory" else "its arithmetic alone"
+    reached = f"{limit.fraction:.0%}" if limit.fraction >= 0.01 else "under 1%"
+    said = (
+        f"It reaches {reached} of the physical limit: {task} takes {duration(limit.microseconds)}."
+    )
+    if limit.fraction < _NEAR_THE_LIMIT:
+        return said
+    unless = "" if limit.bound == "memory" else ", unless it can do less arithmetic"
+    return f"{said} Little is left to gain{unless}."
+
+
+def rate_rows(throughput: Throughput) -> list[list[str]]:
+    """Under RATE_HEADINGS."""
+    return [
+        [name, f"{rate:,.0f} {unit}", f"{ceiling:,.0f} {unit}", f"{rate / ceiling:.0%}"]
+        for name, (rate, ceiling) in _rates(throughput).items()
+        for unit in ["GB/s" if name in throughput.levels else "GFLOP/s"]
+    ]
+
+
+def bottleneck_line(throughput: Throughput) -> str:
+    used = {name: rate / ceiling for name, (rate, ceiling) in _rates(throughput).items()}
+    most = max(used, key=used.__getitem__)
+    if used[most] < _BUSY:
+        return "No rate is near its ceiling, so the time goes to other things, such as waiting."
+    if most not in throughput.levels:
+        return "Its arithmetic is the limit."
+    busy = [name for name in throughput.levels if used[name] >= _BUSY]
+    reuse = "" if most == "DRAM" else " Each value should be loaded fewer times, in full lines."
+    return f"Its traffic at {joined(busy)} is the limit.{reuse}"
+
+
+def _rates(throughput: Throughput) -> dict[str, tuple[float, float]]:
+    name = "Tensor cores" if throughput.uses_tensor_cores else "Arithmetic"
+    return {**throughput.levels, name: (throughput.gflops, throughput.peak_gflops)}
+
+
+def stream_name(stream: int) -> str:
+    return f"stream {stream}" if stream else "default"
+
+
+def span_words(span: Span) -> str:
+    what = span.kernel or f"{SPAN_KINDS[span.kind]}, {span.bytes:,} bytes"
+    return f"{what}: {duration(span.end - span.start)}"
+
+
+def timeline_line(profile: Profile) -> str:
+    spans = profile.timeline
+    end, apart = max(span.end for span in spans), sum(span.end - span.start for span in spans)
+    which = "The work" if profile.timeline_is_whole else f"The first {len(spans)} calls' work"
+    gain = f"One after another it would take {duration(apart)}."
+    return (
+        f"{which} takes {duration(end)} in the model, at {sizes_words(profile.sizes)}. "
+        f"{gain if apart > 1.001 * end else 'Nothing overlaps.'}"
+    )
 
 
 def kernel_cells(kernel: KernelProfile) -> list[str]:

@@ -51,6 +51,7 @@ class KernelResources:
     registers: int
     spill_bytes: int
     shared_bytes: int
+    stack_bytes: int  # of local memory for each thread, spills included
 
 
 @dataclass(frozen=True)
@@ -74,14 +75,16 @@ class Attempt:
     def kernels(self) -> dict[str, KernelResources]:
         """By mangled name, from the report of ptxas."""
 
-        def number(pattern: str, text: str) -> int:
-            return int(found[1]) if (found := re.search(pattern, text)) else 0
+        def numbers(pattern: str, text: str) -> list[int]:
+            """The kernel's comes first, and then those of the functions that it calls."""
+            return [int(found) for found in re.findall(pattern, text)] or [0]
 
         return {
             section.partition("'")[0]: KernelResources(
-                number(r"Used (\d+) registers", section),
-                number(r"(\d+) bytes spill stores", section),
-                number(r"(\d+) bytes smem", section),
+                numbers(r"Used (\d+) registers", section)[0],
+                sum(numbers(r"(\d+) bytes spill stores", section)),
+                numbers(r"(\d+) bytes smem", section)[0],
+                max(numbers(r"(\d+) bytes (?:stack frame|cumulative stack)", section)),
             )
             for section in self.run.output.split("Compiling entry function '")[1:]
         }

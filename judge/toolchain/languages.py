@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from judge.toolchain.build import Build, compile_source
-from judge.toolchain.linkage import Linkage
+from judge.toolchain.linkage import Linkage, counting_host_work
 from judge.toolchain.mcc import Sdk, compile_musa
 from judge.toolchain.musa_names import musa_macros
 from judge.toolchain.nvcc import GpuNeeds, Toolkit, find_toolkit
@@ -19,6 +19,7 @@ class Nvcc:
     architecture: int
     needs: GpuNeeds | None = None  # of the GPU that the toolkit must suit
     musa_architecture: int | None = None  # of the MUSA GPU that a .mu file is told it runs on
+    simulated: bool = False  # whether the simulator's runtime will be the one that is loaded
 
     @functools.cached_property
     def toolkit(self) -> Toolkit:
@@ -67,6 +68,7 @@ class CppLanguage:
         if isinstance(compiler, Mcc):
             return compile_musa(source, compiler.sdk, compiler.architecture, cancel)
         defines = musa_macros(compiler.musa_architecture) if self.name == "musa" else ()
+        linkage = counting_host_work(linkage) if compiler.simulated else linkage
         return compile_source(
             source, compiler.toolkit, compiler.architecture, cancel, defines, linkage=linkage
         )

@@ -1,5 +1,6 @@
 """What a submission is linked with: nothing, the device runtime, or cuBLAS."""
 
+import dataclasses
 import re
 import sys
 from dataclasses import dataclass
@@ -18,6 +19,20 @@ class Linkage:
 
 
 UNLINKED = Linkage()
+
+# sim/core/cost/host_work.cpp defines a counting version of each.
+_COUNTED_CALLS = (
+    *("memcpy", "memmove", "memset", "sleep", "usleep", "nanosleep"),
+    *("clock", "clock_gettime", "gettimeofday"),
+    *(f"_ZNSt6chrono3_V212{kind}_clock3nowEv" for kind in ("steady", "system")),
+)
+
+
+def counting_host_work(linkage: Linkage) -> Linkage:
+    """For the simulator, whose cost model counts the basic blocks that host code runs."""
+    wrapped = ",".join(f"--wrap={name}" for name in _COUNTED_CALLS)
+    flags = (*linkage.flags, "-Xcompiler", "-fsanitize-coverage=trace-pc", "-Xlinker", wrapped)
+    return dataclasses.replace(linkage, flags=flags)
 
 
 def link_device_runtime() -> Linkage:

@@ -51,6 +51,10 @@ def disassemble(
     return parse_sass((lease.folder / "listing").read_text(encoding="utf-8"))
 
 
+def files_named(code: dict[str, list[SassLine]]) -> set[str]:
+    return {file for lines in code.values() for each in lines for file, _ in each.positions}
+
+
 def parse_sass(listing: str) -> dict[str, list[SassLine]]:
     sections: dict[str, list[str]] = {}
     lines: list[str] = []
@@ -99,7 +103,7 @@ def _run(command: list[str | Path], scratch: Path, cancel: threading.Event | Non
     run = run_tool(
         command,
         cwd=scratch,
-        env={"TMPDIR": str(scratch)},
+        env=compiler_sandbox.environment(scratch),
         output_limit=_MOST_BYTES,
         cancel=cancel,
         policy=compiler_sandbox.policy(scratch, (tool,)),

@@ -1,5 +1,7 @@
 """judge profile, from the command line to the page."""
 
+import dataclasses
+import itertools
 import json
 import re
 from pathlib import Path
@@ -7,15 +9,18 @@ from pathlib import Path
 import pytest
 
 from judge.problem.catalogue import find_problem
-from judge.profiling.ceilings import Ceilings
-from judge.profiling.profile import Throughput, WorstAccess
+from judge.profiling.ceilings import MODELLED_CEILINGS
+from judge.profiling.profile import WorstAccess
 from judge.profiling.profiler import profile
+from judge.profiling.throughput import PhysicalLimit, Throughput
 from judge.report.profile_page import profile_page
 from judge.report.profile_pictures import BOTTOM, LEFT, RIGHT, TOP, access_rows, roofline
+from judge.report.profile_wording import limit_line, rate_rows
 from judge.sim.cost.counters import Sample
 from judge.toolchain.source import Source
 
-TRANSPOSES = Path(__file__).parents[2] / "solutions" / "matrix_transpose" / "accepted"
+SOLUTIONS = Path(__file__).parents[2] / "solutions"
+TRANSPOSES = SOLUTIONS / "matrix_transpose" / "accepted"
 
 
 def test_the_command_blames_the_scattered_store(command, tmp_path, device):
@@ -76,15 +81,93 @@ def test_a_shared_access_is_drawn_as_turns_at_the_banks():
     assert (first[2].lanes, second[2].lanes, first[1].state) == ((1,), (17,), "untouched")
 
 
-@pytest.mark.parametrize(("bandwidth", "gflops"), [(4000, 1e-3), (4000, 1000), (0.5, 60_000)])
+@pytest.mark.parametrize(
+    ("bandwidth", "gflops"), [(4000, 1e-3), (4000, 1000), (0.5, 60_000), (100, 500_000)]
+)
 def test_the_roofline_holds_its_point(bandwidth, gflops):
-    drawn = roofline(Throughput(True, {}, 1, bandwidth, gflops, Ceilings(4000, 60_000)))
-    assert all(LEFT <= x <= RIGHT and TOP <= y <= BOTTOM for x, y in [drawn.point, *drawn.roof])
-    assert drawn.point[1] >= drawn.roof[1][1]
+    rates = bandwidth, gflops, MODELLED_CEILINGS, 2 * bandwidth, 7 * bandwidth
+    tensor = gflops * (gflops > MODELLED_CEILINGS.gflops)
+    drawn = roofline(Throughput(True, {}, 1, *rates, tensor, PhysicalLimit(1, "memory", 1)))
+    assert (len(drawn.levels), len(drawn.ceilings)) == (3, 2 if tensor else 1)
+    for level in drawn.levels:
+        assert all(LEFT <= x <= RIGHT and TOP <= y <= BOTTOM for x, y in [level.point, *level.roof])
+        assert level.point[1] >= level.roof[1][1]
 
 
 def test_a_lesson_in_chunked_copies_is_not_told_to_stop_chunking_and_copying():
-    file = TRANSPOSES.parents[1] / "stream_overlap/accepted/baseline.cu"
+    file = SOLUTIONS / "stream_overlap/accepted/baseline.cu"
     found = profile(find_problem("stream_overlap"), Source.load(file), "sim")
     assert (found.kernels[0].launches, found.causes) == (4, ())
     assert "no speed tiers" in found.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("file", "overlaps"),
+    [("accepted/baseline.cu", True), ("rule_violation/kernel_in_default_stream.cu", False)],
+)
+def test_the_timeline_shows_whether_kernels_run_beside_copies(file, overlaps):
+    problem = dataclasses.replace(find_problem("stream_overlap"), harness=None)
+    found = profile(problem, Source.load(SOLUTIONS / "stream_overlap" / file), "sim")
+    beside = {
+        frozenset((one.kind, other.kind))
+        for one, other in itertools.combinations(found.timeline, 2)
+        if one.start < other.end and other.start < one.end
+    }
+    assert ({"kernel", "to_device"} in beside) is overlaps
+    assert {"to_device"} not in beside  # one engine for each direction
+    assert profile_page(found).count('title="square: ') == 4
+
+
+def test_tiling_moves_the_traffic_at_l1_and_l2_but_not_at_dram(command, tmp_path):
+    folder, page = SOLUTIONS / "matrix_multiplication", tmp_path / "page.html"
+    files = folder / "accepted/warp_tiles.cu", "--against", folder / "too_slow/rows_along_x.cu"
+    run = command("profile", folder.name, *files, "--device", "sim", "--json", "--html", page)
+    after = json.loads(run.stdout)
+    before = after["against"]
+
+    def gain(level):
+        old, new = (each["throughput"] for each in (before, after))
+        return old[level] * old["microseconds"] / (new[level] * new["microseconds"])
+
+    assert gain("gb_per_second") == pytest.approx(1)
+    assert min(gain("l2_gb_per_second"), gain("l1_gb_per_second")) > 5
+    assert after["causes"][0]["advice"].startswith("This is the useful work")
+    assert (
+        before["throughput"]["limit"]["fraction"] < 0.05 < after["throughput"]["limit"]["fraction"]
+    )
+    assert "texts" not in before and page.read_text().count('class="earlier"') == 3
+    assert "Gone: " in page.read_text()
+
+
+def test_a_comparison_with_a_broken_file_names_that_file(command, vector_add_file):
+    files = vector_add_file(), "--against", vector_add_file("nonsense;", name="old.cu")
+    run = command("profile", "vector_add", *files, "--device", "sim")
+    assert run.returncode == 1
+    assert "not profiled, compile error" in run.stdout and "old.cu:8" in run.stdout
+
+
+def accepted(slug, name):
+    return profile(find_problem(slug), Source.load(SOLUTIONS / slug / "accepted" / name), "sim")
+
+
+def test_tensor_cores_have_a_ceiling_of_their_own():
+    found = accepted("gemm_fp16", "tensor_cores.cu")
+    name, _, ceiling, _ = rate_rows(found.throughput)[-1]
+    assert (name, ceiling) == ("Tensor cores", "989,000 GFLOP/s")
+    assert found.throughput.tensor_gflops * found.throughput.microseconds * 1e3 == pytest.approx(
+        2 * 2048**3
+    )
+
+
+def test_little_is_left_to_gain_only_near_the_physical_limit():
+    plain, best = (accepted("reduction", name) for name in ("baseline.cu", "streaming.cu"))
+    assert plain.throughput.limit.microseconds == pytest.approx(4 * 2**26 / 4244e3, rel=1e-3)
+    assert ["Little is left" in limit_line(p.throughput) for p in (plain, best)] == [False, True]
+    assert plain.causes[0].advice.startswith("Each block already combines its values")
+
+
+def test_a_bank_conflict_is_named_though_a_larger_cost_hides_it():
+    file = SOLUTIONS.parent / "benchmarks/cost_model/fitted/reduction/strided_index_tree.cu"
+    found = profile(find_problem("reduction"), Source.load(file), "sim")
+    assert found.causes[0].kind == "contention"
+    assert "bank_conflicts" in [cause.kind for cause in found.causes]

@@ -13,7 +13,7 @@ from judge.files.text import read_text
 from judge.grading.events import OnEvent
 from judge.grading.revision import code_digest
 from judge.grading.scope import Scope
-from judge.grading.speed.counting import Counted, count, reduced
+from judge.grading.speed.counting import Counted, count, counting_bytes, reduced
 from judge.grading.stage import Failure
 from judge.problem.catalogue import COST_RECORD, baseline
 from judge.problem.model import Problem
@@ -92,8 +92,7 @@ def baseline_microseconds(scope: Scope, reference: Reference, simulator: Backend
 def count_source(scope: Scope, reference: Reference, simulator: Backend, source: Source) -> Counted:
     """For a CUDA file that is known to be right."""
     problem = reference.problem
-    assert problem.speed is not None
-    opening = scope.runner(simulator, problem, problem.bytes(problem.speed.modelled))
+    opening = scope.runner(simulator, problem, counting_bytes(problem))
     program = scope.build(Target(CUDA, simulator), source).result()
     if not program.build.succeeded:
         raise JudgeError(f"{source.main}, a solution of {problem.slug}, does not compile.")

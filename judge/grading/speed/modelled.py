@@ -1,5 +1,6 @@
 """The speed verdict without a GPU, from the cost model."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future
 
 from judge.grading.compile.builds import Builds
@@ -7,12 +8,13 @@ from judge.grading.correctness.suite import TestSuite
 from judge.grading.events import Event, Step
 from judge.grading.scope import Scope
 from judge.grading.speed.baseline_cost import CostRecord, baseline_microseconds
-from judge.grading.speed.counting import Counted, count, reduced, steepened
+from judge.grading.speed.counting import Counted, count, counting_bytes, reduced, steepened
 from judge.grading.speed.tiers import earned_tier, too_slow
 from judge.grading.stage import Failure, StageResult
 from judge.problem.model import Tier, tier_reached
 from judge.problem.reference import Reference
 from judge.result import Finding, Kind, Place, Speed, Verdict, error, note, warning
+from judge.result.wording import phrase
 from judge.runner.runner import Runner
 from judge.sim.cost import LENIENCY, Cost
 
@@ -30,8 +32,7 @@ class ModelledSpeed:
         self._scope, self._suite, self._speed = scope, suite, suite.problem.speed
         self._backend = (builds.targets.checker or builds.targets.main).backend
         self._program = builds.checker or builds.main
-        largest = suite.problem.bytes(self._speed.modelled)
-        self._runner = scope.runner(self._backend, suite.problem, largest)
+        self._runner = scope.runner(self._backend, suite.problem, counting_bytes(suite.problem))
         self._record = record
         self._baseline = self._count_baseline(suite.reference)
         self._counting: Future[Counted | Failure] | None = None
@@ -83,7 +84,7 @@ class ModelledSpeed:
         tiers, cost = self._speed.tiers, own.cost
         ratio = cost.microseconds / baseline
         tier, notes = earned_tier(modelled_tier(cost, ratio, tiers), tiers, techniques)
-        if tier and own.cut_short:
+        if tier and own.cut_short and not own.partly_counted:
             return None
         speed = Speed(
             ratio=ratio,
@@ -100,8 +101,8 @@ class ModelledSpeed:
             note(Kind.SLOW_CAUSE, "modelled", Place(cause.file, cause.line), cause=cause.phrase)
             for cause in cost.causes[:_MOST_CAUSES]
         ]
-        if not cost.representative:
-            notes += (warning(Kind.NOT_MODELLED, "other_kernels"),)
+        if tier:
+            notes += tuple(_reservations(cost, ratio, tiers))
         if own.cut_short:
             notes += (note(Kind.CUT_SHORT, "lower_bound"),)
         return StageResult(None if tier else too_slow(speed, causes), notes, speed=speed), causes
@@ -109,8 +110,27 @@ class ModelledSpeed:
 
 def modelled_tier(cost: Cost, ratio: float, tiers: tuple[Tier, ...]) -> str | None:
     """The model refuses a file only if it misses the pass mark by more than the model's own error,
-    and only if the kernels that were counted are those that a GPU would time.
+    and only if the kernels that were counted are those that a GPU would time. Where it is unsure
+    of the tier, it awards the lowest.
     """
+    if reached := tier_reached(ratio, tiers):
+        return tiers[0].name if _is_unsure(cost, ratio, tiers) else reached
     least = ratio * cost.least_microseconds / cost.microseconds
     excused = least <= tiers[0].ratio * LENIENCY or not cost.representative
-    return tier_reached(ratio, tiers) or (tiers[0].name if excused else None)
+    return tiers[0].name if excused else None
+
+
+def _is_unsure(cost: Cost, ratio: float, tiers: tuple[Tier, ...]) -> bool:
+    most = ratio * (cost.most_microseconds / cost.microseconds)
+    return not cost.representative or tier_reached(most, tiers) != tier_reached(ratio, tiers)
+
+
+def _reservations(cost: Cost, ratio: float, tiers: tuple[Tier, ...]) -> Iterator[Finding]:
+    """For a file that passes."""
+    reached = tier_reached(ratio, tiers)
+    if _is_unsure(cost, ratio, tiers):
+        yield warning(Kind.NOT_MODELLED, "unsure", reason=phrase(f"doubt.{cost.doubt}"))
+    elif cost.streams > 1 and reached != tiers[-1].name:
+        yield note(Kind.NOT_MODELLED, "streams")
+    elif reached is None:
+        yield warning(Kind.NOT_MODELLED, "excused")

@@ -42,7 +42,7 @@ class SimulatorBackend:
     @functools.cached_property
     def compiler(self) -> Nvcc:
         musa_architecture = self.imitates.architecture if self.imitates else None
-        return Nvcc(SIMULATED_ARCHITECTURE, self.needs, musa_architecture)
+        return Nvcc(SIMULATED_ARCHITECTURE, self.needs, musa_architecture, simulated=True)
 
     def versions(self) -> dict[str, str]:
         return self.compiler.versions()

@@ -12,7 +12,10 @@ from judge.sim.cost.charges import Charges, Reason
 from judge.sim.cost.counters import Launches, Tally
 from judge.sim.cost.growth import Projection
 
-TRANSFER_KINDS = frozenset({"fill", "on_device", "with_host"})
+# Time that a better layout would save altogether. These are named even where a larger cost runs
+# beside them and hides most of it.
+WASTE = frozenset({"uncoalesced", "bank_conflicts", "constant_divergence", "spills"})
+_USUAL_THREADS = range(128, 513)
 
 
 @dataclass(frozen=True)
@@ -50,29 +53,25 @@ def explain(one: Projection, times: Charges) -> Iterator[tuple[float, Cause]]:
         if reason is Reason.LAUNCHES and one.launches < 2:
             continue  # no solution can do without it
         if operation:
-            parameters = _of_line(reason, tallies[file, line, operation])
+            parameters = _of_line(reason, tallies[file, line, operation], one.kernel)
         else:
             parameters = _of_launch(reason, one)
-            if busiest := _busiest(one.kernel, reason):
-                file, line = busiest.file, busiest.line
+            at = _busiest(one.kernel, reason) or one.kernel
+            file, line = at.file, at.line
         yield time, Cause.of(reason.name.lower(), parameters, file, line)
 
 
-def explain_transfers(kind: str, count: float, size: float) -> Cause:
-    return Cause.of(kind, {"megabytes": size / 1e6, "count": round(count)})
-
-
 def _busiest(kernel: Launches, reason: Reason) -> Tally | None:
-    """The line to point at for a cause that belongs to the whole launch."""
+    """The line to point at for a cause that belongs to the whole launch, if one stands out."""
     if reason is Reason.BARRIERS:
         return max(kernel.tallies, key=lambda tally: tally.slots, default=None)
     if reason not in (Reason.WAITING, Reason.SMALL_GRID):
-        return next((tally for tally in kernel.tallies if tally.line), None)
+        return None
     loads = (tally for tally in kernel.tallies if tally.operation == "global_load")
     return max(loads, key=lambda tally: tally.l2_sectors, default=None)
 
 
-def _of_line(reason: Reason, tally: Tally) -> dict[str, Any]:
+def _of_line(reason: Reason, tally: Tally, kernel: Launches) -> dict[str, Any]:
     space, _, action = tally.operation.rpartition("_")
 
     def each(total: int) -> float:
@@ -93,18 +92,41 @@ def _of_line(reason: Reason, tally: Tally) -> dict[str, Any]:
             return {"addresses": each(tally.wavefronts + tally.count)}
         case Reason.DIVERGENCE:
             return {"lanes": each(tally.lanes)}
+        case Reason.CONTENTION:
+            return {"space": space, "remedy": _contention_remedy(tally, kernel)}
+        case Reason.SPILLS:
+            return {"registers": kernel.registers}
+        case Reason.ARITHMETIC:
+            unit = "tensor" if 2 * tally.tensor_flops > tally.flops else "float"
+            return {"work": phrase(f"cost_arithmetic.{unit}")}
         case Reason.ACCESSES if space:
             return {"what": phrase("cost_part.accesses", space=space, action=action)}
         case Reason.ACCESSES:
-            return {"what": phrase("cost_part.local" if action == "local" else "cost_part.other")}
+            return {"what": phrase("cost_part.other")}
     return {"space": space, "action": action}
+
+
+def _contention_remedy(tally: Tally, kernel: Launches) -> Phrase:
+    """The next step, given how far the kernel has already combined its values."""
+    lanes = tally.lanes / tally.count
+    if tally.operation == "global_atomic" and tally.sectors > 2 * tally.count:
+        is_merge = tally.sectors <= 1.5 * tally.ideal_sectors and tally.lanes >= 4 * tally.sectors
+        is_merge = is_merge and any(t.operation == "shared_atomic" for t in kernel.tallies)
+        return phrase("cost_remedy.fewer_blocks" if is_merge else "cost_remedy.private_copy")
+    if lanes > 1.5:
+        return phrase("cost_remedy.combine_lanes")
+    warps = -(-kernel.threads // gpu.WARP)
+    is_per_warp = warps > 1 and tally.count >= warps * kernel.blocks
+    return phrase("cost_remedy.combine_warps" if is_per_warp else "cost_remedy.fewer_blocks")
 
 
 def _of_launch(reason: Reason, one: Projection) -> dict[str, Any]:
     match reason:
         case Reason.SMALL_BLOCKS | Reason.SMALL_GRID:
             grid = phrase("cost_part.grid", blocks=round(one.blocks), threads=one.kernel.threads)
-            return {"grid": grid, "multiprocessors": gpu.MULTIPROCESSORS}
+            usual = one.kernel.threads in _USUAL_THREADS
+            remedy = phrase("cost_remedy.more_each" if usual else "cost_remedy.usual_blocks")
+            return {"grid": grid, "multiprocessors": gpu.MULTIPROCESSORS, "remedy": remedy}
         case Reason.LOW_OCCUPANCY:
             resident = one.kernel.occupancy
             return {"limit": resident.limit, "warps": resident.warps, "slots": gpu.WARP_SLOTS}

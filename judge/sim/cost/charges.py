@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.sim.cost.counters import Launches, Tally
-from judge.sim.cost.gpu import WARP, Rates
+from judge.sim.cost.gpu import HOST_BYTE_NS, LINE_BYTES, LOCAL_LINE_NS, SECTOR_BYTES, WARP, Rates
+from judge.sim.cost.overflow import evicted_sectors, local_misses
+
+_LINE_SECTORS = LINE_BYTES // SECTOR_BYTES
 
 
 class Resource(enum.Enum):
@@ -15,6 +18,7 @@ class Resource(enum.Enum):
     DISPATCH = "starting blocks"
     L2 = "L2"
     DRAM = "DRAM"
+    BUS = "the bus to the host"
     ATOMICS = "atomics"
     LATENCY = "latency"
 
@@ -25,6 +29,12 @@ class Reason(enum.Enum):
     CONSTANT_DIVERGENCE = enum.auto()
     CONTENTION = enum.auto()
     DIVERGENCE = enum.auto()
+    SPILLS = enum.auto()
+    LOCAL_ARRAY = enum.auto()
+    EVICTED = enum.auto()
+    PINNED = enum.auto()
+    ARITHMETIC = enum.auto()
+    DIVISION = enum.auto()
     INSTRUCTIONS = enum.auto()
     ACCESSES = enum.auto()
     TRAFFIC = enum.auto()
@@ -45,7 +55,8 @@ class Charge(NamedTuple):
 
     @property
     def is_traffic(self) -> bool:
-        return self.resource in (Resource.L2, Resource.DRAM) or self.reason is Reason.WAITING
+        far = (Resource.L2, Resource.DRAM, Resource.BUS)
+        return self.resource in far or self.reason is Reason.WAITING
 
 
 Charges = dict[Charge, float]  # nanoseconds, before any sharing out among multiprocessors
@@ -55,7 +66,7 @@ def charges_of(kernel: Launches, rates: Rates) -> Charges:
     """For one of the launches, on average."""
     charges: Charges = defaultdict(float)
     for tally in kernel.tallies:
-        for resource, reason, time in _line_charges(tally, rates):
+        for resource, reason, time in _line_charges(tally, kernel, rates):
             if time > 0:
                 charges[Charge(resource, reason, tally.file, tally.line, tally.operation)] += time
     path = kernel.path
@@ -75,13 +86,36 @@ def charges_of(kernel: Launches, rates: Rates) -> Charges:
     return {charge: time / kernel.launches for charge, time in charges.items()}
 
 
-def _line_charges(tally: Tally, rates: Rates) -> Iterator[tuple[Resource, Reason, float]]:
+def l2_bytes(kernel: Launches) -> float:
+    """What all its launches move between L1 and L2."""
+    local = sum(tally.wavefronts for tally in kernel.tallies if _is_local(tally))
+    sectors = sum(t.l2_sectors + evicted_sectors(t, kernel) for t in kernel.tallies)
+    return SECTOR_BYTES * sectors + LINE_BYTES * local * local_misses(kernel)[0]
+
+
+_Parts = Iterator[tuple[Resource, Reason, float]]
+
+
+def _is_local(tally: Tally) -> bool:
+    return tally.operation.startswith(("local", "spill"))
+
+
+def _line_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
     if tally.operation == "issue":
         busy = tally.lanes / (WARP * tally.count)
-        yield Resource.ISSUE, Reason.INSTRUCTIONS, tally.slots * rates.issue_slot * busy
+        others = tally.slots - tally.arithmetic_slots - tally.division_slots
+        yield Resource.ISSUE, Reason.ARITHMETIC, tally.arithmetic_slots * rates.issue_slot * busy
+        yield Resource.ISSUE, Reason.DIVISION, tally.division_slots * rates.issue_slot * busy
+        yield Resource.ISSUE, Reason.INSTRUCTIONS, others * rates.issue_slot * busy
         yield Resource.ISSUE, Reason.DIVERGENCE, tally.slots * rates.issue_slot * (1 - busy)
     elif tally.operation.startswith("global"):
         yield from _global_charges(tally, rates)
+        if evicted := evicted_sectors(tally, kernel):
+            lines = evicted * tally.wavefronts / tally.sectors
+            again = lines * rates.l2_read_line + evicted * rates.l2_read_sector
+            yield Resource.L2, Reason.EVICTED, again
+    elif _is_local(tally):
+        yield from _local_charges(tally, kernel, rates)
     else:
         waste = (
             Reason.CONSTANT_DIVERGENCE if tally.operation == "constant" else Reason.BANK_CONFLICTS
@@ -91,7 +125,21 @@ def _line_charges(tally: Tally, rates: Rates) -> Iterator[tuple[Resource, Reason
         yield Resource.L1, Reason.CONTENTION, tally.queued * rates.shared_float_atomic
 
 
-def _global_charges(tally: Tally, rates: Rates) -> Iterator[tuple[Resource, Reason, float]]:
+def _local_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
+    reason = Reason.SPILLS if tally.operation.startswith("spill") else Reason.LOCAL_ARRAY
+    if reason is Reason.SPILLS:  # the PTX has no instruction for them
+        yield Resource.ISSUE, reason, tally.count * rates.issue_slot
+    yield Resource.L1, reason, tally.wavefronts * rates.wavefront
+    past_l1, past_l2 = local_misses(kernel)
+    yield Resource.L2, reason, tally.wavefronts * past_l1 * LOCAL_LINE_NS
+    yield (
+        Resource.DRAM,
+        reason,
+        tally.ideal_wavefronts * past_l2 * _LINE_SECTORS * rates.dram_sector,
+    )
+
+
+def _global_charges(tally: Tally, rates: Rates) -> _Parts:
     if tally.operation == "global_load":
         l2 = tally.l2_lines * rates.l2_read_line + tally.l2_sectors * rates.l2_read_sector
     else:
@@ -104,4 +152,5 @@ def _global_charges(tally: Tally, rates: Rates) -> Iterator[tuple[Resource, Reas
     yield Resource.L1, Reason.UNCOALESCED, l1 * (1 - useful)
     yield Resource.L2, Reason.TRAFFIC if useful > 0.5 else Reason.UNCOALESCED, l2
     yield Resource.DRAM, Reason.TRAFFIC, tally.dram_sectors * rates.dram_sector
+    yield Resource.BUS, Reason.PINNED, tally.bus_sectors * SECTOR_BYTES * HOST_BYTE_NS
     yield Resource.ATOMICS, Reason.CONTENTION, tally.queued * rates.contended_atomic

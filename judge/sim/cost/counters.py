@@ -1,11 +1,11 @@
 """The counters that core/cost/ gathers, read from a simulator's report."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge.sim.cost.gpu import SECTOR_BYTES, Occupancy, occupancy
+from judge.sim.cost.gpu import L1_BYTES, MULTIPROCESSORS, WARP, Occupancy, occupancy
 
 
 @dataclass(frozen=True)
@@ -26,19 +26,24 @@ class Tally:
     line: int | None
     operation: str
     count: int
-    lanes: int
-    slots: int
-    flops: int
-    wavefronts: int
-    ideal_wavefronts: int
-    sectors: int
-    ideal_sectors: int
-    partial_sectors: int
-    l2_lines: int
-    l2_sectors: int
-    dram_sectors: int
-    queued: int
-    worst: Sample | None
+    lanes: int = 0
+    slots: int = 0
+    arithmetic_slots: int = 0
+    division_slots: int = 0
+    flops: int = 0
+    tensor_flops: int = 0
+    wavefronts: int = 0
+    ideal_wavefronts: int = 0
+    sectors: int = 0
+    ideal_sectors: int = 0
+    partial_sectors: int = 0
+    l2_lines: int = 0
+    l2_sectors: int = 0
+    dram_sectors: int = 0
+    bus_sectors: int = 0
+    queued: int = 0
+    rereads: Sequence[int] = ()
+    worst: Sample | None = None
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,10 @@ class Launches:
     warp_cycles_alive: int
     path: Path
     tallies: tuple[Tally, ...]
+    file: str | None = None  # where the kernel begins
+    line: int | None = None
+    stack_bytes: int = 0  # of local memory for each thread, from ptxas
+    timed_blocks: float = math.inf  # in the grid at the timed size, once that is known
 
     @property
     def grid_blocks(self) -> int:
@@ -88,6 +97,17 @@ class Launches:
         return min(self.occupancy.blocks / alive, occupancy(1, 0, self.shared_bytes).blocks)
 
     @property
+    def resident_warps(self) -> float:
+        """On one multiprocessor, at the timed size."""
+        blocks = min(self.occupancy.blocks, max(1, self.timed_blocks / MULTIPROCESSORS))
+        return blocks * math.ceil(self.threads / WARP)
+
+    @property
+    def l1_bytes(self) -> float:
+        """What shared memory leaves of a multiprocessor's L1 cache."""
+        return L1_BYTES - self.occupancy.blocks * self.shared_bytes
+
+    @property
     def slots(self) -> int:
         return sum(tally.slots for tally in self.tallies)
 
@@ -99,17 +119,39 @@ class Transfers:
 
 
 @dataclass(frozen=True)
+class Command:
+    """One launch, copy or fill."""
+
+    id: int  # grows in the order in which the host issued them
+    stream: int  # 0 is the default stream
+    beside: list[int]  # others that have no order with it; only one of a pair lists the other
+    kind: str  # kernel, fill, on_device, to_device or to_host
+    bytes: int
+    kernel: int  # for a launch, its index in Counters.kernels
+
+
+@dataclass(frozen=True)
+class HostWork:
+    steps: int  # basic blocks
+    bytes: int  # that memcpy, memmove and memset handled
+    sleep_nanoseconds: int
+    waits: bool  # whether it did more, which may have been waiting for the clock or for a flag
+
+
+@dataclass(frozen=True)
 class Counters:
     kernels: tuple[Launches, ...]
-    transfers: Mapping[str, Transfers]  # fill, on_device, with_host
+    transfers: Mapping[str, Transfers]  # by the names of Transfer in core/cost/tallies.h
+    commands: tuple[Command, ...]  # the first few hundred
+    command_count: int
+    host: HostWork
 
     @property
-    def dram_bytes(self) -> int:
-        return SECTOR_BYTES * sum(t.dram_sectors for kernel in self.kernels for t in kernel.tallies)
-
-    @property
-    def flops(self) -> int:
-        return sum(tally.flops for kernel in self.kernels for tally in kernel.tallies)
+    def concurrent_streams(self) -> int:
+        """The most streams whose kernels could run at once."""
+        streams = {each.id: each.stream for each in self.commands if each.kind == "kernel"}
+        groups = ([each.id, *each.beside] for each in self.commands if each.kind == "kernel")
+        return max((len({streams[i] for i in ids if i in streams}) for ids in groups), default=1)
 
     @classmethod
     def of(cls, report: Mapping[str, Any]) -> "Counters":
@@ -117,12 +159,15 @@ class Counters:
         return cls(
             tuple(map(_launches, counters["kernels"])),
             {kind: Transfers(**each) for kind, each in counters["transfers"].items()},
+            tuple(Command(**each) for each in counters["commands"]),
+            counters["command_count"],
+            HostWork(**counters["host"]),
         )
 
 
 def _launches(fields: Mapping[str, Any]) -> Launches:
     tallies = tuple(
-        Tally(**{**each, "worst": each["worst"] and Sample(**each["worst"])})
+        Tally(**{**each, "worst": each.get("worst") and Sample(**each["worst"])})
         for each in fields["tallies"]
     )
     return Launches(**{**fields, "path": Path(**fields["path"]), "tallies": tallies})

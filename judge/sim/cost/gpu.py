@@ -10,11 +10,16 @@ WARP_SLOTS = 64
 BLOCK_SLOTS = 32
 REGISTER_FILE = 65536
 REGISTER_GRANULE = 256  # registers are handed to a warp in multiples of this
+LINE_BYTES = 128
+L1_BYTES = 256 * 1024  # shared memory included
+L2_BYTES = 50 << 20
 SHARED_BYTES = 228 * 1024
 SHARED_RESERVED = 1024  # by the system, for each block
 # As `judge profile` measured them on that GPU.
 COPY_GB_PER_SECOND = 4244
 PEAK_GFLOPS = 65644
+# NVIDIA's figure for dense half precision.
+PEAK_TENSOR_GFLOPS = 989_000
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,18 @@ class Rates:
     # Resources work side by side, so their times combine as a p-norm. This is p.
     sharpness: float = 3.17
 
+    @property
+    def l2_whole_line(self) -> float:
+        return self.l2_read_line + LINE_BYTES // SECTOR_BYTES * self.l2_read_sector
 
-# Not fitted: a round figure for a PCIe 5 link.
-HOST_BYTE_NS = 0.02
+
+# These are not fitted. docs/speed.md says where each comes from.
+HOST_BYTE_NS = 0.02  # over a PCIe 5 link
+ALLOCATION_NS = 170_000.0  # making and freeing an allocation that no pool serves
+PAGE_LOCK_BYTE_NS = 0.85  # locking and unlocking
+LOCAL_LINE_NS = 0.017  # a line of local memory that L1 has no room for, read or written
+HOST_STEP_NS = 1.0  # a basic block of unoptimised host code
+HOST_COPY_BYTE_NS = 0.1
 
 
 @dataclass(frozen=True)

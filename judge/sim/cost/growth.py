@@ -5,6 +5,7 @@ that is fixed or has a cap, and one small run cannot tell these apart. So a seco
 shows which costs grow, and a rehearsal at the timed size gives the true grids.
 """
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,6 +36,16 @@ class Growth:
         slope = min(max((now - before) / (1 - self.smaller), 0), now)
         return (now + slope * (self.along - 1)) * self.beside
 
+    def at_least(self, now: float, before: float) -> float:
+        """Like `linear`, for the host's work. That may be constant in the other sizes too, and the
+        first run may have done some of it once and for all.
+        """
+        if not self.smaller:
+            return now
+        now = min(now, before / self.smaller)
+        slope = min(max((now - before) / (1 - self.smaller), 0), now)
+        return now + slope * (self.along * self.beside - 1)
+
     def is_in_step(self, now: float, before: float) -> bool:
         return now > before and now * self.smaller >= IN_STEP * before
 
@@ -59,6 +70,8 @@ def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterat
             launches, blocks = float(true.launches), float(true.grid_blocks)
         else:
             launches, blocks = _guessed_shape(kernel, before, growth)
+        kernel = dataclasses.replace(kernel, timed_blocks=blocks)
+        before = before and dataclasses.replace(before, timed_blocks=blocks)
         repeats = launches / kernel.launches
         more_blocks = repeats * blocks / kernel.grid_blocks
         is_minor = 2 * kernel.slots < slots and kernel.path.slots < SHORT_PATH * kernel.blocks
@@ -71,12 +84,23 @@ def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterat
 
 def is_representative(report: Mapping[str, Any], growth: Growth) -> bool:
     """False if solve picks other kernels for the timed size than those that were counted."""
-    if growth.rehearsal is None:
-        return True
-    counted, timed = (
-        {kernel.name for kernel in Counters.of(each).kernels} for each in (report, growth.rehearsal)
+    return growth.rehearsal is None or launches_alike(report, growth.rehearsal)
+
+
+def launches_alike(smaller: Mapping[str, Any], larger: Mapping[str, Any]) -> bool:
+    """Whether two calls launch the same kernels, in blocks of the same size.
+
+    A grid of one block, such as the last level of a sum, may take its size from the input.
+    """
+    few, many = (_numbered(Counters.of(each).kernels) for each in (smaller, larger))
+    return kernel_names(smaller) == kernel_names(larger) and all(
+        few[name, 1].grid_blocks == 1 or few[name, 1].threads == many[name, 1].threads
+        for name in kernel_names(smaller)
     )
-    return counted <= timed
+
+
+def kernel_names(report: Mapping[str, Any]) -> set[str]:
+    return {kernel["name"] for kernel in report["counters"]["kernels"]}
 
 
 def _numbered(kernels: Sequence[Launches]) -> dict[tuple[str, int], Launches]:

@@ -3,26 +3,32 @@
 import dataclasses
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from judge.sim.cost import gpu
-from judge.sim.cost.causes import Cause, explain, explain_transfers
-from judge.sim.cost.charges import Charge, Charges, Reason, Resource
-from judge.sim.cost.counters import Counters, Launches
+from judge.sim.cost.causes import WASTE, Cause, explain
+from judge.sim.cost.charges import Charge, Charges, Reason, Resource, charges_of, l2_bytes
+from judge.sim.cost.counters import Counters, Launches, Tally
 from judge.sim.cost.growth import Growth, Projection, is_representative, project
+from judge.sim.cost.outside import Outside, outside_costs
 
 # A modelled ratio may exceed the pass mark by this factor before it is refused.
 LENIENCY = 1.25
 # A GPU may wait for L2 this many times less often than the PTX suggests: ptxas unrolls some loops
 # further, and blocks on one multiprocessor share an L1 cache.
 L2_DOUBT = 4
+# The rates of some costs rest on one measurement or none. They may be off by this factor.
+ROUGH = 2
+_ROUGH_KINDS = ("managed", "pinned_allocation", "managed_allocation", "host_work")
+_ROUGH_REASONS = {Reason.SPILLS, Reason.PINNED}
 LEAST_SHARE = 0.05  # of a cause that is worth naming
 
 _FITTED = gpu.Rates()
 _NO_GROWTH = Growth()
 _PER_MULTIPROCESSOR = (Resource.ISSUE, Resource.L1, Resource.DISPATCH)
+_CauseKey = tuple[str, str | None, int | None]
 
 
 @dataclass(frozen=True)
@@ -34,13 +40,26 @@ class KernelCost:
 
 
 @dataclass(frozen=True)
+class Traffic:
+    """What the kernels move at each level of memory, in bytes, and the arithmetic that they do."""
+
+    l1: float  # and shared memory. A turn counts as 128 bytes, however few of them are used
+    l2: float
+    dram: float
+    flops: float
+    tensor_flops: float  # of `flops`
+
+
+@dataclass(frozen=True)
 class Cost:
     microseconds: float
-    least_microseconds: float  # with the benefit of that doubt; what a refusal goes by
+    least_microseconds: float  # with the benefit of every doubt; what a refusal goes by
+    most_microseconds: float  # with every doubt against it; infinite if there is no telling
+    doubt: str | None  # the kind of cause that adds the most to that
     causes: tuple[Cause, ...]  # largest first
     kernels: tuple[KernelCost, ...]
-    dram_bytes: float  # moved by the kernels
-    flops: float
+    traffic: Traffic
+    streams: int  # the most whose kernels could overlap; only `least_microseconds` lets them
     representative: bool  # false if the timed size runs other kernels than those counted
 
 
@@ -49,40 +68,117 @@ def estimate(
 ) -> Cost:
     """`report` is of a call that was counted. If it was cut short, this is a lower bound."""
     counters = Counters.of(report)
-    smaller = Counters.of(growth.smaller_report) if growth.smaller_report else counters
-    total = rates.call
+    projections = list(project(counters.kernels, growth, rates))
+    outside = list(outside_costs(counters, growth, rates))
     kernels: list[KernelCost] = []
-    timed_causes: list[tuple[float, Cause]] = []
-    for one in project(counters.kernels, growth, rates):
+    timed_causes = [(time, cause) for time, cause in outside]
+    alone: dict[_CauseKey, float] = defaultdict(float)
+    for one in projections:
         times, bound = _times(one, rates)
-        total += sum(times.values())
         blamed = list(explain(one, times))
         lines: dict[tuple[str | None, int | None], float] = defaultdict(float)
         for time, cause in blamed:
             lines[cause.file, cause.line] += time / 1e3
         kernels.append(KernelCost(one.kernel, sum(times.values()) / 1e3, bound, dict(lines)))
         timed_causes += blamed
-    for time, cause in _transfers(counters, smaller, growth, rates):
-        total += time
-        timed_causes.append((time, cause))
-    hopeful = dataclasses.replace(rates, l2_wait=rates.l2_wait / L2_DOUBT)
-    least = total - 1e3 * sum(kernel.microseconds for kernel in kernels)
-    for one in project(counters.kernels, growth, hopeful):
-        least += sum(_times(one, hopeful)[0].values())
+        for charge, time in _spread(one).items():
+            alone[charge.reason.name.lower(), charge.file, charge.line] += time * one.launches
+    total = rates.call + sum(time for time, _ in outside)
+    total += 1e3 * sum(kernel.microseconds for kernel in kernels)
+    timed = Counters.of(growth.rehearsal) if growth.rehearsal else counters
+    representative = is_representative(report, growth)
+    doubts = _doubts(projections, outside, rates)
+    if counters.host.waits or timed.host.waits:
+        doubts["host_waits"] = math.inf
+    if not representative:
+        doubts = {"other_kernels": math.inf}
+    elif sum(doubts.values()) <= (LENIENCY - 1) * total:  # no more than the model's usual error
+        doubts = {}
     return Cost(
         total / 1e3,
-        least / 1e3,
-        _ranked(timed_causes, total),
+        _least(counters, growth, outside, timed.concurrent_streams, rates) / 1e3,
+        (total + sum(doubts.values())) / 1e3,
+        max(doubts, key=doubts.__getitem__, default=None),
+        _ranked(timed_causes, alone, total),
         tuple(kernels),
-        growth.linear(counters.dram_bytes, smaller.dram_bytes),
-        growth.linear(counters.flops, smaller.flops),
-        is_representative(report, growth),
+        _traffic(counters, growth, projections, rates),
+        timed.concurrent_streams,
+        representative,
     )
 
 
-def _times(one: Projection, rates: gpu.Rates) -> tuple[Charges, Resource]:
+def _least(
+    counters: Counters, growth: Growth, outside: Sequence[Outside], streams: int, rates: gpu.Rates
+) -> float:
+    """L1 keeps every line, streams share the GPU perfectly, and the host works meanwhile."""
+    hopeful = dataclasses.replace(rates, l2_wait=rates.l2_wait / L2_DOUBT)
+    times: dict[str, float] = defaultdict(float)
+    for time, cause in outside:
+        times[cause.kind] += time
+    host = times.pop("host_work", 0) / ROUGH + times.pop("host_sleep", 0)
+    if "managed_allocation" not in times:  # then it may stay on the GPU from call to call
+        times.pop("managed", 0)
+    device = sum(time / (ROUGH if kind in _ROUGH_KINDS else 1) for kind, time in times.items())
+    for one in project(counters.kernels, growth, hopeful):
+        kept = _with_rate(one, Reason.EVICTED, 0)
+        device += sum(_times(kept, hopeful, streams)[0].values())
+    return rates.call + max(host, device)
+
+
+def _doubts(
+    projections: Sequence[Projection], outside: Sequence[Outside], rates: gpu.Rates
+) -> dict[str, float]:
+    """How many nanoseconds each kind of cost would add, were its rates too low by `ROUGH`."""
+    doubts: dict[str, float] = defaultdict(float)
+    for time, cause in outside:
+        if cause.kind.endswith("allocation"):
+            doubts[cause.kind] = math.inf
+        elif cause.kind in _ROUGH_KINDS:
+            doubts[cause.kind] += time * (ROUGH - 1)
+    for one in projections:
+        for reason in {charge.reason for charge in one.charges} & _ROUGH_REASONS:
+            worse = _times(_with_rate(one, reason, ROUGH), rates)[0]
+            doubts[reason.name.lower()] += sum(worse.values()) - sum(_times(one, rates)[0].values())
+    return doubts
+
+
+def _with_rate(one: Projection, reason: Reason, factor: float) -> Projection:
+    charges = {c: time * (factor if c.reason is reason else 1) for c, time in one.charges.items()}
+    return dataclasses.replace(one, charges=charges)
+
+
+def _traffic(
+    counters: Counters, growth: Growth, projections: Sequence[Projection], rates: gpu.Rates
+) -> Traffic:
+    smaller = Counters.of(growth.smaller_report) if growth.smaller_report else counters
+
+    def total(amount: Callable[[Tally], int]) -> float:
+        now, before = (
+            sum(amount(tally) for kernel in each.kernels for tally in kernel.tallies)
+            for each in (counters, smaller)
+        )
+        return growth.linear(now, before)
+
+    def grown(one: Projection, resource: Resource) -> float:
+        """The factor by which the projection multiplied the kernel's use of a resource."""
+        now, timed = (
+            sum(time for charge, time in charges.items() if charge.resource is resource)
+            for charges in (charges_of(one.kernel, rates), one.charges)
+        )
+        return now and timed * one.launches / (now * one.kernel.launches)
+
+    l1 = l2 = 0.0
+    for one in projections:
+        turns = sum(tally.wavefronts for tally in one.kernel.tallies)
+        l1 += gpu.LINE_BYTES * turns * grown(one, Resource.L1)
+        l2 += l2_bytes(one.kernel) * grown(one, Resource.L2)
+    dram = gpu.SECTOR_BYTES * total(lambda tally: tally.dram_sectors)
+    return Traffic(l1, l2, dram, total(lambda t: t.flops), total(lambda t: t.tensor_flops))
+
+
+def _times(one: Projection, rates: gpu.Rates, streams: int = 1) -> tuple[Charges, Resource]:
     """The launches' nanoseconds, shared among the charges by how much each holds them back."""
-    spread = _spread(one)
+    spread = _spread(one, streams)
     busy: dict[Resource, float] = defaultdict(float)
     for charge, time in spread.items():
         busy[charge.resource] += time
@@ -97,17 +193,21 @@ def _times(one: Projection, rates: gpu.Rates) -> tuple[Charges, Resource]:
     return times, max(busy, key=busy.__getitem__)
 
 
-def _spread(one: Projection) -> Charges:
-    """Each charge's time once the grid is spread over the GPU, and what a poor spread adds."""
+def _spread(one: Projection, streams: int = 1) -> Charges:
+    """Each charge's time once the grid is spread over the GPU, and what a poor spread adds.
+
+    With several `streams`, as many such grids fill the GPU together.
+    """
+    blocks = one.blocks * streams
     resident = one.kernel.occupancy
     slots = gpu.MULTIPROCESSORS * one.kernel.resident_blocks
     # The multiprocessor with the most blocks finishes last.
-    in_use = one.blocks / math.ceil(one.blocks / gpu.MULTIPROCESSORS)
+    in_use = blocks / math.ceil(blocks / gpu.MULTIPROCESSORS)
     spread: Charges = defaultdict(float)
     for charge, time in one.charges.items():
         resource = charge.resource
         if resource is Resource.LATENCY:
-            full, actual = time / slots, time / min(one.blocks, slots)
+            full, actual = time / slots, time / min(blocks, slots)
             crowded = resident.limit in ("registers", "shared memory")
             idle = full * (1 - resident.fraction) if resident.limit != "threads" else 0
             reason = Reason.LOW_OCCUPANCY if crowded else Reason.SMALL_BLOCKS
@@ -121,29 +221,21 @@ def _spread(one: Projection) -> Charges:
     return spread
 
 
-def _transfers(
-    counters: Counters, smaller: Counters, growth: Growth, rates: gpu.Rates
-) -> Iterator[tuple[float, Cause]]:
-    dram_byte = rates.dram_sector / gpu.SECTOR_BYTES
-    byte_times = {"fill": dram_byte, "on_device": 2 * dram_byte, "with_host": gpu.HOST_BYTE_NS}
-    timed = Counters.of(growth.rehearsal).transfers if growth.rehearsal else None
-    for kind, now in counters.transfers.items():
-        count = (timed[kind] if timed else now).count
-        size = (
-            timed[kind].bytes if timed else growth.linear(now.bytes, smaller.transfers[kind].bytes)
-        )
-        if count:
-            yield (
-                count * rates.launch + size * byte_times[kind],
-                explain_transfers(kind, count, size),
-            )
+def _ranked(
+    timed_causes: list[tuple[float, Cause]], alone: Mapping[_CauseKey, float], total: float
+) -> tuple[Cause, ...]:
+    """A line that several launches run is one cause, worded as for the costliest of them.
 
-
-def _ranked(timed_causes: list[tuple[float, Cause]], total: float) -> tuple[Cause, ...]:
-    """A line that several launches run is one cause, worded as for the costliest of them."""
-    merged: dict[tuple[object, ...], Cause] = {}
+    `alone` is the time that each would take with nothing beside it.
+    """
+    merged: dict[_CauseKey, Cause] = {}
     for time, cause in sorted(timed_causes, key=lambda pair: -pair[0]):
         key = cause.kind, cause.file, cause.line
         merged[key] = merged.get(key, cause).plus(time / total)
-    worthwhile = (cause for cause in merged.values() if cause.share >= LEAST_SHARE)
+    worthwhile = (
+        cause
+        for key, cause in merged.items()
+        if cause.share >= LEAST_SHARE
+        or (cause.kind in WASTE and alone.get(key, 0) >= 2 * LEAST_SHARE * total)
+    )
     return tuple(sorted(worthwhile, key=lambda cause: -cause.share))

@@ -1,7 +1,7 @@
 """Following .loc directives back to the learner's own lines."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 from judge.sim.ptx.code import NOWHERE, Place
@@ -17,6 +17,15 @@ def learner_files(files: Mapping[int, str], source_root: str) -> dict[int, str]:
         if root := next((root for root in roots if path.is_relative_to(root)), None):
             found[number] = str(path.relative_to(root))
     return found
+
+
+def own_places(
+    paths: Iterable[str], source_root: str
+) -> Callable[[Sequence[tuple[str, int]]], tuple[str | None, int | None]]:
+    """Finds the learner's innermost line in a chain of inlined calls that names these paths."""
+    numbered = dict(enumerate(paths))
+    files = {numbered[n]: staged for n, staged in learner_files(numbered, source_root).items()}
+    return lambda chain: next(((files[f], n) for f, n in chain if f in files), (None, None))
 
 
 class Cursor:

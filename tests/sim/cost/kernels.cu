@@ -1,4 +1,8 @@
 // Every entry point takes (input, output, n, knob).
+#include <unistd.h>
+
+#include <chrono>
+
 #define ENTRY(name) extern "C" void name(const float* in, float* out, int n, int knob)
 
 __device__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
@@ -77,4 +81,68 @@ ENTRY(picks_by_size) { n < knob ? capped_sum(in, out, n, 1) : strided(in, out, n
 ENTRY(smallest_level_first) {
     if (n / 32 >= 256) smallest_level_first(in, out, n / 32, knob);
     strided(in, out, n, 1);
+}
+
+__global__ void add_to_bins(float* bins, int step) { atomicAdd(&bins[threadIdx.x * step % 32], 1); }
+ENTRY(one_line_of_bins) {
+    cudaMemset(out, 0, 128);
+    add_to_bins<<<10, 32>>>(out, knob);
+}
+
+__global__ void runs(const float* in, float* out, int length) {
+    float sum = 0;
+    for (int i = 0; i < length; i++) sum += in[thread_index() * length + i];
+    out[thread_index()] = sum;
+}
+ENTRY(run_per_thread) { runs<<<n / knob / 256, 256>>>(in, out, knob); }
+
+// A knob of 1 asks for pinned memory, and 2 for managed memory.
+float* scratch_for(int n, int knob) {
+    float* scratch;
+    if (knob == 1) cudaMallocHost(&scratch, n * sizeof(float));
+    if (knob == 2) cudaMallocManaged(&scratch, n * sizeof(float));
+    if (knob == 0) cudaMalloc(&scratch, n * sizeof(float));
+    return scratch;
+}
+ENTRY(fresh_scratch) {
+    float* scratch = scratch_for(n, knob);
+    strided(in, scratch, n, 1);
+    strided(scratch, out, n, 1);
+    knob == 1 ? cudaFreeHost(scratch) : cudaFree(scratch);
+}
+ENTRY(kept_scratch) {
+    static float* const scratch[] = {scratch_for(1 << 15, 0), scratch_for(1 << 15, 1),
+                                     scratch_for(1 << 15, 2)};
+    strided(in, scratch[knob], n, 1);
+    strided(scratch[knob], out, n, 1);
+}
+
+ENTRY(host_loop) {
+    for (volatile int i = 0; i < n / knob;) i = i + 1;
+    strided(in, out, n, 1);
+}
+ENTRY(host_sleep) {
+    usleep(knob);
+    strided(in, out, n, 1);
+}
+ENTRY(watches_the_clock) {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(knob);
+    for (int i = 0; i < 3000 || std::chrono::steady_clock::now() < end; i++)
+        std::chrono::steady_clock::now();
+    strided(in, out, n, 1);
+}
+__global__ void raise_flag(int* flag) { *flag = 1; }
+ENTRY(spins_on_a_flag) {
+    static int* const flag = (int*)scratch_for(1, 1);
+    *flag = 0;
+    raise_flag<<<1, 1>>>(flag);
+    while (!*(volatile int*)flag) {
+    }
+}
+
+ENTRY(one_block_in_each_stream) {
+    cudaStream_t streams[8];
+    for (int s = 0; s < knob; s++) cudaStreamCreate(&streams[s]);
+    for (int s = 0; s < 8; s++) add_each<<<1, 256, 0, streams[s % knob]>>>(in, out + s, n);
+    for (int s = 0; s < knob; s++) cudaStreamDestroy(streams[s]);
 }

@@ -67,7 +67,8 @@ def test_launches_of_one_shape_are_counted_together(report):
 
 
 def test_transfers(report):
-    assert Counters.of(report("through_the_host", 100)).transfers == {
+    transfers = Counters.of(report("through_the_host", 100)).transfers
+    assert {kind: each for kind, each in transfers.items() if each.count} == {
         "with_host": Transfers(2, 800),
         "on_device": Transfers(1, 8),
         "fill": Transfers(1, 12),

@@ -1,5 +1,7 @@
 """What the model makes of the counters: its causes, and its projection to a larger size."""
 
+import math
+
 import pytest
 
 from judge.sim.cost import Growth, estimate
@@ -61,7 +63,7 @@ def test_a_projection_matches_a_run_at_that_size(cost, report, function, knob, r
     projected = cost(function, knob, timed=16 * N, rehearse=rehearse)
     direct = estimate(report(function, 16 * N, knob))
     assert projected.microseconds == pytest.approx(direct.microseconds, rel=0.02)
-    assert projected.dram_bytes == pytest.approx(direct.dram_bytes, rel=0.02)
+    assert projected.traffic.dram == pytest.approx(direct.traffic.dram, rel=0.02)
 
 
 def test_the_levels_of_a_recursion_are_matched_by_size(cost):
@@ -87,3 +89,68 @@ def test_other_kernels_at_the_timed_size_are_noticed(cost):
 def test_the_gpu_can_report_the_modelled_multiprocessors(report):
     counted = report("grid_from_card", 1 << 16, multiprocessors=132)
     assert Counters.of(counted).kernels[0].grid_blocks == 132
+
+
+def kinds(cost):
+    return [cause.kind for cause in cost.causes]
+
+
+@pytest.mark.parametrize(("knob", "kind"), [(1, "pinned_allocation"), (2, "managed")])
+def test_scratch_space_on_the_host_is_slow_and_in_doubt(cost, knob, kind):
+    slow, usual = cost("fresh_scratch", knob, rehearse=False), cost("fresh_scratch", 0)
+    assert slow.least_microseconds > 5 * usual.microseconds
+    assert (kinds(slow)[0], slow.most_microseconds) == (kind, math.inf)
+    assert (usual.doubt, usual.most_microseconds) == (None, usual.microseconds)
+
+
+def test_memory_that_is_kept_between_calls_costs_only_its_use(cost):
+    usual, pinned, managed = (cost("kept_scratch", knob) for knob in range(3))
+    assert set(kinds(pinned)) == {"pinned"}
+    assert pinned.microseconds == pytest.approx(2 * 4 * TIMED / 50e3, rel=0.02)  # at 50 GB/s
+    assert (managed.doubt, managed.least_microseconds) == ("managed", usual.least_microseconds)
+
+
+@pytest.mark.parametrize("rehearse", [True, False])
+def test_the_hosts_work_is_counted(cost, rehearse):
+    timed, usual = 1 << 22, cost("strided", 1, timed=1 << 22).microseconds
+    loop = cost("host_loop", 1, timed=timed, rehearse=rehearse)
+    assert (kinds(loop)[0], loop.doubt) == ("host_work", "host_work")
+    assert 1 < (loop.microseconds - usual) * 1e3 / timed < 4  # nanoseconds for each lap
+    sleep = cost("host_sleep", 3000, timed=timed, rehearse=rehearse)
+    assert sleep.microseconds == pytest.approx(usual + 3000, rel=0.001)
+    assert cost("host_loop", 1 << 14, timed=timed).microseconds == usual
+
+
+@pytest.mark.parametrize(
+    ("function", "knob", "doubt"),
+    [
+        ("watches_the_clock", 2, "host_waits"),
+        ("spins_on_a_flag", 0, "host_waits"),
+        ("fresh_scratch", 1, "pinned_allocation"),
+    ],
+)
+def test_the_figure_depends_on_neither_real_time_nor_host_addresses(report, function, knob, doubt):
+    first, second = (estimate(report(function, N, knob)) for _ in range(2))
+    assert (first.microseconds, first.doubt) == (second.microseconds, doubt)
+
+
+def test_overlap_between_streams_counts_only_against_a_refusal(cost):
+    one, eight = (cost("one_block_in_each_stream", streams) for streams in (1, 8))
+    assert (one.streams, eight.streams, one.microseconds) == (1, 8, eight.microseconds)
+    assert eight.least_microseconds == pytest.approx(one.least_microseconds / 8, rel=0.05)
+
+
+def test_long_runs_for_each_thread_overflow_l1(cost):
+    def reads_of_each_byte(length):
+        return cost("run_per_thread", length).traffic.l2 / (4 * TIMED)
+
+    assert reads_of_each_byte(4) == pytest.approx(1.25)  # with the output, a quarter as long
+    assert reads_of_each_byte(64) > 1.8
+
+
+def test_scattered_atomics_queue_at_their_cache_line(report):
+    def queued(step):
+        (kernel,) = Counters.of(report("one_line_of_bins", 32, step)).kernels
+        return sum(tally.queued for tally in kernel.tallies)
+
+    assert [queued(step) for step in (1, 7, 0)] == [10, 10 * 4, 10 * 32]

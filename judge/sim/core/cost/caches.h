@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 namespace sim::cost {
@@ -10,21 +11,32 @@ namespace sim::cost {
 // An L1 cache that each block has to itself. Sectors are given as one bit each of their line.
 class BlockCache {
   public:
-    // Returns those that were absent. `owner` is never 0, and differs for every block of a call.
-    unsigned fetch(uint64_t owner, uint64_t line, unsigned sectors) {
+    struct Fetched {
+        unsigned absent;
+        // If only this warp has used the line: how far its `clock` has moved since it last did.
+        std::optional<uint32_t> age;
+    };
+
+    // `owner` is never 0, and differs for every block of a call.
+    Fetched fetch(uint64_t owner, unsigned warp, uint32_t clock, uint64_t line, unsigned sectors) {
         // Hashed, so that a stride of a power of two does not crowd a few entries.
         Entry& entry = entries_[line * 0x9E3779B97F4A7C15 >> (64 - kIndexBits)];
-        if (entry.owner != owner || entry.line != line) entry = {owner, line, 0};
-        const unsigned absent = sectors & ~entry.sectors;
+        if (entry.owner != owner || entry.line != line)
+            entry = {owner, line, clock, 0, uint8_t(warp)};
+        if (entry.warp != warp) entry.warp = kSeveralWarps;
+        Fetched fetched{sectors & ~entry.sectors, {}};
+        if (entry.warp == warp) fetched.age = clock - entry.clock;
         entry.sectors |= sectors;
-        return absent;
+        entry.clock = clock;
+        return fetched;
     }
 
   private:
-    static constexpr unsigned kIndexBits = 12;
+    static constexpr unsigned kIndexBits = 12, kSeveralWarps = 0xFF;
     struct Entry {
         uint64_t owner, line;
-        unsigned sectors;
+        uint32_t clock;
+        uint8_t sectors, warp;
     };
     std::array<Entry, 1 << kIndexBits> entries_{};
 };

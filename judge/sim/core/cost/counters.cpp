@@ -1,6 +1,7 @@
 #include "cost/counters.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "exec/block.h"
@@ -28,6 +29,8 @@ void wait_for(Path& path, std::optional<Distance>& batch, Distance distance) {
 
 }  // namespace
 
+Counters::Counters(const Device& device) : device_(device) { host_work::start(); }
+
 void Counters::learn(const Program& program) {
     if (std::ranges::count(programs_, &program)) return;
     programs_.push_back(&program);
@@ -50,8 +53,9 @@ void Counters::begin_launch(const Launch& launch) {
         by_shape_[{&kernel, {grid.x, grid.y, grid.z, block.x, block.y, block.z, shared}}];
     if (!found)
         found = &launches_.emplace_back(
-            LaunchTally{kernel.name, grid, block, kernel.registers, shared});
+            LaunchTally{kernel.name, grid, block, kernel.registers, shared, launches_.size()});
     launch_ = found;
+    if (!kernel.entry->code.empty()) launch_->defined_at = *kernel.entry->code[0].location;
     ++launch_->launches;
 }
 
@@ -90,6 +94,23 @@ void Counters::transfer(Transfer kind, uint64_t bytes) {
     transfers_[size_t(kind)].bytes += bytes;
 }
 
+void Counters::allocated(uint64_t address, Transfer kind, uint64_t bytes) {
+    allocations_[address] = {kind, bytes};
+}
+
+void Counters::freed(uint64_t address) {
+    fixed_addresses_.erase(address);
+    if (const auto made = allocations_.extract(address))
+        transfer(made.mapped().first, made.mapped().second);
+}
+
+void Counters::command(Command command) {
+    ++command_count_;
+    if (!keeps_commands()) return;
+    if (launch_) command.kernel = launch_->index;
+    commands_.push_back(std::move(command));
+}
+
 inline Counters::WarpState& Counters::warp(WarpId id) {
     if (!recent_warps_ || recent_block_ != id.block)
         recent_warps_ = running_[recent_block_ = id.block].data();
@@ -124,7 +145,14 @@ void Counters::issue(WarpId id, const Instruction& instruction, LaneMask active,
     ++issued.count;
     issued.lanes += std::popcount(active);
     issued.slots += forecast.slots;
-    issued.flops += forecast.lane_flops * std::popcount(enabled);
+    if (forecast.lane_flops) {
+        const uint64_t flops = forecast.lane_flops * std::popcount(enabled);
+        issued.arithmetic_slots += forecast.slots;
+        issued.flops += flops;
+        if (forecast.is_tensor) issued.tensor_flops += flops;
+    } else if (forecast.is_division) {
+        issued.division_slots += forecast.slots;
+    }
 
     WarpState& state = warp(id);
     state.path.slots += forecast.slots;
@@ -147,14 +175,15 @@ void Counters::issue(WarpId id, const Instruction& instruction, LaneMask active,
 void Counters::access(WarpId id, const Access& access) {
     if (!access.lanes || !sites_[access.instruction.site].forecast.slots) return;
     if (access.space == Space::global) {
-        count_global(id, access, operation_of(access, Operation::global_load));
+        const uint64_t address = access.addresses[first_lane(access.lanes)];
+        const Allocation* on_host =
+            device_.is_device_address(address) ? nullptr : device_.find(address);
+        if (!on_host) return count_global(id, access, MemoryKind::device);
+        count_global(id, at_fixed_address(access, *on_host), on_host->kind);
     } else if (access.space == Space::shared) {
         count_shared(id, access, operation_of(access, Operation::shared_load));
     } else if (access.space == Space::local) {
-        Tally& local = tally(access.instruction, Operation::local);
-        ++local.count;
-        local.wavefronts += (access.size + 3) / 4;
-        local.ideal_wavefronts += (access.size + 3) / 4;
+        count_local(access);
     } else if (access.space == Space::constant) {
         // The constant cache serves one address at a time, and the first for nothing.
         Tally& constant = tally(access.instruction, Operation::constant);
@@ -163,10 +192,33 @@ void Counters::access(WarpId id, const Access& access) {
     }
 }
 
-void Counters::count_global(WarpId id, const Access& access, Operation operation) {
+// Local memory is interleaved: one word of all 32 lanes makes a cache line. So lanes that use
+// different indices touch different lines.
+void Counters::count_local(const Access& access) {
+    const unsigned words = (access.size + 3) / 4;
+    const unsigned indices = std::popcount(distinct_lanes(access.addresses, access.lanes));
+    Tally& total = tally(access.instruction,
+                         writes(access.kind) ? Operation::local_store : Operation::local_load);
+    ++total.count;
+    total.wavefronts += indices * words;
+    total.ideal_wavefronts += words;
+}
+
+// The host's addresses differ from run to run, and the counts must not.
+Access Counters::at_fixed_address(Access access, const Allocation& on_host) {
+    const auto [entry, is_new] = fixed_addresses_.try_emplace(on_host.address, next_fixed_address_);
+    if (is_new) next_fixed_address_ += uint64_t{1} << 33;
+    for (uint64_t& address : access.addresses) address += entry->second - on_host.address;
+    return access;
+}
+
+void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) {
+    const Operation operation = operation_of(access, Operation::global_load);
     const Footprint footprint(access.addresses, access.lanes, access.size);
     const bool is_load = operation == Operation::global_load;
     unsigned sectors = 0, partial = 0, bytes = 0, l2_lines = 0, l2 = 0, dram = 0;
+    Tally& total = tally(access.instruction, operation);
+    WarpState& state = warp(id);
     for (const Footprint::Line& line : footprint) {
         for (const uint32_t touched : line.bytes) {
             bytes += std::popcount(touched);
@@ -174,15 +226,23 @@ void Counters::count_global(WarpId id, const Access& access, Operation operation
         }
         unsigned wanted = line.sectors();
         sectors += std::popcount(wanted);
-        if (is_load) wanted = l1_.fetch(blocks_before_ + id.block, line.number, wanted);
-        if (!wanted) continue;
+        if (is_load) {
+            const auto [absent, age] =
+                l1_.fetch(blocks_before_ + id.block, id.warp, state.new_lines, line.number, wanted);
+            if (age && absent != wanted) {
+                const size_t power = std::bit_width(*age + footprint.count) - 1;
+                total.rereads[std::min(power, total.rereads.size() - 1)] +=
+                    std::popcount(wanted & ~absent);
+            }
+            if (!(wanted = absent)) continue;
+        }
         ++l2_lines;
         l2 += std::popcount(wanted);
         dram +=
             std::popcount(is_load ? l2_.read(line.number, wanted) : l2_.write(line.number, wanted));
     }
     const unsigned ideal = (bytes + kSectorBytes - 1) / kSectorBytes;
-    Tally& total = tally(access.instruction, operation);
+    state.new_lines += l2_lines;
     ++total.count;
     total.lanes += std::popcount(access.lanes);
     total.wavefronts += footprint.count;
@@ -192,11 +252,15 @@ void Counters::count_global(WarpId id, const Access& access, Operation operation
     total.partial_sectors += partial;
     total.l2_lines += l2_lines;
     total.l2_sectors += l2;
-    total.dram_sectors += dram;
+    (memory == MemoryKind::pinned ? total.bus_sectors : total.dram_sectors) += dram;
+    if (memory == MemoryKind::managed) {
+        for (const Footprint::Line& line : footprint)
+            transfers_[size_t(Transfer::managed)].bytes +=
+                kSectorBytes * std::popcount(managed_.read(line.number, line.sectors()));
+    }
     keep_if_worst(total.worst, access, sectors, ideal);
 
     const Forecast& forecast = sites_[access.instruction.site].forecast;
-    WarpState& state = warp(id);
     if (is_load) {
         // The compiler cannot move a load above a store that might be to the same place.
         if (!forecast.is_read_only && std::exchange(state.has_stored, false)) state.batch.reset();
@@ -204,13 +268,19 @@ void Counters::count_global(WarpId id, const Access& access, Operation operation
         return;
     }
     state.has_stored = true;
-    if (operation != Operation::global_atomic) return;
-    // The longest queue at any one address is what takes time. Each line gets what it added.
+    if (operation == Operation::global_atomic) count_queue(total, access, footprint);
+}
+
+// The longest queue at any one cache line is what takes time. A source line gets what it added.
+void Counters::count_queue(Tally& total, const Access& access, const Footprint& footprint) {
     const uint64_t before = longest_queue_;
-    const LaneMask lanes =
-        forecast.is_combined ? distinct_lanes(access.addresses, access.lanes) : access.lanes;
-    for (unsigned lane : LanesOf{lanes})
-        longest_queue_ = std::max(longest_queue_, ++atomics_[access.addresses[lane]]);
+    const LaneMask lanes = sites_[access.instruction.site].forecast.is_combined
+                               ? distinct_lanes(access.addresses, access.lanes)
+                               : access.lanes;
+    for (const Footprint::Line& line : footprint) {
+        const unsigned turns = atomic_turns(access.addresses, lanes, access.size, line);
+        longest_queue_ = std::max(longest_queue_, atomics_[line.number] += turns);
+    }
     total.queued += longest_queue_ - before;
 }
 

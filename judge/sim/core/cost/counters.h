@@ -10,6 +10,7 @@
 #include "cost/caches.h"
 #include "cost/footprint.h"
 #include "cost/forecast.h"
+#include "cost/host_work.h"
 #include "cost/tallies.h"
 #include "observer.h"
 
@@ -17,6 +18,8 @@ namespace sim::cost {
 
 class Counters final : public Observer {
   public:
+    explicit Counters(const Device& device);
+
     void begin_launch(const Launch& launch) override;
     void end_launch() override;
     void begin_block(Block& block) override;
@@ -25,15 +28,24 @@ class Counters final : public Observer {
                LaneMask enabled) override;
     void access(WarpId id, const Access& access) override;
     void transfer(Transfer kind, uint64_t bytes);
+    // Of pinned or managed memory.
+    void allocated(uint64_t address, Transfer kind, uint64_t bytes);
+    void freed(uint64_t address);
+    // After it has run. Only the first few hundred are kept.
+    void command(Command command);
+    bool keeps_commands() const { return commands_.size() < kMostCommands; }
 
-    std::string json() const;
+    std::string json() const;  // Ends the count of the host's work.
 
   private:
+    static constexpr size_t kMostCommands = 256;
+
     struct WarpState {
         Path path;
         uint64_t at_last_barrier = 0;   // In rough cycles.
         std::optional<Distance> batch;  // The farthest load of those now in flight.
         bool has_stored = false;        // Since that batch began.
+        uint32_t new_lines = 0;         // That it has put in L1 so far.
     };
 
     // One instruction.
@@ -58,14 +70,24 @@ class Counters final : public Observer {
     void learn(const Program& program);
     WarpState& warp(WarpId id);
     Tally& tally(const Instruction& instruction, Operation operation);
-    void count_global(WarpId id, const Access& access, Operation operation);
+    Access at_fixed_address(Access access, const Allocation& on_host);
+    void count_global(WarpId id, const Access& access, MemoryKind memory);
+    void count_local(const Access& access);
+    void count_queue(Tally& total, const Access& access, const Footprint& footprint);
     void count_shared(WarpId id, const Access& access, Operation operation);
     Wavefronts conflicts(const Access& access, unsigned size);
     bool is_merged(const Instruction& load) const;
 
+    const Device& device_;
     std::deque<LaunchTally> launches_;  // In the order of their first launch.
     std::map<std::pair<const Kernel*, std::array<uint32_t, 7>>, LaunchTally*> by_shape_;
     std::array<TransferTally, size_t(Transfer::kinds)> transfers_;
+    std::map<uint64_t, std::pair<Transfer, uint64_t>> allocations_;  // With their sizes.
+    std::map<uint64_t, uint64_t> fixed_addresses_;
+    uint64_t next_fixed_address_ = kGlobalEnd;
+    LaunchCache managed_;  // Never cleared: what has moved to the GPU stays there.
+    std::vector<Command> commands_;
+    uint64_t command_count_ = 0;
     std::vector<const Program*> programs_;
     std::vector<Site> sites_;
     std::array<Pattern, 256> patterns_;
@@ -77,7 +99,7 @@ class Counters final : public Observer {
     WarpState* recent_warps_ = nullptr;
     BlockCache l1_;
     LaunchCache l2_;
-    std::unordered_map<uint64_t, uint64_t> atomics_;  // By address.
+    std::unordered_map<uint64_t, uint64_t> atomics_;  // Turns taken, by cache line.
     uint64_t longest_queue_ = 0;
 };
 

@@ -38,13 +38,15 @@ class Opcode {
     std::string text_;
 };
 
+bool is_division(const Opcode& op) { return op.is({"div", "rem"}) && !op.is_float(); }
+
 unsigned slots_of(const Opcode& op) {
     if (const unsigned volume = op.matrix_volume()) return std::max(1u, volume / 512);
     // These fold into the operands of other instructions.
     if (op.is({"mov", "cvta"}) || (op.is({"ld"}) && op.has({"param"}))) return 0;
     if (op.is({"cvt"}) && !op.is_float()) return 0;
     if (op.is({"mul"}) && op.has({"wide"})) return 0;
-    if (op.is({"div", "rem"}) && !op.is_float()) return op.has({"u64", "s64"}) ? 60 : 18;
+    if (is_division(op)) return op.has({"u64", "s64"}) ? 60 : 18;
     if (op.has({"approx", "full"})) return 3;
     if (op.is({"div", "rcp", "sqrt"})) return op.has({"f64"}) ? 24 : 9;
     return op.has({"f64"}) ? 2 : 1;
@@ -114,6 +116,8 @@ std::vector<Forecast> forecast(const Function& function) {
         Forecast& one = all[index];
         one.slots = slots_of(op);
         one.lane_flops = lane_flops_of(op);
+        one.is_tensor = op.matrix_volume() != 0;
+        one.is_division = is_division(op);
         one.is_barrier = op.is({"bar", "barrier"}) && !op.has({"warp"});
         one.is_shuffle = op.is({"shfl"});
         one.is_read_only = op.has({"nc"}) || op.is({"cp"});

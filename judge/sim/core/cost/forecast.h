@@ -11,8 +11,10 @@ namespace sim::cost {
 struct Forecast {
     uint16_t slots = 1;  // Machine instructions, a slow one counting as several.
     uint16_t lane_flops = 0;
-    bool lengthens = false;   // Whether it adds to the longest chain of dependent instructions.
-    bool ends_batch = false;  // Whether later loads cannot be issued along with earlier ones.
+    bool is_tensor = false;
+    bool is_division = false;  // Of integers.
+    bool lengthens = false;    // Whether it adds to the longest chain of dependent instructions.
+    bool ends_batch = false;   // Whether later loads cannot be issued along with earlier ones.
     bool is_barrier = false;
     bool is_shuffle = false;    // These take a turn at shared memory's crossbar.
     bool is_read_only = false;  // A load that may pass a store.

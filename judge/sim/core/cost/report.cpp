@@ -6,15 +6,31 @@ namespace sim::cost {
 namespace {
 
 constexpr const char* kOperations[] = {
-    "issue",        "global_load",   "global_store", "global_atomic", "shared_load",
-    "shared_store", "shared_atomic", "local",        "constant",      "shuffle",
+    "issue",         "global_load", "global_store", "global_atomic", "shared_load", "shared_store",
+    "shared_atomic", "local_load",  "local_store",  "constant",      "shuffle",
 };
-constexpr const char* kTransfers[] = {"fill", "on_device", "with_host"};
+constexpr const char* kTransfers[] = {"fill",    "on_device",         "with_host",
+                                      "managed", "pinned_allocation", "managed_allocation"};
 
-std::string json_of(Dim3 shape) {
-    Members sides;
-    for (const uint32_t side : {shape.x, shape.y, shape.z}) sides.add(std::to_string(side));
-    return sides.array();
+std::string list_of(const auto& numbers) {
+    Members all;
+    for (const uint64_t number : numbers) all.add(std::to_string(number));
+    return all.array();
+}
+
+Members placed(const std::string& file, uint32_t line) {
+    Members all;
+    all.add("file", line ? quoted(file) : "null");
+    return all.add("line", line ? std::to_string(line) : "null");
+}
+
+std::string json_of(Dim3 shape) { return list_of(std::array{shape.x, shape.y, shape.z}); }
+
+std::string json_of(const Command& command) {
+    Members all;
+    all.add("id", command.id).add("stream", command.stream).add("beside", list_of(command.beside));
+    all.add("kind", quoted(command.kind)).add("bytes", command.bytes);
+    return all.add("kernel", command.kernel).object();
 }
 
 // Addresses are given from the start of the lowest line, which keeps their sectors and banks.
@@ -42,12 +58,13 @@ std::string json_of(const LaunchTally& launch) {
     Members lines;
     for (const auto& [key, tally] : launch.lines) {
         const auto& [file, line, operation] = key;
-        Members one;
-        one.add("file", line ? quoted(file) : "null")
-            .add("line", line ? std::to_string(line) : "null");
+        Members one = placed(file, line);
         one.add("operation", quoted(kOperations[size_t(operation)]));
         one.add("count", tally.count).add("lanes", tally.lanes);
         one.add("slots", tally.slots).add("flops", tally.flops);
+        one.add("arithmetic_slots", tally.arithmetic_slots);
+        one.add("division_slots", tally.division_slots).add("tensor_flops", tally.tensor_flops);
+        one.add("bus_sectors", tally.bus_sectors).add("rereads", list_of(tally.rereads));
         one.add("wavefronts", tally.wavefronts).add("ideal_wavefronts", tally.ideal_wavefronts);
         one.add("sectors", tally.sectors).add("ideal_sectors", tally.ideal_sectors);
         one.add("partial_sectors", tally.partial_sectors).add("l2_sectors", tally.l2_sectors);
@@ -55,7 +72,7 @@ std::string json_of(const LaunchTally& launch) {
         one.add("dram_sectors", tally.dram_sectors).add("queued", tally.queued);
         lines.add(one.add("worst", json_of(tally.worst)).object());
     }
-    Members all;
+    Members all = placed(launch.defined_at.file, launch.defined_at.line);
     all.add("name", quoted(launch.name));
     all.add("grid", json_of(launch.grid)).add("block", json_of(launch.block));
     all.add("registers", launch.registers).add("shared_bytes", launch.shared_bytes);
@@ -68,14 +85,23 @@ std::string json_of(const LaunchTally& launch) {
 }  // namespace
 
 std::string Counters::json() const {
-    Members kernels, transfers;
+    Members kernels, transfers, commands, all;
     for (const LaunchTally& launch : launches_) kernels.add(json_of(launch));
     for (size_t kind = 0; kind < transfers_.size(); ++kind) {
         Members one;
         one.add("count", transfers_[kind].count).add("bytes", transfers_[kind].bytes);
         transfers.add(kTransfers[kind], one.object());
     }
-    return Members().add("kernels", kernels.array()).add("transfers", transfers.object()).object();
+    uint64_t first = UINT64_MAX;  // The ids go on from call to call, but the report must not.
+    for (const Command& command : commands_) first = std::min(first, command.id);
+    for (Command command : commands_) {
+        command.id -= first;
+        for (uint64_t& other : command.beside) other -= first;
+        commands.add(json_of(command));
+    }
+    all.add("kernels", kernels.array()).add("transfers", transfers.object());
+    all.add("commands", commands.array()).add("command_count", command_count_);
+    return all.add("host", host_work::stop()).object();
 }
 
 }  // namespace sim::cost

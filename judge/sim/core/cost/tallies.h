@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "device.h"
 #include "lanes.h"
@@ -20,7 +21,8 @@ enum class Operation : uint8_t {
     shared_load,
     shared_store,
     shared_atomic,
-    local,
+    local_load,
+    local_store,
     constant,
     shuffle,
 };
@@ -37,8 +39,11 @@ struct Tally {
     uint64_t count = 0;  // Executions by a warp.
     uint64_t lanes = 0;
     uint64_t slots = 0;
+    uint64_t arithmetic_slots = 0;  // Of `slots`: floating-point sums and products.
+    uint64_t division_slots = 0;    // Of `slots`: integer quotients and remainders.
     uint64_t flops = 0;
-    uint64_t wavefronts = 0;  // Turns at the L1 cache and shared memory.
+    uint64_t tensor_flops = 0;  // Of `flops`.
+    uint64_t wavefronts = 0;    // Turns at the L1 cache and shared memory.
     uint64_t ideal_wavefronts = 0;
     uint64_t sectors = 0;
     uint64_t ideal_sectors = 0;
@@ -46,7 +51,11 @@ struct Tally {
     uint64_t l2_lines = 0;
     uint64_t l2_sectors = 0;
     uint64_t dram_sectors = 0;
-    uint64_t queued = 0;  // Atomics that had to wait their turn at one address.
+    uint64_t bus_sectors = 0;  // In the host's page-locked memory, and so not in `dram_sectors`.
+    uint64_t queued = 0;       // Atomics that had to wait their turn at one place.
+    // Sectors that a warp read again and found in L1. At index n, it needed about 2^n lines of the
+    // cache to keep them that long.
+    std::array<uint64_t, 12> rereads{};
     Sample worst;
 };
 
@@ -77,6 +86,8 @@ struct LaunchTally {
     std::string name;
     Dim3 grid, block;
     uint32_t registers = 0, shared_bytes = 0;
+    size_t index = 0;  // Among those of the call.
+    Location defined_at = {};
     uint64_t launches = 0;
     uint64_t blocks = 0;  // That began to run.
     Path path;            // The sum, over blocks, of the slowest warp's.
@@ -85,10 +96,29 @@ struct LaunchTally {
     std::map<std::tuple<std::string, uint32_t, Operation>, Tally> lines;
 };
 
-enum class Transfer : uint8_t { fill, on_device, with_host, kinds };
+enum class Transfer : uint8_t {
+    fill,
+    on_device,
+    with_host,
+    managed,  // The managed memory that kernels touch. It has no count.
+    // Allocations that one call both makes and frees, so that every call pays for them.
+    pinned_allocation,
+    managed_allocation,
+    kinds,
+};
 
 struct TransferTally {
     uint64_t count = 0, bytes = 0;
+};
+
+// One launch, copy or fill, and its place in the order of the streams.
+struct Command {
+    uint64_t id = 0;  // Grows in the order in which the host issued them.
+    uint64_t stream = 0;
+    std::vector<uint64_t> beside;  // Those that ran before it here, but need not on a GPU.
+    const char* kind = "";         // kernel, fill, on_device, to_device or to_host.
+    uint64_t bytes = 0;
+    size_t kernel = 0;  // Its index among the LaunchTallies.
 };
 
 }  // namespace sim::cost

@@ -1,5 +1,6 @@
 #include "runtime/allocations.h"
 
+#include "cost/counters.h"
 #include "runtime/idle_host.h"
 #include "runtime/streams.h"
 
@@ -18,6 +19,15 @@ struct Owned {
 // What the API has handed out and not yet been asked to free, by address.
 std::map<uint64_t, Owned>& owned() { return immortal<std::map<uint64_t, Owned>>(); }
 
+// For pinned and managed memory.
+void share_with_host(uint64_t address) {
+    watch_for_idle_host();
+    const Owned& made = owned().at(address);
+    const auto kind = made.source == Source::managed ? cost::Transfer::managed_allocation
+                                                     : cost::Transfer::pinned_allocation;
+    if (state().counters) state().counters->allocated(address, kind, made.size);
+}
+
 void* allocate(uint64_t size, Source source, unsigned flags = 0) {
     if (size == 0) return nullptr;
     State& gpu = state();
@@ -30,7 +40,7 @@ void* allocate(uint64_t size, Source source, unsigned flags = 0) {
     const uint64_t address = gpu.device.allocate(size, kind);
     require(address != 0, cudaErrorMemoryAllocation);
     owned()[address] = {source, size, flags};
-    if (source != Source::device) watch_for_idle_host();
+    if (source != Source::device) share_with_host(address);
     return pointer_to(address);
 }
 
@@ -71,6 +81,7 @@ void release_when_idle(uint64_t address) {
     state().scheduler.note_unawaited();
     state().scheduler.drain();
     raise_fault();
+    if (state().counters) state().counters->freed(address);
     owned().erase(address);
     state().device.release(address);
 }
@@ -204,7 +215,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
                                                        : cudaErrorInvalidValue);
         require(state().device.pin(pointer, size), cudaErrorMemoryAllocation);
         owned()[address] = {Source::registered, size, flags};
-        watch_for_idle_host();
+        share_with_host(address);
     });
 }
 

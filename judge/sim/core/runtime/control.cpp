@@ -136,8 +136,9 @@ void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int re
     options.budget = budget;
     options.threads = threads;
     state().rehearsing = rehearse;
-    state().counters = count || rehearse ? std::make_shared<cost::Counters>() : nullptr;
     state().recorder = trace ? std::make_shared<trace::Recorder>(*trace) : nullptr;
+    state().counters =
+        count || rehearse ? std::make_shared<cost::Counters>(state().device) : nullptr;
     options.observer = state().counters.get();
     if (trace) options.observer = state().recorder.get();
     state().device.begin_call(options);

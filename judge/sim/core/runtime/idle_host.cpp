@@ -7,6 +7,7 @@
 #include <cstring>
 #include <ctime>
 
+#include "cost/host_work.h"
 #include "runtime/runtime.h"
 
 namespace sim::runtime {
@@ -25,6 +26,7 @@ struct Issuer {
 
 Issuer issuer;  // Under the runtime's lock.
 bool watching = false;
+thread_local bool is_watcher = false;
 
 bool is_asleep(pid_t thread) {
     char text[128] = {};
@@ -43,6 +45,7 @@ double seconds_used(clockid_t clock) {
 }
 
 void* watch(void*) {
+    is_watcher = true;
     uint64_t calls_seen = 0;
     double quiet_since = 0;
     int quiet_ticks = 0;
@@ -75,6 +78,11 @@ void note_issuing_thread() {
         return thread;
     }();
     issuer = self;
+    cost::host_work::may_be_spinning(watching);
+}
+
+void note_wait() {
+    if (!is_watcher) cost::host_work::may_be_spinning(false);
 }
 
 }  // namespace sim::runtime

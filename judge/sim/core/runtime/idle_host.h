@@ -8,5 +8,7 @@ namespace sim::runtime {
 // Starts the watching thread. Needed once the host has some way to see the GPU's progress.
 void watch_for_idle_host();
 void note_issuing_thread();
+// The host waits through the API, so it is not spinning on a flag.
+void note_wait();
 
 }  // namespace sim::runtime

@@ -4,6 +4,7 @@
 
 #include "cost/counters.h"
 #include "runtime/allocations.h"
+#include "runtime/idle_host.h"
 
 namespace sim::runtime {
 namespace {
@@ -39,8 +40,7 @@ Outcome each_row(Extent extent, RowAction action) {
 }
 
 void count_transfer(cost::Transfer kind, Extent extent) {
-    if (state().counters)
-        state().counters->transfer(kind, extent.width * extent.height * extent.depth);
+    if (state().counters) state().counters->transfer(kind, extent.bytes());
 }
 
 Outcome run_kernel(const Launch& launch) {
@@ -101,6 +101,7 @@ OperationId Scheduler::enqueue(Work work, OperationIds after) {
 }
 
 void Scheduler::complete(const OperationIds& targets) {
+    note_wait();
     if (checks_races) check_pinned_sources();
     Set needed;
     for (OperationId id : targets)
@@ -188,9 +189,33 @@ void Scheduler::run(size_t slot) {
         if (const uint64_t* stream = stream_number(operation.work); stream && *stream)
             state().streams_used.insert(*stream);
         run_on_device(operation.work, {last_serial_, concurrent});
+        if (state().counters) count_command(slot);
         if (state().fault == cudaErrorLaunchTimeout) excuse_deadlock(slot);
     }
     done_.set(slot);
+}
+
+void Scheduler::count_command(size_t slot) {
+    Work& work = window_[slot].work;
+    const uint64_t* stream = stream_number(work);
+    if (!stream) return;
+    cost::Command command{first_ + slot, *stream, {}, "kernel"};
+    if (state().counters->keeps_commands()) {
+        for (const Finished& earlier : finished_)
+            if (earlier.slot != slot && !window_[slot].ordered_before[earlier.slot])
+                command.beside.push_back(first_ + earlier.slot);
+    }
+    if (const auto* copy = std::get_if<CopyWork>(&work)) {
+        const Device& device = state().device;
+        command.kind = !device.is_device_address(copy->to.address)    ? "to_host"
+                       : device.is_device_address(copy->from.address) ? "on_device"
+                                                                      : "to_device";
+        command.bytes = copy->extent.bytes();
+    } else if (const auto* fill = std::get_if<FillWork>(&work)) {
+        command.kind = "fill";
+        command.bytes = fill->extent.bytes();
+    }
+    state().counters->command(std::move(command));
 }
 
 // A GPU may run unordered work at the same time, which could end a wait that is endless here.
@@ -230,7 +255,7 @@ void Scheduler::run_on_device(Work& work, const Ordering& ordering) {
         clock_ms_ += (device.totals().warp_instructions - before) * kMsPerWarpInstruction;
     } else if (auto* copy = std::get_if<CopyWork>(&work)) {
         outcome = run_copy(*copy, ordering);
-        clock_ms_ += copy->extent.width * copy->extent.height * copy->extent.depth * kMsPerByte;
+        clock_ms_ += copy->extent.bytes() * kMsPerByte;
         copy->staging.reset();
     } else if (auto* fill = std::get_if<FillWork>(&work)) {
         outcome = run_fill(*fill, ordering);

@@ -59,6 +59,7 @@ class Scheduler {
     void check_pinned_sources();
     void finish(OperationId id);
     void run(size_t slot);
+    void count_command(size_t slot);
     void excuse_deadlock(size_t slot) const;
     void call_host(const HostWork& work);
     void run_on_device(Work& work, const Ordering& ordering);

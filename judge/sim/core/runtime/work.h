@@ -24,6 +24,7 @@ struct Extent {
     uint64_t width, height = 1, depth = 1;
 
     bool empty() const { return !width || !height || !depth; }
+    uint64_t bytes() const { return width * height * depth; }
 };
 
 struct Region {
