@@ -175,6 +175,7 @@ void Device::end_call() {
     report_undefined_outputs(*state_);
     state_->in_call = false;
     state_->options = {};
+    state_->spare_snapshots.clear();
 }
 
 Findings& Device::findings() { return state_->findings; }

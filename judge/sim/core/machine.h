@@ -33,6 +33,7 @@ struct Machine {
     Origins origins;
     RaceLog races;
     Techniques techniques;
+    SpareBuffers spare_snapshots;
 };
 
 }  // namespace sim

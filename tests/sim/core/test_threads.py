@@ -14,6 +14,7 @@ HABITS = [
     "reads_earlier_blocks",
     "overwrites_others",
     "reads_one_value_of_the_next_block",
+    "shares_one_value_in_another_lane",
     "reads_the_sum",
     "late_read_of_the_sum",
     "late_atomics",

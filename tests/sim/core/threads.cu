@@ -17,6 +17,7 @@ enum Habit {
     reads_earlier_blocks,
     overwrites_others,
     reads_one_value_of_the_next_block,
+    shares_one_value_in_another_lane,
     reads_the_sum,
     late_read_of_the_sum,
     late_atomics,
@@ -45,6 +46,10 @@ __global__ void work(unsigned* data, float* sums, int n) {
     if (kHabit == reads_earlier_blocks && i >= 1000) value += data[i - 1000];
     if (kHabit == reads_one_value_of_the_next_block)
         value += data[min(i / 32 * 32 + 1, n - 32) + i % 32];
+    if (kHabit == shares_one_value_in_another_lane) {
+        if (i % 128 == 3 && i >= 128) data[i + 74] = value + data[i - 128 + 74];
+        return;
+    }
     if (kHabit == overwrites_others) data[i * 7 % n] = i;
     if (kHabit == reads_the_sum || kHabit == late_read_of_the_sum) {
         if (i < n - 128) atomicAdd(sum, 1);

@@ -52,7 +52,7 @@ bool run_in_parallel(Grid& grid, uint64_t first, uint64_t end, double work_per_b
     if (grid.used_atomics)
         chunk_blocks = std::min<uint64_t>(chunk_blocks, kChunkWorkWithAtomics / work_per_block + 1);
 
-    Snapshots snapshots;
+    Snapshots snapshots(grid.machine.spare_snapshots);
     AtomicQueue queue;
     std::atomic<uint64_t> next_chunk = 0;
     std::atomic<bool> failed = false;

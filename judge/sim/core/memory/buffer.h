@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <map>
 #include <memory>
 
 namespace sim {
@@ -24,5 +25,9 @@ template <class T>
 Buffer<T> make_buffer(size_t count, Fill fill = Fill::none) {
     return Buffer<T>(static_cast<T*>(allocate_buffer(count * sizeof(T), fill)));
 }
+
+// Buffers that are free to use again, by size. Their pages are mapped already, which halves the
+// time of a copy into them.
+using SpareBuffers = std::multimap<size_t, Buffer<std::byte>>;
 
 }  // namespace sim

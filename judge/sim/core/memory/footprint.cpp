@@ -35,6 +35,34 @@ void mark(uint32_t* bits, uint32_t offset, uint32_t size) {
     }
 }
 
+// For each set of eight floats, the bits of their bytes.
+constexpr auto kBytesOfFloats = [] {
+    std::array<uint32_t, 256> table{};
+    for (uint32_t floats = 0; floats < table.size(); ++floats) {
+        for (unsigned index = 0; index < 8; ++index)
+            table[floats] |= (floats >> index & 1) * 0xFu << 4 * index;
+    }
+    return table;
+}();
+
+// A shortcut for lanes that touch some of the floats in one aligned 128 bytes, in any order.
+bool mark_if_close(uint32_t* bits, LaneMask lanes, const PerLane<uint32_t>& offsets) {
+    constexpr uint32_t kSpan = 4 * kWarpSize;
+    const uint32_t start = offsets[first_lane(lanes)] / kSpan * kSpan;
+    uint32_t floats = 0, beyond = 0;
+#pragma GCC ivdep
+    for (size_t lane = 0; lane < kWarpSize; ++lane) {
+        const uint32_t running = -uint32_t{has_lane(lanes, lane)};
+        floats |= (1u << offsets[lane] / 4 % kWarpSize) & running;
+        beyond |= (offsets[lane] ^ start) & running;
+    }
+    if (beyond & ~(kSpan - 4)) return false;
+    uint32_t* const words = bits + word_of(start);
+    for (unsigned word = 0; word < 4; ++word)
+        words[word] |= kBytesOfFloats[floats >> 8 * word & 0xFF];
+    return true;
+}
+
 bool overlap(const Buffer<uint32_t>& a, const Buffer<uint32_t>& b, size_t words) {
     if (!a || !b) return false;
     uint32_t common = 0;
@@ -56,11 +84,20 @@ void mark_ranges(uint32_t* bits, uint32_t size, uint32_t a, uint32_t b, uint32_t
     }
 }
 
+Snapshots::~Snapshots() {
+    for (Snapshot& snapshot : kept_) spares_.insert(std::move(snapshot.other_pages));
+}
+
 void Snapshots::keep(Region& region) {
     const std::lock_guard lock(mutex_);
     if (std::ranges::find(kept_, &region, &Snapshot::region) != kept_.end()) return;
-    Snapshot snapshot{&region, {}, make_buffer<std::byte>(region.size)};
-    std::byte* copy = snapshot.other_pages.get();
+    auto spare = spares_.lower_bound(region.size);
+    if (spare == spares_.end()) {
+        spares_.clear();
+        spare = spares_.emplace(region.size, make_buffer<std::byte>(region.size));
+    }
+    Snapshot snapshot{&region, {}, spares_.extract(spare)};
+    std::byte* copy = snapshot.other_pages.mapped().get();
     for (uint64_t offset = 0; offset < region.size; offset += kPageBytes) {
         const std::byte* page = region.data + offset;
         const size_t size = std::min(kPageBytes, region.size - offset);
@@ -73,7 +110,7 @@ void Snapshots::keep(Region& region) {
 
 void Snapshots::restore() const {
     for (const auto& [region, only_values, other_pages] : kept_) {
-        const std::byte* copy = other_pages.get();
+        const std::byte* copy = other_pages.mapped().get();
         for (uint64_t offset = 0; offset < region->size; offset += kPageBytes) {
             const size_t size = std::min(kPageBytes, region->size - offset);
             if (const auto value = only_values[offset / kPageBytes]) {
@@ -115,6 +152,7 @@ uint32_t* Footprint::add(Region& region, bool writing, LaneMask lanes,
         if (writing) snapshots_.keep(region);
     }
     uint32_t* const words = bits.get();
+    if (size == 4 && mark_if_close(words, lanes, offsets)) return words;
     for (const unsigned lane : LanesOf{lanes}) mark(words, offsets[lane], size);
     return words;
 }

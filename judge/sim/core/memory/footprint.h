@@ -16,6 +16,9 @@ struct OutOfOrder {};
 // The contents of each written region before the threads started.
 class Snapshots {
   public:
+    explicit Snapshots(SpareBuffers& spares) : spares_(spares) {}
+    ~Snapshots();
+
     void keep(Region& region);
     void restore() const;
     // Accepts the new contents.
@@ -26,9 +29,10 @@ class Snapshots {
     struct Snapshot {
         Region* region;
         std::vector<std::optional<std::byte>> only_values;  // One for each page.
-        Buffer<std::byte> other_pages;                      // One after another.
+        SpareBuffers::node_type other_pages;                // One after another.
     };
 
+    SpareBuffers& spares_;
     std::mutex mutex_;
     std::vector<Snapshot> kept_;
 };
