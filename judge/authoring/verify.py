@@ -15,7 +15,7 @@ from judge.grading.request import JudgeRequest, ProblemId, Rules
 from judge.grading.session import Session
 from judge.problem.model import Problem
 from judge.problem.solution_files import starters
-from judge.result import Kind, Result, Verdict
+from judge.result import Finding, Kind, Result, Verdict
 from judge.result.wording import ratio_words, sentence
 from judge.runner.targets import choose_backend, choose_targets
 from judge.toolchain.languages import language_of
@@ -61,7 +61,7 @@ class Expectation:
         if result.verdict is Verdict.UNSUPPORTED and result.findings[0].kind == Kind.NEEDS_GPU:
             return Check(self.problem.slug, subject, False, "it needs a GPU", skipped=True)
         met = self._met(result)
-        short = [found.message for found in result.findings if found.kind == Kind.NOT_REACHED]
+        short = [found.message for found in result.findings if _stops_short(found)]
         if met and short and rules.full_size and (self.tier or self.file.name == "baseline.cu"):
             return Check(self.problem.slug, subject, False, f"It must reach the limits. {short[0]}")
         detail = summary(result) if met else sentence(summary(result)) + self._advice(result)
@@ -94,6 +94,11 @@ class Expectation:
         if self.tier and (result.speed is None or result.speed.tier != self.tier):
             return False
         return result.verdict is self.verdict
+
+
+def _stops_short(found: Finding) -> bool:
+    saw_no_answers = (found.kind, found.variant) == (Kind.CHECKS_SKIPPED, "values")
+    return saw_no_answers or found.kind == Kind.NOT_REACHED
 
 
 def unavailable(file: Path, verdict: Verdict | None, device: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -20,6 +20,7 @@ from judge.sandbox.process import CancelledError
 from judge.sim.protocol import SimOptions, SimReport
 
 GUARD = 4096  # bytes on each side of a buffer on a GPU; a multiple of cudaMalloc's alignment
+_SLOWEST_SIMULATION = 10_000_000  # warp-instructions a second, on a slow and busy machine
 _PLAIN_HARNESS = "def harness(call):\n    call.solve()\n"
 _NO_REPORT, _NOT_SIMULATED = CallReport(), SimReport()
 
@@ -89,7 +90,9 @@ class Runner:
         invocation = _invocation(problem, told or sizes, case.scalars, buffers)
         harness = _harness(case, muted=muted) if problem.is_traced else None
         request = protocol.Call(invocation, simulate, most_calls, harness)
-        outcome = self._attempt(program, request, self._limits(problem, sizes))
+        limits = self._limits(problem, sizes)
+        wall = limits.wall_seconds + (simulate.sample_after or 0) / _SLOWEST_SIMULATION
+        outcome = self._attempt(program, request, replace(limits, wall_seconds=wall))
         if self._worker is None:
             return outcome
         arrays, guards = {}, {}

@@ -1,11 +1,15 @@
+import dataclasses
 import shutil
 from pathlib import Path
 
 import pytest
 
 from judge.authoring.calibrate import Calibration, propose
-from judge.authoring.verify import check_definition, expectations, verify_problems
+from judge.authoring.verify import Expectation, check_definition, expectations, verify_problems
+from judge.grading.correctness.budget import LIMITS
 from judge.problem.catalogue import find_problem
+from judge.result import Verdict
+from judge.runner.backend import Engine
 from tests.support import SESSION
 
 ROOT = Path(__file__).parents[2]
@@ -46,6 +50,17 @@ def test_a_bound_that_passes_a_quarter_of_a_long_sum_is_refused(tmp_path, patter
     [reach] = [c for c in check_definition(find_problem(folder)) if c.subject == "reach"]
     assert reach.passed is passes
     assert passes or "reads nothing beyond N = 16,777,216" in reach.detail
+
+
+def test_a_baseline_whose_large_answers_cannot_be_seen_is_refused(tmp_path, monkeypatch):
+    folder = Path(shutil.copytree(ROOT / "problems/sort", tmp_path / "sort"))
+    none = dataclasses.replace(LIMITS[Engine.SIMULATOR], large=0, reserve=0)
+    monkeypatch.setitem(LIMITS, Engine.SIMULATOR, none)
+    text = (folder / "problem.yaml").read_text().partition("\nspeed:")[0]
+    (folder / "problem.yaml").write_text(text.replace("untimed:", "constraints:"))
+    baseline = ROOT / "solutions/sort/accepted/baseline.cu"
+    check = Expectation(find_problem(folder), baseline, Verdict.ACCEPTED).check("sim", 1, SESSION)
+    assert (check.passed, "but not its answers" in check.detail) == (False, True)
 
 
 def test_a_solution_in_the_wrong_folder_is_refused(folder):

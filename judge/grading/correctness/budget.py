@@ -31,6 +31,11 @@ class BudgetLimits:
     # element of its longest array. That includes every streaming kernel, but no large product.
     large: int = _NO_LIMIT
     per_element: int = 0
+    # For the large cases that show no answer unless they run whole, as in a sort. They share it.
+    reserve: int = 0
+    # A case whose blocks are too long to sample runs on few cores, and its effort tends to grow
+    # faster than its work. It costs the reserve this many times its effort.
+    long_block_price: int = 16
     # These two are for programs whose every case is expensive, as with a huge fixed grid.
     checked: int = _NO_LIMIT  # once this is spent, cases get only the bounds checks
     total: int = _NO_LIMIT  # if the run would take more, there is no verdict
@@ -53,13 +58,14 @@ LIMITS = {
         late=1_000_000,
         large=30_000_000,
         per_element=12,
+        reserve=16_000_000_000,
         checked=600_000_000,
         total=2_100_000_000,
         call=240,
     ),
     # About 40,000 steps take a second. Steps grow in jumps, so a forecast is less certain.
     Engine.INTERPRETER: BudgetLimits(
-        case=200_000, run=1_000_000, late=10_000, large=60_000, doubt=100
+        case=200_000, run=1_000_000, late=10_000, large=60_000, reserve=2_000_000, doubt=100
     ),
 }
 
@@ -74,7 +80,7 @@ class SimulationBudget:
     def __init__(self, problem: Problem, limits: BudgetLimits) -> None:
         self.limits, self._problem = limits, problem
         self._passed: list[_Passed] = []
-        self.spent = 0
+        self.spent, self.reserve = 0, limits.reserve
         self.too_much = math.inf  # cases with this much work, or more, are skipped
 
     @property
@@ -130,6 +136,26 @@ class SimulationBudget:
         return (
             nearest.effort * self._problem.work(spec.shape) / max(nearest.work, 1) if nearest else 0
         )
+
+    def is_endless(self, spec: CaseSpec, effort: int) -> bool:
+        """Whether this much unfinished work is far more than a whole large case should take."""
+        return 0 < self.limits.doubt * self.forecast(spec) <= effort and not self.predicts(
+            spec, effort
+        )
+
+    def thin_allowance(self, spec: CaseSpec) -> int:
+        """On a thin shape most of each tile is empty, so the work says little about the effort.
+
+        The nearest shape that passed predicts it better.
+        """
+        doubt = self.limits.doubt
+        return int(min(doubt**2 * self.forecast(spec), 2 * doubt * self.limits.case))
+
+    def reserve_allowance(self, spec: CaseSpec, price: int = 1) -> int:
+        """What the reserve can spare for this case. It is zero if that would not be enough."""
+        forecast, left = self.forecast(spec), self.reserve // price
+        most = self.limits.doubt * max(forecast, self.limits.case)
+        return int(min(most, left)) if 0 < forecast <= left else 0
 
     def large_allowance(self, spec: CaseSpec) -> int:
         return self.limits.large + self.limits.per_element * self._problem.elements(spec.shape)

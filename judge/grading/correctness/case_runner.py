@@ -2,7 +2,7 @@
 
 import enum
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.grading.correctness.budget import LIMITS, SimulationBudget
 from judge.grading.correctness.counterexample import counterexample
@@ -32,6 +32,12 @@ class Attempt:
     inspection: Inspection
     coverage: Coverage = Coverage.WHOLE
 
+    @property
+    def shows_answers(self) -> bool:
+        if self.coverage is Coverage.SAMPLED:
+            return self.inspection.compared and not self.outcome.simulated.unfinished_block
+        return self.coverage is Coverage.WHOLE
+
 
 class CaseRunner:
     """With `values` false, outputs are not compared: beside a GPU, the GPU decides those."""
@@ -41,7 +47,8 @@ class CaseRunner:
     ) -> None:
         self.suite, self.runner, self.program, self.values = suite, runner, program, values
         self._engine = runner.backend.capabilities.engine
-        self.budget = SimulationBudget(suite.problem, LIMITS[self._engine])
+        limits = LIMITS[self._engine] if values else replace(LIMITS[self._engine], reserve=0)
+        self.budget = SimulationBudget(suite.problem, limits)
         self.checks_all = True
         # A harness needs all of the outputs.
         self._may_sample = self._engine is Engine.SIMULATOR and not suite.problem.is_traced
@@ -52,7 +59,7 @@ class CaseRunner:
             return self._may_sample and self.suite.scale(spec) is not Scale.SMALL
         if self.suite.scale(spec) is Scale.SMALL or self._engine is not Engine.INTERPRETER:
             return True
-        return self.budget.forecast(spec) <= self.budget.large_allowance(spec)
+        return self._is_cheap(spec) or self.budget.reserve_allowance(spec) > 0
 
     def run(self, case: Case) -> Attempt:
         """Raises MissingSymbolError if the program cannot be loaded."""
@@ -80,49 +87,72 @@ class CaseRunner:
             return Attempt(case, attempt.outcome, Inspection(None), Coverage.NONE)
         if attempt.outcome.simulated.warp_instructions < limits.case:
             attempt = self._call(case, limits.case, None)
-        # On a thin shape most of each tile is empty, so the effort says little about the work.
-        # The nearest shape that passed predicts it better.
-        most = int(
-            min(limits.doubt**2 * budget.forecast(case.spec), 2 * limits.doubt * limits.case)
-        )
+        most = budget.thin_allowance(case.spec)
         if attempt.inspection.is_out_of_budget and most > limits.case and self._may_sample:
             attempt = self._call(case, most, None, few_checks=True)
             budget.spent = spent  # like a full-size case, it takes nothing from the others
         return attempt
 
+    def _is_cheap(self, spec: CaseSpec) -> bool:
+        return self.budget.forecast(spec) <= self.budget.large_allowance(spec)
+
     def _run_large(self, case: Case) -> Attempt:
-        """Whole if that is affordable. Beside a GPU, which runs it whole, a sample is enough."""
-        budget, limits, problem = self.budget, self.budget.limits, case.problem
-        forecast, allowance = budget.forecast(case.spec), budget.large_allowance(case.spec)
-        whole = self.values and not budget.skips(case.spec) and forecast <= limits.doubt * allowance
+        """If a sample shows no answers, the case runs again whole, as far as the reserve allows."""
+        if self._engine is Engine.INTERPRETER and not self._is_cheap(case.spec):
+            return self._run_from_reserve(case)
+        attempt = self._run_whole_or_sampled(case)
+        if attempt.shows_answers or attempt.inspection.failure:
+            return attempt
+        has_long_blocks = attempt.outcome.simulated.unfinished_block > 0
+        price = self.budget.limits.long_block_price if has_long_blocks else 1
+        again = self._run_from_reserve(case, price)
+        return attempt if again.coverage is Coverage.NONE else again
+
+    def _run_whole_or_sampled(self, case: Case) -> Attempt:
+        budget, limits, spec = self.budget, self.budget.limits, case.spec
+        forecast, allowance = budget.forecast(spec), budget.large_allowance(spec)
+        whole = self.values and not budget.skips(spec) and forecast <= limits.doubt * allowance
         most = (2 * allowance if whole else 0) + limits.case
-        most_calls = limits.most_calls(problem, most)
-        sample_after = (allowance * 3 // 2 if whole else 0) if self._may_sample else None
-        attempt = self._call(case, most, most_calls, sample_after)
-        if attempt.outcome.death and attempt.outcome.report.simulated is None and self._may_sample:
-            # The host code may have crashed on values that skipped blocks would have written.
-            attempt = self._call(case, most, most_calls)
-        outcome, simulated = attempt.outcome, attempt.outcome.simulated
-        if simulated.skipped_blocks:
-            self.runner.close()  # what solve keeps between calls is now partly unknown
-        death = outcome.death.how if outcome.death and self._engine is not Engine.GPU else None
-        ran_out = attempt.inspection.is_out_of_budget
-        unfinished = budget.effort(outcome) if ran_out else simulated.unfinished_block
-        if unfinished and whole and death != "calls" and self._is_endless(case.spec, unfinished):
+        attempt = self._call_large(case, most, allowance * 3 // 2 if whole else 0)
+        outcome, ran_out = attempt.outcome, attempt.inspection.is_out_of_budget
+        unfinished = budget.effort(outcome) if ran_out else outcome.simulated.unfinished_block
+        too_many_calls = outcome.death is not None and outcome.death.how == "calls"
+        if unfinished and whole and not too_many_calls and budget.is_endless(spec, unfinished):
             found = error(Kind.BUDGET, "large_case", instructions=unfinished)
             failure = Failure(Verdict.TIME_LIMIT, (found,), counterexample(case, outcome.printed))
             return Attempt(case, outcome, Inspection(attempt.inspection.failure or failure))
-        if ran_out or death == "memory":  # the simulator's own records count as memory too
-            return Attempt(case, outcome, Inspection(None), Coverage.NONE)
-        if simulated.skipped_blocks:
-            return Attempt(case, outcome, attempt.inspection, Coverage.SAMPLED)
+        return self._with_coverage(attempt)
+
+    def _run_from_reserve(self, case: Case, price: int = 1) -> Attempt:
+        budget, spent = self.budget, self.budget.spent
+        if not (allowance := budget.reserve_allowance(case.spec, price)):
+            return Attempt(case, Outcome(), Inspection(None), Coverage.NONE)
+        attempt = self._call_large(case, allowance, allowance)
+        budget.spent = spent
+        budget.reserve -= price * budget.effort(attempt.outcome)
+        return self._with_coverage(attempt)
+
+    def _call_large(self, case: Case, most: int, sample_after: int) -> Attempt:
+        most_calls = self.budget.limits.most_calls(case.problem, most)
+        attempt = self._call(case, most, most_calls, sample_after if self._may_sample else None)
+        if attempt.outcome.death and attempt.outcome.report.simulated is None and self._may_sample:
+            # The host code may have crashed on values that skipped blocks would have written.
+            attempt = self._call(case, most, most_calls)
+        if attempt.outcome.simulated.skipped_blocks:
+            self.runner.close()  # what solve keeps between calls is now partly unknown
         return attempt
 
-    def _is_endless(self, spec: CaseSpec, effort: int) -> bool:
-        """Whether this much unfinished work is far more than the whole case should take."""
-        forecast = self.budget.forecast(spec)
-        expected = not forecast or self.budget.limits.doubt * forecast > effort
-        return not expected and not self.budget.predicts(spec, effort)
+    def _with_coverage(self, attempt: Attempt) -> Attempt:
+        case, outcome = attempt.case, attempt.outcome
+        # The simulator's own records count as memory too.
+        no_memory = (
+            outcome.death and outcome.death.how == "memory" and self._engine is not Engine.GPU
+        )
+        if attempt.inspection.is_out_of_budget or no_memory:
+            return Attempt(case, outcome, Inspection(None), Coverage.NONE)
+        if outcome.simulated.skipped_blocks:
+            return Attempt(case, outcome, attempt.inspection, Coverage.SAMPLED)
+        return attempt
 
     def _call(
         self,

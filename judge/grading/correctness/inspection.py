@@ -59,7 +59,7 @@ class Inspection:
     failure: Failure | None
     warnings: tuple[Finding, ...] = ()
     worst_error: float = 0.0
-    compared: bool = True  # false if blocks were skipped, and so no output is known
+    compared: bool = True  # false if blocks were skipped, and so nothing is known of some output
     only_a_race: bool = False  # there is a race, but the outputs were right
 
     @property
@@ -217,8 +217,8 @@ def _same(given: Values, now: Values) -> bool:
 def _can_compare(case: Case, outcome: Outcome) -> bool:
     if (known := outcome.simulated.known) is None:
         return True
-    compared = (a.name for a in case.problem.outputs if a.name not in case.reference.checked)
-    return any(known.get(name) for name in compared)
+    outputs = (array.name for array in case.problem.outputs if array.count(case.sizes))
+    return all(name not in case.reference.checked and known.get(name) for name in outputs)
 
 
 def _check_values(case: Case, outcome: Outcome) -> tuple[Failure | None, float]:

@@ -170,8 +170,7 @@ class SuiteRun:
         self._reached = {name: max(most, case.sizes[name]) for name, most in self._reached.items()}
         self._leaks += report.kept_bytes > 0
         if attempt.coverage is Coverage.SAMPLED:
-            finished = not attempt.outcome.simulated.unfinished_block
-            self._unverified += [] if inspection.compared and finished else [case.spec]
+            self._unverified += [] if attempt.shows_answers else [case.spec]
             return None
         budget.note_pass(case.spec, budget.effort(attempt.outcome))
         if self._suite.scale(case.spec) is Scale.FULL or budget.skips(case.spec):

@@ -33,7 +33,7 @@ def limit(monkeypatch, **limits):
 
 @pytest.fixture
 def small_budget(monkeypatch):
-    limit(monkeypatch, run=1_000_000, late=20_000)
+    limit(monkeypatch, run=1_000_000, late=20_000, reserve=0)
 
 
 def warnings(result):

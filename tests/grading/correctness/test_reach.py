@@ -115,6 +115,33 @@ def test_a_product_too_large_to_run_whole_is_checked_on_a_sample_of_blocks(
     assert any("a sample of the blocks" in f.message for f in result.findings) == (terms < 1024)
 
 
+THROUGH_SCRATCH = """__global__ void take(const float* from, float* to, int N, int turn) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    if (i < N) to[i] = from[(i + turn) % N];
+}"""
+
+
+@pytest.mark.parametrize(
+    ("reserve", "most_blocks", "verdict", "is_checked"),
+    [
+        (10**9, 10**6, "accepted", True),
+        (10**9, 10**4, "wrong_answer", True),
+        (0, 10**4, "accepted", False),
+    ],
+)
+def test_a_case_whose_sample_shows_no_answer_runs_whole_from_the_reserve(
+    judge_body, monkeypatch, reserve, most_blocks, verdict, is_checked
+):
+    small = dataclasses.replace(LIMITS[Engine.SIMULATOR], large=0, per_element=0, reserve=reserve)
+    monkeypatch.setitem(LIMITS, Engine.SIMULATOR, small)
+    body = f"""float* S; cudaMalloc(&S, 4 * N); cudaMemset(S, 0, 4 * N); ADD();
+    take<<<min(N / 256 + 1, {most_blocks}), 256>>>(C, S, N, N / 3);
+    take<<<N / 256 + 1, 256>>>(S, C, N, N - N / 3); cudaFree(S);"""
+    result = judge_body(body, THROUGH_SCRATCH)
+    kinds = [finding.kind for finding in result.findings]
+    assert (result.verdict, "checks_skipped" not in kinds) == (verdict, is_checked)
+
+
 HALF_WHEN_LONG = """\
 #include <cuda_fp16.h>
 __global__ void add_up(const float* input, float* output, int N) {
