@@ -119,6 +119,8 @@ def test_an_outside_editor_overwrites_saved_work(page, server):
     file = opened(page, server, "interleave", "old")
     write(page, "mine")
     saved(page)
+    page.reload()
+    page.locator(".cm-content").focus()
     file.write_bytes("theirs é\r\n".encode("utf-16"))
     expect(page.locator("#note")).to_contain_text("changed outside this tab")
     assert (editor_text(page), backups(server, "interleave")) == ("theirs é\n", ["mine"])

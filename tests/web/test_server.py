@@ -1,5 +1,7 @@
 """Who may use the server, and what it does with bad requests."""
 
+import json
+import shutil
 import socket
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import pytest
 from judge.errors import UsageError
 from judge.web.local import LocalSite
 from judge.web.server import listen
-from tests.web.served import ROOT, Client, solution
+from tests.web.served import ROOT, Client, Server, solution
 
 CODE = "/problems/histogram/code/cuda/"
 
@@ -128,3 +130,21 @@ def test_an_attempt_from_the_command_line_can_be_restored(client, server, comman
     assert client.ask("/problems/top_k/history/restore/", f"version={number}").status == 302
     kept = Path(server.folder, ".judge/backups/top_k").iterdir()
     assert (file.read_text(), [backup.read_text() for backup in kept]) == ("not C++", ["later"])
+
+
+def test_the_history_of_release_0_1_0_opens(tmp_path):
+    stored = ROOT / "tests/releases/0.1.0"
+    shutil.copytree(stored / "state", tmp_path / ".judge")
+    shutil.copytree(stored / "course/problems/row_max", tmp_path / "problems/row_max")
+    (tmp_path / "problems.yaml").write_text("format: 1\nproblems: {row_max: {}}\n")
+    attempts = json.loads((stored / "history.json").read_text())["attempts"]
+    server = Server(tmp_path)
+    try:
+        client = Client(server).sign_in()
+        base = "/problems/row_max/"
+        assert all("coalesced" in client.ask(page).text for page in ("/", base, f"{base}history/"))
+        for attempt in attempts:
+            assert "was not kept" in client.ask(f"{base}history/{attempt['id']}/").text
+            assert client.ask(f"{base}history/restore/", f"version={attempt['id']}").status == 400
+    finally:
+        server.stop()

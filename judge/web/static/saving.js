@@ -10,7 +10,7 @@ export class Saver {
   trouble = null; // why the last exchange with the server failed
   #base; // the file as the editor last agreed with it
   #sent = []; // texts whose saving may have worked, though no answer came
-  #typed = false; // whether the editor holds work that was done in this tab
+  #precious; // false only for a starter, and for text that just came from another editor
   #hasDraft = true;
   #queue = Promise.resolve();
   #timer;
@@ -18,7 +18,7 @@ export class Saver {
   // `show` is called when the state changes, and `tell` with news for the learner.
   constructor(editor, file, urls, { show, tell }) {
     Object.assign(this, { editor, urls, show, tell, drafts: new Drafts(file.path) });
-    this.#base = file;
+    [this.#base, this.#precious] = [file, file.exists];
   }
 
   get unsaved() {
@@ -47,7 +47,7 @@ export class Saver {
   }
 
   changed() {
-    this.#typed = true;
+    this.#precious = true;
     this.#writeDraft();
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.sync(), SAVE_AFTER_MS);
@@ -123,7 +123,7 @@ export class Saver {
       this.conflict = null;
     } else if (file.text === this.editor.text || (file.exists && [this.#base.text, ...this.#sent].includes(file.text))) {
       [this.#base, this.conflict, this.#sent] = [file, null, []];
-    } else if (!this.unsaved && file.exists && (await this.#replace(file.text, this.#typed && "disk"))) {
+    } else if (!this.unsaved && file.exists && (await this.#replace(file.text, this.#precious && "disk"))) {
       this.#adopt(file);
       this.tell("The file changed outside this tab, and the editor now shows it. Ctrl+Z brings back what was here.");
     } else {
@@ -141,7 +141,7 @@ export class Saver {
   }
 
   #adopt(file) {
-    [this.#base, this.conflict, this.#sent, this.#typed] = [file, null, [], false];
+    [this.#base, this.conflict, this.#sent, this.#precious] = [file, null, [], false];
   }
 
   #backUp(text, reason, options) {

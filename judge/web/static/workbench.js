@@ -49,8 +49,9 @@ function showConflict({ text, exists }) {
 }
 
 async function start(kind) {
+  const saved = await saver.sync();
   if (tasks.isRunning()) return;
-  if (!(await saver.sync())) return tasks.showError(saver.trouble ?? "Settle the conflict above first, so that it is clear which code to run.");
+  if (!saved) return tasks.showError(saver.trouble ?? "Settle the conflict above first, so that it is clear which code to run.");
   const own = kind === "run" && $("#case").value === "own";
   const order = { kind, language, values: own ? $("#values").value : "" };
   const job = { text: editor.text, own };

@@ -61,7 +61,7 @@ def test_a_trace_has_the_same_findings_and_blames_their_lines(
     run, trace = build_cuda(source).trace(name, *arguments(), accesses=512)
     assert places(run.findings) == places(findings_of(build_cuda(source), name, "all"))
     blamed = [{c.place.line for c in each.culprits} for each in trace.offences if each.kind == kind]
-    if blamed or (source.stem == "races" and kind == "race"):
+    if blamed or (source.stem == "races" and kind == "race") or "tile_not_padded" in name:
         assert any(lines <= each for each in blamed)
 
 

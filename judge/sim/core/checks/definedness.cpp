@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/bounds.h"
 #include "checks/describe.h"
 #include "exec/grid.h"
 #include "sampling/unknown.h"
@@ -14,11 +15,11 @@ constexpr size_t kMostOrigins = kUnknown - kFirstOrigin;
 // `describe` gives the parameters of the finding. It is called only for a new origin.
 template <class Describe>
 uint32_t origin_of(Warp& warp, const Instruction& instruction, OriginKind kind, const char* variant,
-                   Describe describe) {
+                   Describe describe, std::optional<Culprit> read = {}) {
     Origins& origins = warp.grid.machine.origins;
     const Location* location = &warp.location_of(instruction);
     const uint32_t known = origins.find(kind, location);
-    return known ? known : origins.add({kind, location, variant, describe()});
+    return known ? known : origins.add({kind, location, variant, describe(), read});
 }
 
 const char* unwritten_variant(const Warp& warp, const Region& region) {
@@ -37,8 +38,10 @@ uint32_t unwritten_origin(Warp& warp, const Access& access, const Span& span, un
                       {"verb", verb_of(access.kind)},
                       {"element", element_name(region, at, access.element_size)}};
     };
+    Culprit read = culprit_of(warp, access, lane);
+    read.address += offset;
     return origin_of(warp, access.instruction, OriginKind::unwritten_memory,
-                     unwritten_variant(warp, region), describe);
+                     unwritten_variant(warp, region), describe, read);
 }
 
 void report(Machine& machine, uint32_t number, const Value& effect, const Location& use) {
@@ -49,8 +52,10 @@ void report(Machine& machine, uint32_t number, const Value& effect, const Locati
     if (origin.kind == OriginKind::copy_in_flight) kind = FindingKind::race;
     Fields parameters = origin.parameters;
     parameters.push_back({"effect", effect});
-    machine.findings.add({kind, origin.variant, parameters, *origin.location,
-                          use == *origin.location ? Location{} : use});
+    Finding finding{kind, origin.variant, parameters, *origin.location,
+                    use == *origin.location ? Location{} : use};
+    if (origin.read) finding.culprits = {*origin.read};
+    machine.findings.add(std::move(finding));
 }
 
 // The lanes in which the operand is defined and, as a predicate or a number, equals `value`.

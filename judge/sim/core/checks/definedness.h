@@ -5,6 +5,7 @@
 // only partly undefined, such as a struct with its padding, counts as defined.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Origin {
     const Location* location;
     const char* variant;  // Of the finding that reports it.
     Fields parameters;
+    std::optional<Culprit> read = {};  // Of unwritten memory.
     bool reported = false;
 };
 

@@ -54,7 +54,7 @@ function drawAccess(viewer, { access, touches }, culprits) {
 function nothingWords({ trace, state }) {
   const span = state.phase === WHOLE ? "launch" : "step";
   if (!trace.complete) return `The trace holds no such access in this ${span}. It may have come after the trace ended.`;
-  const stopped = trace.offences.some(({ kind }) => !["race", "warp_hazard", "same_value_write"].includes(kind));
+  const stopped = trace.offences.some(({ kind }) => ["out_of_bounds", "misaligned", "use_after_free", "host_pointer"].includes(kind));
   const who = state.pick.kind === "cell" ? "No thread reads or writes it" : "It reads and writes no memory";
   return stopped ? `${who} before the error ends the run.` : `${who} in this ${span}.`;
 }

@@ -17,11 +17,12 @@ export class Trace {
   constructor({ arrays, launches, accesses, offences, declared, main, complete }) {
     Object.assign(this, { launches, offences, main, complete });
     this.accesses = accesses.map((access, index) => ({ ...access, index, touches: touchesOf(access) }));
+    const blamed = new Set(offences.flatMap(({ culprits }) => culprits.map(({ array }) => array)));
     let unnamed = 0;
     this.arrays = arrays.map((array, index) => {
       const own = this.accesses.filter((access) => access.array === index);
       const element = Math.min(array.element_size || 4, 8), count = Math.ceil(array.size / element);
-      const name = array.name || (array.space === "shared" ? "dynamic" : `scratch${++unnamed}`);
+      const name = array.name || (array.space === "shared" ? "dynamic" : `scratch${own.length || blamed.has(index) ? ++unnamed : ""}`);
       const known = array.declared && declared[array.name];
       return { ...array, index, name, element, count, accesses: own, ...(known || { dtype: guessType(element, own) }) };
     });

@@ -49,8 +49,10 @@ export function drawTransaction(access, array) {
   };
   const titles = [0, 1, 2, 3].map((at) => element("th", { colSpan: SECTOR_WORDS }, shared ? `banks ${8 * at}–${8 * at + 7}` : `sector ${at}`));
   const rows = (shared ? banks(words) : cacheLines(words, array)).map(([label, cells]) => element("tr", {}, element("th", {}, label), cells.map(word)));
+  const used = [...words.keys()], gapless = used.at(-1) - used[0] < used.length;
+  const cause = shared ? "a bank conflict" : gapless ? "it starts inside a sector" : "not coalesced";
   const verdict = access.needed > access.ideal
-    ? `${costWords(access, array)}, where ${access.ideal} would do: ${shared ? "a bank conflict" : "not coalesced"}.`
+    ? `${costWords(access, array)}, where ${access.ideal} would do: ${cause}.`
     : `${costWords(access, array)}, the fewest possible.`;
   const key = shared ? "A bank serves one word in each pass." : "Memory moves in sectors of 32 bytes. Striped words are moved but not used.";
   return element("figure", { className: "transaction" },

@@ -7,7 +7,7 @@ import { placeKey, select } from "./selection.js";
 import { drawThreads } from "./threads.js";
 import { READ, WHOLE, WRITE, volume } from "./trace.js";
 
-const OFFENCES = { race: "race", warp_hazard: "hazard", same_value_write: "double write", out_of_bounds: "overrun" };
+const OFFENCES = { race: "race", warp_hazard: "hazard", same_value_write: "double write", out_of_bounds: "overrun", uninitialized: "early read" };
 const placeOf = (line) => ({ file: line.parentElement.dataset.file, line: Number(line.dataset.line) });
 
 export class Viewer {
@@ -75,11 +75,10 @@ export class Viewer {
     if (focused) $$("[data-key]").find(({ dataset }) => dataset.key === focused)?.focus({ preventScroll: true });
   }
 
-  // At the offence, or else at the first wrong cell.
+  // At the first cell of a wrong answer, or else at the offence.
   #open() {
     const { trace } = this, failing = trace.arrays.find(({ expected }) => Object.keys(expected ?? {}).length);
-    const unsafe = trace.offences.some(({ kind }) => kind === "race");
-    if (failing && !unsafe) {
+    if (failing) {
       this.state.launch = failing.accesses.findLast(({ verb }) => verb !== "read")?.launch ?? trace.launches.length - 1;
       this.pickCell(failing.index, Number(Object.keys(failing.expected)[0]));
     } else if (trace.offences.length) {
