@@ -110,7 +110,7 @@ class Runner:
         simulate: SimOptions,
         most_calls: int | None,
     ) -> Outcome:
-        """Tell solve other sizes than those of the case's arrays. No kernel may run."""
+        """Tell solve other sizes than those of the case's arrays. No launch runs in full."""
         assert simulate.rehearse
         buffers = self._lay_out(case.problem, case.sizes, case.inputs)
         invocation = _invocation(case.problem, sizes, case.scalars, buffers)

@@ -18,7 +18,7 @@ class SimOptions(Struct, frozen=True):
     count: bool = False  # gather the counters of the cost model
     threads: int = 1
     multiprocessors: int | None = None  # what the GPU reports from now on
-    rehearse: bool = False  # count launches and copies, and run none
+    rehearse: bool = False  # count launches and copies, and only try each kernel's first block
     seed: int = 0  # chooses the sample of blocks
     # A launch that would take the call past this many warp-instructions runs only its sample.
     sample_after: int | None = None

@@ -26,7 +26,7 @@ from judge.runner.runner import MissingSymbolError, Runner
 from judge.sim.cost import Cost, Growth, estimate
 from judge.sim.cost.counters import Counters
 from judge.sim.cost.gpu import MULTIPROCESSORS
-from judge.sim.cost.growth import kernel_names, launches_alike
+from judge.sim.cost.growth import kernel_names, launches_alike, runs_new_loop
 from judge.sim.protocol import SimOptions
 from judge.toolchain.languages import Nvcc
 
@@ -89,9 +89,12 @@ def count(reference: Reference, runner: Runner, program: Program) -> Counted | F
     if trusted:
         counted = counted.with_rehearsal(timed)
     is_alike = launches_alike(counted.report, timed) if trusted else kernel_names(timed) <= seen
-    if is_alike or counted.cut_short:
+    new_loop = runs_new_loop(timed, counted.report)
+    if counted.cut_short:
+        runner.close()  # it may be used again, and a trial leaves a kernel's variables half done
+    if counted.cut_short or (is_alike and not new_loop):
         return counted
-    larger = counter.like(timed)
+    larger = counter.like(timed, new_loop)
     return larger.with_rehearsal(timed) if trusted and isinstance(larger, Counted) else larger
 
 
@@ -119,14 +122,20 @@ class _Counter:
             growth = Growth(along, growth.beside / along, problem.work(halved) / work, half.report)
         return dataclasses.replace(whole, growth=growth)
 
-    def like(self, timed: dict[str, Any]) -> Counted | Failure:
-        """A count at the smallest sizes that launch the same kernels as the rehearsal `timed`."""
+    def like(self, timed: dict[str, Any], new_loop: bool) -> Counted | Failure:
+        """A count at the smallest sizes that launch the same kernels as the rehearsal `timed`.
+
+        With `new_loop`, the kernels must also run its long loops.
+        """
         steps = [("", self.speed.timed)]  # each with the name of the size that was halved for it
         while step := _step_down(self.reference.problem, steps[-1][1]):
             tried = self.rehearse(step[1])
             if not isinstance(tried, dict) or not launches_alike(tried, timed):
                 break
+            if new_loop and runs_new_loop(timed, tried):
+                break
             steps.append(step)
+        self.runner.close()  # a trial leaves a kernel's variables half done
         counted = self.at(steps[-1][1], None)
         is_cheap = isinstance(counted, Counted) and counted.report["warp_instructions"] < _CHEAP
         if is_cheap and steps[1:]:
@@ -136,7 +145,7 @@ class _Counter:
         return _finished(counted, timed) if counted.cut_short else counted
 
     def rehearse(self, sizes: Sizes) -> dict[str, Any] | Failure | None:
-        """Tell solve these sizes, and count its launches and copies without running any.
+        """Tell solve these sizes, and count its launches and copies. Each kernel gets only a trial.
 
         None if the rehearsal itself may be why that fails, or if it takes too long.
         """

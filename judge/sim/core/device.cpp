@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <ctime>
 #include <mutex>
+#include <tuple>
 
 #include "exec/grid.h"
 #include "isa/table.h"
@@ -156,6 +157,14 @@ Outcome Device::run(const Launch& launch) {
     std::fflush(stdout);
     machine.stopwatch.stop();
     return outcome;
+}
+
+void Device::try_out(const Launch& launch, Observer& observer) {
+    State& machine = *state_;
+    const auto before = std::tuple(machine.options, machine.totals, machine.findings);
+    machine.options.observer = &observer;
+    attempt(machine, [&] { Grid(machine, launch).run(); });
+    std::tie(machine.options, machine.totals, machine.findings) = before;
 }
 
 void Device::begin_call(const CallOptions& options) {

@@ -144,6 +144,9 @@ class Device {
     Outcome fill(uint64_t to, uint8_t value, uint64_t size, const Ordering& ordering,
                  std::string_view api);
     Outcome run(const Launch& launch);
+    // Runs it for this observer alone, which may end it with a Fault. Only memory shows that it
+    // ran.
+    void try_out(const Launch& launch, Observer& observer);
 
     // Clears findings and totals. What memory holds now does not count as computed by the host.
     void begin_call(const CallOptions& options);

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.sim.cost.counters import Launches, Tally
+from judge.sim.cost.counters import Launches, Path, Tally
 from judge.sim.cost.gpu import HOST_BYTE_NS, LINE_BYTES, LOCAL_LINE_NS, SECTOR_BYTES, WARP, Rates
 from judge.sim.cost.overflow import evicted_sectors, local_misses
 
 _LINE_SECTORS = LINE_BYTES // SECTOR_BYTES
+_UNEVEN = 8  # times the average block's time, up to which the other blocks hide a long one
 
 
 class Resource(enum.Enum):
@@ -21,6 +22,7 @@ class Resource(enum.Enum):
     BUS = "the bus to the host"
     ATOMICS = "atomics"
     LATENCY = "latency"
+    LONGEST_BLOCK = "its longest block"
 
 
 class Reason(enum.Enum):
@@ -43,6 +45,7 @@ class Reason(enum.Enum):
     LOW_OCCUPANCY = enum.auto()
     WAITING = enum.auto()
     BARRIERS = enum.auto()
+    IMBALANCE = enum.auto()
     LAUNCHES = enum.auto()
 
 
@@ -60,6 +63,7 @@ class Charge(NamedTuple):
 
 
 Charges = dict[Charge, float]  # nanoseconds, before any sharing out among multiprocessors
+IMBALANCE = Charge(Resource.LONGEST_BLOCK, Reason.IMBALANCE)
 
 
 def charges_of(kernel: Launches, rates: Rates) -> Charges:
@@ -74,16 +78,23 @@ def charges_of(kernel: Launches, rates: Rates) -> Charges:
     # A block holds its place from its first warp's start to its last warp's end.
     turnover = rates.block_turnover + kernel.threads / WARP * rates.warp_turnover
     charges[Charge(Resource.LATENCY, Reason.SMALL_BLOCKS)] = kernel.blocks * turnover
-    charges[Charge(Resource.LATENCY, Reason.WAITING)] = (
-        path.l2_waits * rates.l2_wait + path.dram_waits * rates.dram_wait
-    )
-    charges[Charge(Resource.LATENCY, Reason.BARRIERS if path.barriers else Reason.WAITING)] += (
+    far, near = _delays(path, rates)
+    charges[Charge(Resource.LATENCY, Reason.WAITING)] = far
+    charges[Charge(Resource.LATENCY, Reason.BARRIERS if path.barriers else Reason.WAITING)] += near
+    longest, others = sum(_delays(kernel.longest, rates)), kernel.blocks / kernel.launches - 1
+    if others >= 1 and (excess := longest - _UNEVEN * (far + near - longest) / others) > 0:
+        charges[IMBALANCE] = excess
+    return {charge: time / kernel.launches for charge, time in charges.items()}
+
+
+def _delays(path: Path, rates: Rates) -> tuple[float, float]:
+    """The waits for L2 and DRAM, and the rest."""
+    return path.l2_waits * rates.l2_wait + path.dram_waits * rates.dram_wait, (
         path.slots * rates.instruction
         + path.dependent * rates.dependent
         + path.barriers * rates.barrier
         + path.near_waits * rates.near_wait
     )
-    return {charge: time / kernel.launches for charge, time in charges.items()}
 
 
 def l2_bytes(kernel: Launches) -> float:

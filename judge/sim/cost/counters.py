@@ -72,6 +72,7 @@ class Launches:
     warp_cycles_held: int
     warp_cycles_alive: int
     path: Path
+    longest: Path  # of the slowest block of each launch
     tallies: tuple[Tally, ...]
     file: str | None = None  # where the kernel begins
     line: int | None = None
@@ -145,6 +146,7 @@ class Counters:
     commands: tuple[Command, ...]  # the first few hundred
     command_count: int
     host: HostWork
+    kept_allocations: int  # of pinned or managed memory, made and not freed
 
     @property
     def concurrent_streams(self) -> int:
@@ -162,6 +164,7 @@ class Counters:
             tuple(Command(**each) for each in counters["commands"]),
             counters["command_count"],
             HostWork(**counters["host"]),
+            counters["kept_allocations"],
         )
 
 
@@ -170,4 +173,5 @@ def _launches(fields: Mapping[str, Any]) -> Launches:
         Tally(**{**each, "worst": each.get("worst") and Sample(**each["worst"])})
         for each in fields["tallies"]
     )
-    return Launches(**{**fields, "path": Path(**fields["path"]), "tallies": tallies})
+    paths: dict[str, Any] = {name: Path(**fields[name]) for name in ("path", "longest")}
+    return Launches(**{**fields, **paths, "tallies": tallies})

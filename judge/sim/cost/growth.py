@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge.sim.cost.charges import Charges, Reason, charges_of
+from judge.sim.cost.charges import IMBALANCE, Charges, Reason, charges_of
 from judge.sim.cost.counters import Counters, Launches
 from judge.sim.cost.gpu import Rates
 
@@ -37,8 +37,8 @@ class Growth:
         return (now + slope * (self.along - 1)) * self.beside
 
     def at_least(self, now: float, before: float) -> float:
-        """Like `linear`, for the host's work. That may be constant in the other sizes too, and the
-        first run may have done some of it once and for all.
+        """Like `linear`, for work that may be constant in the other sizes too, or that the first
+        run may have done in part once and for all.
         """
         if not self.smaller:
             return now
@@ -79,7 +79,10 @@ def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterat
             grown = _scaled(charges_of(kernel, rates), more_blocks)
         else:
             grown = _grown(kernel, before, more_blocks, growth, rates)
-        yield Projection(kernel, launches, blocks, _scaled(grown, 1 / repeats))
+        charges = _scaled(grown, 1 / repeats)
+        if IMBALANCE in charges:
+            charges[IMBALANCE] = _imbalance(kernel, before, growth, rates)
+        yield Projection(kernel, launches, blocks, charges)
 
 
 def is_representative(report: Mapping[str, Any], growth: Growth) -> bool:
@@ -97,6 +100,11 @@ def launches_alike(smaller: Mapping[str, Any], larger: Mapping[str, Any]) -> boo
         few[name, 1].grid_blocks == 1 or few[name, 1].threads == many[name, 1].threads
         for name in kernel_names(smaller)
     )
+
+
+def runs_new_loop(rehearsal: Mapping[str, Any], report: Mapping[str, Any]) -> bool:
+    """Whether a kernel spends long, in the rehearsal, in a loop that the other call lacks."""
+    return not set(rehearsal["counters"]["loops"]) <= set(report["counters"]["loops"])
 
 
 def kernel_names(report: Mapping[str, Any]) -> set[str]:
@@ -125,6 +133,12 @@ def _guessed_shape(
     elif before and growth.is_in_step(kernel.grid_blocks, before.grid_blocks):
         blocks *= growth.along
     return launches, blocks
+
+
+def _imbalance(kernel: Launches, before: Launches | None, growth: Growth, rates: Rates) -> float:
+    """A long block at the edge of a matrix stays as it is, and one that walks the input grows."""
+    now = charges_of(kernel, rates)[IMBALANCE]
+    return growth.at_least(now, charges_of(before, rates).get(IMBALANCE, 0)) if before else now
 
 
 def _scaled(charges: Charges, factor: float) -> Charges:

@@ -21,7 +21,13 @@ LENIENCY = 1.25
 L2_DOUBT = 4
 # The rates of some costs rest on one measurement or none. They may be off by this factor.
 ROUGH = 2
-_ROUGH_KINDS = ("managed", "pinned_allocation", "managed_allocation", "host_work")
+_ROUGH_KINDS = (
+    "managed",
+    "pinned_allocation",
+    "managed_allocation",
+    "kept_allocation",
+    "host_work",
+)
 _ROUGH_REASONS = {Reason.SPILLS, Reason.PINNED}
 LEAST_SHARE = 0.05  # of a cause that is worth naming
 

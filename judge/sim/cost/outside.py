@@ -39,6 +39,9 @@ def outside_costs(counters: Counters, growth: Growth, rates: gpu.Rates) -> Itera
             size = scaled(now.bytes, smaller.transfers[kind].bytes)
         if time := _transfer_nanoseconds(kind, count, size, rates):
             yield Outside(time, Cause.of(kind, {"megabytes": size / 1e6, "count": count}))
+    # The first call may fill a cache. A second and smaller one that allocates too is leaking.
+    if growth.smaller_report and (leaks := smaller.kept_allocations):
+        yield Outside(leaks * gpu.ALLOCATION_NS, Cause.of("kept_allocation", {"count": leaks}))
     if work := when_timed(_host_nanoseconds):
         yield Outside(work, Cause.of("host_work", {"microseconds": work / 1e3}))
     if sleep := when_timed(lambda each: each.host.sleep_nanoseconds):

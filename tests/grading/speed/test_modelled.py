@@ -72,6 +72,17 @@ def test_a_kernel_that_only_large_inputs_get_is_counted(modelled, vector_add_fil
     assert cost.least_microseconds > 2000
 
 
+def test_a_loop_that_only_large_inputs_enter_is_counted(modelled, vector_add_file):
+    kernel = (
+        "__global__ void both(const float* A, const float* B, float* C, int N) {"
+        "int i = blockIdx.x * 256 + threadIdx.x;"
+        "if (N < 1500000) { if (i < N) C[i] = A[i] + B[i]; }"
+        "else if (i < 256) for (; i < N; i += 256) C[i] = A[i] + B[i]; }"
+    )
+    file = vector_add_file("both<<<(N + 255) / 256, 256>>>(A, B, C, N);", kernel)
+    assert modelled("vector_add", file).least_microseconds > 2000
+
+
 SUM = """
 __global__ void __launch_bounds__(256, BLOCKS) sum(const float* input, float* output, int N) {
     float kept[64];

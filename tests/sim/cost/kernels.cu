@@ -146,3 +146,16 @@ ENTRY(one_block_in_each_stream) {
     for (int s = 0; s < 8; s++) add_each<<<1, 256, 0, streams[s % knob]>>>(in, out + s, n);
     for (int s = 0; s < knob; s++) cudaStreamDestroy(streams[s]);
 }
+
+ENTRY(leaks_pinned_memory) {
+    scratch_for(1, 1);
+    strided(in, out, n, 1);
+}
+
+__global__ void one_thread_walks(const float* in, float* out, int length) {
+    float sum = in[thread_index()];
+    if (thread_index() == 0)
+        for (int i = 0; i < length; i++) sum += in[i];
+    out[thread_index()] = sum;
+}
+ENTRY(long_first_block) { one_thread_walks<<<n / 256, 256>>>(in, out, knob ? knob : n); }

@@ -154,3 +154,15 @@ def test_scattered_atomics_queue_at_their_cache_line(report):
         return sum(tally.queued for tally in kernel.tallies)
 
     assert [queued(step) for step in (1, 7, 0)] == [10, 10 * 4, 10 * 32]
+
+
+def test_pinned_memory_that_every_call_leaks_is_charged(cost):
+    assert cost("leaks_pinned_memory").doubt == "kept_allocation"
+
+
+def test_one_long_block_is_not_shared_out_among_the_others(cost, report):
+    growing = cost("long_first_block", timed=16 * N)
+    direct = estimate(report("long_first_block", 16 * N))
+    assert kinds(growing)[0] == "imbalance"
+    assert growing.microseconds == pytest.approx(direct.microseconds, rel=0.1)
+    assert cost("long_first_block", 4096, timed=16 * N).microseconds < growing.microseconds / 50

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "cost/trial.h"
 #include "exec/block.h"
 
 namespace sim::cost {
@@ -29,7 +30,7 @@ void wait_for(Path& path, std::optional<Distance>& batch, Distance distance) {
 
 }  // namespace
 
-Counters::Counters(const Device& device) : device_(device) { host_work::start(); }
+Counters::Counters(Device& device) : device_(device) { host_work::start(); }
 
 void Counters::learn(const Program& program) {
     if (std::ranges::count(programs_, &program)) return;
@@ -62,6 +63,7 @@ void Counters::begin_launch(const Launch& launch) {
 void Counters::end_launch() {
     while (!running_.empty()) end_block(running_.begin()->first);
     blocks_before_ += launch_->grid.volume();
+    launch_->longest += std::exchange(longest_block_, {});
     l2_.clear();
     atomics_.clear();
     longest_queue_ = 0;
@@ -75,7 +77,9 @@ void Counters::begin_block(Block& block) {
 void Counters::end_block(uint64_t block) {
     const auto cycles = [](const WarpState& warp) { return warp.path.rough_cycles(); };
     const std::vector<WarpState>& warps = running_[block];
-    launch_->path += std::ranges::max_element(warps, {}, cycles)->path;
+    const Path& slowest = std::ranges::max_element(warps, {}, cycles)->path;
+    launch_->path += slowest;
+    if (slowest.rough_cycles() > longest_block_.rough_cycles()) longest_block_ = slowest;
     const uint64_t together =
         std::ranges::max_element(warps, {}, &WarpState::at_last_barrier)->at_last_barrier;
     uint64_t longest = 0;
@@ -87,6 +91,15 @@ void Counters::end_block(uint64_t block) {
     launch_->warp_cycles_held += longest * warps.size();
     running_.erase(block);
     recent_warps_ = nullptr;
+}
+
+void Counters::rehearse(const Launch& launch) {
+    begin_launch(launch);
+    end_launch();
+    if (!tried_.insert(launch.kernel).second) return;
+    Trial trial;
+    device_.try_out(launch, trial);
+    if (const auto loop = trial.long_loop()) loops_.insert(*loop);
 }
 
 void Counters::transfer(Transfer kind, uint64_t bytes) {
@@ -102,6 +115,9 @@ void Counters::freed(uint64_t address) {
     fixed_addresses_.erase(address);
     if (const auto made = allocations_.extract(address))
         transfer(made.mapped().first, made.mapped().second);
+    else if (std::ranges::count(std::array{MemoryKind::pinned, MemoryKind::managed},
+                                device_.find(address)->kind))
+        replaces_allocation_ = true;
 }
 
 void Counters::command(Command command) {
@@ -137,6 +153,7 @@ void Counters::issue(WarpId id, const Instruction& instruction, LaneMask active,
     const Forecast& forecast = site.forecast;
     if (!forecast.slots || is_merged(instruction)) return;
     if (site.launch != launch_) {
+        if (closes_loop(instruction)) loops_.insert(instruction.site);
         site.launch = launch_;
         site.accessed = nullptr;
         site.issued = &tally(instruction, Operation::issue);

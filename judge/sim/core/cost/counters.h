@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -18,7 +19,7 @@ namespace sim::cost {
 
 class Counters final : public Observer {
   public:
-    explicit Counters(const Device& device);
+    explicit Counters(Device& device);
 
     void begin_launch(const Launch& launch) override;
     void end_launch() override;
@@ -27,6 +28,8 @@ class Counters final : public Observer {
     void issue(WarpId id, const Instruction& instruction, LaneMask active,
                LaneMask enabled) override;
     void access(WarpId id, const Access& access) override;
+    // Notes a launch that is not run, except for a trial of each kernel.
+    void rehearse(const Launch& launch);
     void transfer(Transfer kind, uint64_t bytes);
     // Of pinned or managed memory.
     void allocated(uint64_t address, Transfer kind, uint64_t bytes);
@@ -78,14 +81,17 @@ class Counters final : public Observer {
     Wavefronts conflicts(const Access& access, unsigned size);
     bool is_merged(const Instruction& load) const;
 
-    const Device& device_;
+    Device& device_;
     std::deque<LaunchTally> launches_;  // In the order of their first launch.
     std::map<std::pair<const Kernel*, std::array<uint32_t, 7>>, LaunchTally*> by_shape_;
     std::array<TransferTally, size_t(Transfer::kinds)> transfers_;
     std::map<uint64_t, std::pair<Transfer, uint64_t>> allocations_;  // With their sizes.
     std::map<uint64_t, uint64_t> fixed_addresses_;
     uint64_t next_fixed_address_ = kGlobalEnd;
-    LaunchCache managed_;  // Never cleared: what has moved to the GPU stays there.
+    bool replaces_allocation_ = false;  // Whether it freed one that an earlier call made.
+    LaunchCache managed_;               // Never cleared: what has moved to the GPU stays there.
+    std::set<const Kernel*> tried_;
+    std::set<uint32_t> loops_;  // By site: all that ran, or in a rehearsal those that ran for long.
     std::vector<Command> commands_;
     uint64_t command_count_ = 0;
     std::vector<const Program*> programs_;
@@ -101,6 +107,7 @@ class Counters final : public Observer {
     LaunchCache l2_;
     std::unordered_map<uint64_t, uint64_t> atomics_;  // Turns taken, by cache line.
     uint64_t longest_queue_ = 0;
+    Path longest_block_;
 };
 
 }  // namespace sim::cost

@@ -79,6 +79,7 @@ std::string json_of(const LaunchTally& launch) {
     all.add("launches", launch.launches).add("blocks", launch.blocks);
     all.add("warp_cycles_held", launch.warp_cycles_held);
     all.add("warp_cycles_alive", launch.warp_cycles_alive);
+    all.add("longest", json_of(launch.longest));
     return all.add("path", json_of(launch.path)).add("tallies", lines.array()).object();
 }
 
@@ -101,6 +102,8 @@ std::string Counters::json() const {
     }
     all.add("kernels", kernels.array()).add("transfers", transfers.object());
     all.add("commands", commands.array()).add("command_count", command_count_);
+    all.add("loops", list_of(loops_));
+    all.add("kept_allocations", replaces_allocation_ ? 0 : allocations_.size());
     return all.add("host", host_work::stop()).object();
 }
 

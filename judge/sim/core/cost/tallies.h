@@ -91,6 +91,7 @@ struct LaunchTally {
     uint64_t launches = 0;
     uint64_t blocks = 0;  // That began to run.
     Path path;            // The sum, over blocks, of the slowest warp's.
+    Path longest;         // The sum, over launches, of the slowest block's.
     // Rough cycles for which the blocks' warps had a place, and for which they had not yet exited.
     uint64_t warp_cycles_held = 0, warp_cycles_alive = 0;
     std::map<std::tuple<std::string, uint32_t, Operation>, Tally> lines;

@@ -45,8 +45,7 @@ void count_transfer(cost::Transfer kind, Extent extent) {
 
 Outcome run_kernel(const Launch& launch) {
     if (!state().rehearsing) return state().device.run(launch);
-    state().counters->begin_launch(launch);
-    state().counters->end_launch();
+    state().counters->rehearse(launch);
     return Outcome::ok;
 }
 
