@@ -50,7 +50,8 @@ def init(folder: Path) -> None:
     click.echo(f"{folder} is ready, with {added} new problem{'s' * (added != 1)}. To begin:\n")
     if folder.resolve() != Path.cwd():
         click.echo(f"  cd {options.quoted(folder)}")
-    click.echo("  judge watch")
+    click.echo("  judge serve    # in the browser")
+    click.echo("  judge watch    # or in this terminal")
 
 
 @click.command("list")

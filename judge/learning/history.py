@@ -17,6 +17,7 @@ from judge.result import Counterexample, Result, Verdict
 from judge.toolchain.source import Source
 
 SCHEMA = 1
+SOURCE_FORMAT = 1  # a stored source is the JSON of a `Source`
 _TABLES = (
     """CREATE TABLE attempts (
         id INTEGER PRIMARY KEY, problem TEXT NOT NULL, time TEXT NOT NULL, command TEXT NOT NULL,
@@ -90,7 +91,7 @@ class History:
             return None
 
     def _source_file(self, result: Result) -> Path:
-        return self.path.with_name("sources") / f"{result.source_hash}.json"
+        return self.path.with_name("sources") / f"{result.source_hash}.v{SOURCE_FORMAT}.json"
 
     def attempts(self, problem: str | None = None) -> list[Attempt]:
         """Oldest first."""

@@ -27,7 +27,9 @@ def browser():
         pytest.skip("there is no chromium on the PATH")
     api.expect.set_options(timeout=30_000)
     with api.sync_playwright() as playwright:
-        yield launch(playwright)
+        started = launch(playwright)
+        yield started
+        started.close()
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ export class Editor {
       cm.lintGutter(), cm.lineNumbers(), cm.highlightActiveLine(), cm.highlightActiveLineGutter(),
       cm.highlightSpecialChars(), cm.highlightSelectionMatches(), cm.drawSelection(), cm.history(),
       cm.bracketMatching(), cm.closeBrackets(), cm.indentOnInput(), cm.indentUnit.of("    "),
-      cm.EditorState.allowMultipleSelections.of(true),
+      cm.EditorState.allowMultipleSelections.of(true), cm.EditorView.lineWrapping,
       // Only on request, so that Enter never takes a word that the learner did not want.
       cm.autocompletion({ activateOnTyping: false, override: [cm.completeFromList(wordsOf(language)), cm.completeAnyWord] }),
       cm.keymap.of([...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.searchKeymap, ...cm.historyKeymap, ...cm.lintKeymap, cm.indentWithTab]),
