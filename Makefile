@@ -23,7 +23,7 @@ verify: $(VENV)/installed
 	$(BIN)/judge verify
 
 # Full size takes too long for every change, so only these and the changed problems get it.
-SAMPLE := vector_add reduction prefix_sum matrix_transpose batched_matmul layer_norm sort
+SAMPLE := vector_add reduction prefix_sum matrix_transpose batched_matmul layer_norm attention
 CHANGED = $(shell git diff --name-only HEAD~1 -- problems solutions 2>/dev/null | cut -d/ -f2)
 
 verify-quick: $(VENV)/installed
