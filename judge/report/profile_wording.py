@@ -78,8 +78,7 @@ def bottleneck_line(throughput: Throughput) -> str:
     if most not in throughput.levels:
         return "Its arithmetic is the limit."
     busy = [name for name in throughput.levels if used[name] >= _BUSY]
-    reuse = "" if most == "DRAM" else " Each value should be loaded fewer times, in full lines."
-    return f"Its traffic at {joined(busy)} is the limit.{reuse}"
+    return f"Its traffic at {joined(busy)} is the limit."
 
 
 def _rates(throughput: Throughput) -> dict[str, tuple[float, float]]:

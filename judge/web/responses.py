@@ -52,7 +52,8 @@ def failure(request: HttpRequest, title: str, message: str, status: int) -> Http
     """A page for a person, or JSON for a script."""
     if request.headers.get("Accept") == "application/json":
         return JsonResponse({"error": message}, status=status)
-    return render(request, "error.html", status, title=title, message=message)
+    admitted = DESK in request.META
+    return render(request, "error.html", status, title=title, message=message, admitted=admitted)
 
 
 def url(name: str, *arguments: object) -> str:

@@ -149,6 +149,17 @@ def test_cancelling_records_no_attempt(page, server):
     expect(page.locator("h2")).to_have_text("No attempts yet")
 
 
+def test_the_first_error_is_brought_into_view_and_a_result_says_when_it_is_old(page, server):
+    page.goto(server.url("merge"))
+    write(page, "int first = unknown;" + "\n" * 200)
+    press(page, "Control+Enter")
+    expect(page.locator(".cm-lintRange-error")).to_be_in_viewport()
+    expect(page.locator("#stale")).to_be_hidden()
+    page.keyboard.type("//")
+    expect(page.locator("#stale")).to_be_visible()
+    expect(page.locator(".cm-line").last).to_have_text("//")  # the cursor had not moved
+
+
 def test_the_theme_is_remembered_and_a_phone_needs_no_sideways_scrolling(page, server):
     def background():
         return page.evaluate("getComputedStyle(document.body).backgroundColor")

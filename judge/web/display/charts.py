@@ -8,7 +8,7 @@ from judge.learning.history import Attempt
 from judge.problem.model import Problem
 from judge.result import Speed
 
-LEFT, RIGHT, TOP, BOTTOM = 56, 660, 16, 216
+LEFT, RIGHT, TOP, BOTTOM = 66, 744, 16, 216
 
 
 @dataclass(frozen=True)

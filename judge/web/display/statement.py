@@ -26,12 +26,13 @@ def statement_html(problem: Problem, image_url: Callable[[str], str]) -> Markup:
     tokens = markdown.parse(statement(problem, tex=True))
     if tokens[0].tag == "h1":
         del tokens[:3]
-    for image in (
-        part for token in tokens for part in token.children or () if part.type == "image"
-    ):
-        address = urlsplit(str(image.attrs["src"]))
-        if address.path and not (address.scheme or address.netloc):
-            image.attrs["src"] = image_url(os.path.normpath(unquote(address.path)))
+    for part in (part for token in tokens for part in token.children or ()):
+        if part.type == "text":
+            part.content = part.content.replace(" <= ", " ≤ ").replace(" >= ", " ≥ ")
+        elif part.type == "image":
+            address = urlsplit(str(part.attrs["src"]))
+            if address.path and not (address.scheme or address.netloc):
+                part.attrs["src"] = image_url(os.path.normpath(unquote(address.path)))
     return Markup(markdown.renderer.render(tokens, markdown.options, {}))
 
 

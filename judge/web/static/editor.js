@@ -81,6 +81,9 @@ export class Editor {
       return { from: from + Math.max(0, text.search(/\S/)), to, severity: SEVERITIES[severity], message };
     });
     this.#view.dispatch(cm.setDiagnostics(this.#view.state, diagnostics));
+    // The cursor stays, and so does the view of a learner who has gone on typing.
+    const first = diagnostics.find(({ severity }) => severity === "error");
+    if (first && judged === this.text) this.#view.dispatch({ effects: cm.EditorView.scrollIntoView(first.from, { yMargin: 60 }) });
   }
 
   goTo(line) {

@@ -7,11 +7,15 @@ import "./splitters.js";
 
 const { language, document: file, starter, last, urls } = JSON.parse($("#data").textContent);
 const RUNNING = `running:${file.path}`;
+let judged = null; // the code that the shown result is about
 
 const editor = new Editor($("#editor"), {
   text: file.text,
   language,
-  onChange: () => saver.changed(),
+  onChange() {
+    saver.changed();
+    showStale();
+  },
   onSave: () => saver.sync(),
 });
 const saver = new Saver(editor, file, urls, { show: showSaving, tell });
@@ -23,6 +27,10 @@ function setText(node, text) {
 function tell(news) {
   setText($("#note span"), news);
   $("#note").hidden = false;
+}
+
+function showStale() {
+  $("#stale").hidden = judged === null || judged === editor.text;
 }
 
 function showSaving() {
@@ -61,8 +69,11 @@ async function start(kind) {
 async function finish({ text, own }, running) {
   const buttons = $$("[data-kind]");
   for (const button of buttons) button.ariaDisabled = "true";
+  judged = null;
   $("#stale").hidden = $("#note").hidden = true;
   const report = await running;
+  judged = report ? text : null;
+  showStale();
   for (const button of buttons) button.ariaDisabled = "false";
   if (!leaving) sessionStorage.removeItem(RUNNING);
   showMarks(report?.marks ?? [], text);
@@ -141,7 +152,8 @@ if (other && file.exists && file.text.includes(other) && !file.text.includes(lan
 }
 if (last) {
   $("#output").innerHTML = last.html;
-  $("#stale").hidden = last.text === editor.text || last.text === null;
+  judged = last.text;
+  showStale();
   if (last.text === editor.text) showMarks(last.marks, last.text);
 }
 const running = JSON.parse(sessionStorage.getItem(RUNNING));

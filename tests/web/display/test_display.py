@@ -36,6 +36,12 @@ def test_a_statement_cannot_add_markup(tmp_path):
     assert "$5 or $6" in page and 'src="/images/a b.png"' in page
 
 
+def test_limits_are_typeset_and_code_is_not(tmp_path):
+    (tmp_path / "spec.md").write_text("1 <= N, so write `i <= N`")
+    page = statement_html(dataclasses.replace(find_problem("relu"), folder=tmp_path), str)
+    assert "1 ≤ N" in page and "<code>i &lt;= N</code>" in page
+
+
 @pytest.mark.parametrize("language", ["cuda", "triton"])
 def test_coloured_lines_keep_their_text_and_numbers(language):
     text = '\n\n/* a\n<b> */ #if 0\n"""x\n\ty""" \\\n\u2028 &amp;\n\nend'

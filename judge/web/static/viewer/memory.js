@@ -62,9 +62,10 @@ function drawArray(viewer, array, { marks, culprits }) {
     redraw: () => viewer.draw(),
   });
   const where = array.space === "shared" ? `shared in block ${coordinates(launch.grid, state.block)}` : (ROLES[array.role] ?? array.space);
+  const shape = (array.shape ?? (row ? [array.count / row, row] : [array.count])).join(" × ");
   return element("section", { className: `space-${array.space}` },
     element("header", {},
-      element("h3", {}, element("code", {}, array.name), element("span", { className: "dim" }, `${where} · ${(array.shape ?? (row ? [array.count / row, row] : [array.count])).join(" × ")}`)),
+      element("h3", {}, element("code", {}, array.name), element("span", { className: "dim" }, where === array.name ? shape : `${where} · ${shape}`)),
       ...controls(viewer, array)),
     grid,
     strays.length > 0 && element("div", { className: "strays values" }, element("span", { className: "small" }, "Outside the array:"), strays.map((index) => cell(index, true))));
