@@ -21,7 +21,7 @@ class Linkage:
 UNLINKED = Linkage()
 
 # sim/core/cost/host_work.cpp defines a counting version of each.
-_COUNTED_CALLS = (
+COUNTED_CALLS = (
     *("memcpy", "memmove", "memset", "sleep", "usleep", "nanosleep"),
     *("clock", "clock_gettime", "gettimeofday"),
     *(f"_ZNSt6chrono3_V212{kind}_clock3nowEv" for kind in ("steady", "system")),
@@ -30,7 +30,7 @@ _COUNTED_CALLS = (
 
 def counting_host_work(linkage: Linkage) -> Linkage:
     """For the simulator, whose cost model counts the basic blocks that host code runs."""
-    wrapped = ",".join(f"--wrap={name}" for name in _COUNTED_CALLS)
+    wrapped = ",".join(f"--wrap={name}" for name in COUNTED_CALLS)
     flags = (*linkage.flags, "-Xcompiler", "-fsanitize-coverage=trace-pc", "-Xlinker", wrapped)
     return dataclasses.replace(linkage, flags=flags)
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from judge.toolchain.linkage import COUNTED_CALLS
 from tests.sim.harness import ROOT, simulator_library
 
 PREAMBLE = """
@@ -42,7 +43,8 @@ def test_instructions_that_cannot_run_are_listed_without_a_launch(build_cuda):
     assert "tex.1d" in opcode
 
 
-def test_only_the_runtime_and_the_controls_are_exported():
+def test_only_the_runtime_the_controls_and_the_host_counters_are_exported():
     listing = subprocess.check_output(["nm", "-D", "--defined-only", "-j", simulator_library()])
     prefixes = ("cuda", "__cuda", "judge_sim_")
-    assert [name for name in listing.decode().split() if not name.startswith(prefixes)] == []
+    others = {name for name in listing.decode().split() if not name.startswith(prefixes)}
+    assert others == {"__sanitizer_cov_trace_pc", *(f"__wrap_{name}" for name in COUNTED_CALLS)}
