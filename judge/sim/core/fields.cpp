@@ -5,7 +5,7 @@
 
 namespace sim {
 
-Value::Value(std::string_view name) : json_(quoted(name)) {}
+Value::Value(std::string_view name) : json_(json_string(name)) {}
 
 Value Value::object(const Fields& fields) {
     Members members;

@@ -8,7 +8,7 @@
 
 namespace sim {
 
-inline std::string quoted(std::string_view text) {
+inline std::string json_string(std::string_view text) {
     std::string json = "\"";
     for (const unsigned char c : text) {
         char escape[8];
@@ -26,7 +26,7 @@ class Members {
         return *this;
     }
     Members& add(std::string_view key, const std::string& json) {
-        return add(quoted(key) + ':' + json);
+        return add(json_string(key) + ':' + json);
     }
     Members& add(std::string_view key, uint64_t number) { return add(key, std::to_string(number)); }
     std::string object() const { return '{' + text_ + '}'; }

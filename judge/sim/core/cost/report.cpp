@@ -20,7 +20,7 @@ std::string list_of(const auto& numbers) {
 
 Members placed(const std::string& file, uint32_t line) {
     Members all;
-    all.add("file", line ? quoted(file) : "null");
+    all.add("file", line ? json_string(file) : "null");
     return all.add("line", line ? std::to_string(line) : "null");
 }
 
@@ -29,7 +29,7 @@ std::string json_of(Dim3 shape) { return list_of(std::array{shape.x, shape.y, sh
 std::string json_of(const Command& command) {
     Members all;
     all.add("id", command.id).add("stream", command.stream).add("beside", list_of(command.beside));
-    all.add("kind", quoted(command.kind)).add("bytes", command.bytes);
+    all.add("kind", json_string(command.kind)).add("bytes", command.bytes);
     return all.add("kernel", command.kernel).object();
 }
 
@@ -59,7 +59,7 @@ std::string json_of(const LaunchTally& launch) {
     for (const auto& [key, tally] : launch.lines) {
         const auto& [file, line, operation] = key;
         Members one = placed(file, line);
-        one.add("operation", quoted(kOperations[size_t(operation)]));
+        one.add("operation", json_string(kOperations[size_t(operation)]));
         one.add("count", tally.count).add("lanes", tally.lanes);
         one.add("slots", tally.slots).add("flops", tally.flops);
         one.add("arithmetic_slots", tally.arithmetic_slots);
@@ -73,7 +73,7 @@ std::string json_of(const LaunchTally& launch) {
         lines.add(one.add("worst", json_of(tally.worst)).object());
     }
     Members all = placed(launch.defined_at.file, launch.defined_at.line);
-    all.add("name", quoted(launch.name));
+    all.add("name", json_string(launch.name));
     all.add("grid", json_of(launch.grid)).add("block", json_of(launch.block));
     all.add("registers", launch.registers).add("shared_bytes", launch.shared_bytes);
     all.add("launches", launch.launches).add("blocks", launch.blocks);

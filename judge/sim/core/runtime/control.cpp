@@ -18,7 +18,7 @@ namespace {
 const char* reply(std::string text) { return (immortal<std::string>() = std::move(text)).c_str(); }
 
 void add_location(Members& finding, const std::string& prefix, const Location& where) {
-    finding.add(prefix + "file", where.line ? quoted(where.file) : "null");
+    finding.add(prefix + "file", where.line ? json_string(where.file) : "null");
     finding.add(prefix + "line", where.line ? std::to_string(where.line) : "null");
 }
 
@@ -32,9 +32,9 @@ std::string findings_json() {
     Members all;
     for (const Finding& finding : state().device.findings().all()) {
         Members entry;
-        entry.add("kind", quoted(name_of(finding.kind)));
-        entry.add("severity", quoted(is_warning(finding.kind) ? "warning" : "error"));
-        entry.add("variant", quoted(finding.variant));
+        entry.add("kind", json_string(name_of(finding.kind)));
+        entry.add("severity", json_string(is_warning(finding.kind) ? "warning" : "error"));
+        entry.add("variant", json_string(finding.variant));
         entry.add("parameters", Value::object(finding.parameters).json());
         add_location(entry, "", finding.where);
         add_location(entry, "other_", finding.other);
@@ -73,8 +73,8 @@ std::string known_json() {
 
 std::string techniques_json() {
     Members names;
-    for (const std::string_view name : state().device.techniques()) names.add(quoted(name));
-    if (state().streams_used.size() >= 2) names.add(quoted("streams"));
+    for (const std::string_view name : state().device.techniques()) names.add(json_string(name));
+    if (state().streams_used.size() >= 2) names.add(json_string("streams"));
     return names.array();
 }
 
@@ -104,7 +104,7 @@ const char* judge_sim_unsupported_instructions() {
     Members opcodes;
     if (staged())
         for (const std::string& opcode : state().device.unsupported_instructions(staged()))
-            opcodes.add(quoted(opcode));
+            opcodes.add(json_string(opcode));
     return reply(opcodes.array());
 }
 

@@ -22,11 +22,13 @@ std::string hex(std::string_view bytes) {
 std::string shape_json(Dim3 shape) { return text({"[", shape.x, ",", shape.y, ",", shape.z, "]"}); }
 
 std::string place_json(const Location& location) {
-    return Members().add("file", quoted(location.file)).add("line", location.line).object();
+    return Members().add("file", json_string(location.file)).add("line", location.line).object();
 }
 
 std::string verb_json(AccessKind kind) {
-    return quoted(kind == AccessKind::atomic_update ? "update" : writes(kind) ? "write" : "read");
+    return json_string(kind == AccessKind::atomic_update ? "update"
+                       : writes(kind)                    ? "write"
+                                                         : "read");
 }
 
 std::string offset_json(uint64_t address, uint64_t start) {
@@ -48,7 +50,7 @@ std::string Recorder::event_json(const Event& event) const {
         .add("warp", event.warp.warp)
         .add("phase", event.phase)
         .add("place", place_json(event.location))
-        .add("opcode", quoted(event.instruction->opcode))
+        .add("opcode", json_string(event.instruction->opcode))
         .add("verb", verb_json(event.kind))
         .add("array", event.array)
         .add("size", event.size)
@@ -70,7 +72,7 @@ std::string Recorder::launch_json(const LaunchRecord& launch) const {
         barriers.add(std::to_string(block), places.array());
     }
     return Members()
-        .add("kernel", quoted(plain_name(launch.kernel->name)))
+        .add("kernel", json_string(plain_name(launch.kernel->name)))
         .add("grid", shape_json(launch.grid))
         .add("block", shape_json(launch.block))
         .add("contents", contents.object())
@@ -134,8 +136,8 @@ std::string Recorder::json(const Findings& findings) const {
                             : array.space == Space::constant ? "constant"
                                                              : "global";
         arrays.add(Members()
-                       .add("name", quoted(array.name))
-                       .add("space", quoted(space))
+                       .add("name", json_string(array.name))
+                       .add("space", json_string(space))
                        .add("declared", truth_json(array.declared))
                        .add("size", array.size)
                        .add("element_size", array.element_size)
@@ -150,7 +152,7 @@ std::string Recorder::json(const Findings& findings) const {
             if (const std::string json = culprit_json(culprit); !json.empty()) culprits.add(json);
         if (culprits.array() == "[]") continue;
         offences.add(Members()
-                         .add("kind", quoted(name_of(finding.kind)))
+                         .add("kind", json_string(name_of(finding.kind)))
                          .add("culprits", culprits.array())
                          .object());
     }
