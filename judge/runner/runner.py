@@ -83,11 +83,11 @@ class Runner:
         """Raises MissingSymbolError if the program cannot be loaded.
 
         `muted` drops every launch, in a problem whose calls are traced. `told` are the size
-        arguments of solve, if they are not the case's.
+        arguments of solve, if they are not the case's. They may be outside the limits.
         """
         problem, sizes = case.problem, case.sizes
         buffers = self._lay_out(problem, sizes, case.inputs)
-        invocation = _invocation(problem, told or sizes, case.scalars, buffers)
+        invocation = _invocation(problem, sizes, {**case.scalars, **(told or {})}, buffers)
         harness = _harness(case, muted=muted) if problem.is_traced else None
         request = protocol.Call(invocation, simulate, most_calls, harness)
         limits = self._limits(problem, sizes)

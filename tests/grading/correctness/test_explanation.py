@@ -53,6 +53,12 @@ def advice_of(result):
     return " ".join(finding.advice or "" for finding in result.findings)
 
 
+def test_a_guess_may_try_sizes_for_which_the_problem_has_no_shapes(judged):
+    """Exchanging the padding and the stride gives a stride of zero."""
+    starter = Path(__file__).parents[3] / "problems/max_pool_2d/starter.cu"
+    assert judged("max_pool_2d", starter.read_text()).verdict == "wrong_answer"
+
+
 def test_sizes_that_changed_places_are_named(judged):
     result = judged("matrix_multiplication", PRODUCT, COLUMNS="N", SHARED="K", STRIDE="N")
     assert "if N and K are exchanged" in result.findings[-1].message
