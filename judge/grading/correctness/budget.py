@@ -35,7 +35,7 @@ class BudgetLimits:
     reserve: int = 0
     # A case whose blocks are too long to sample runs on few cores, and its effort tends to grow
     # faster than its work. It costs the reserve this many times its effort.
-    long_block_price: int = 16
+    long_block_price: int = 24
     # These two are for programs whose every case is expensive, as with a huge fixed grid.
     checked: int = _NO_LIMIT  # once this is spent, cases get only the bounds checks
     total: int = _NO_LIMIT  # if the run would take more, there is no verdict
@@ -58,7 +58,7 @@ LIMITS = {
         late=1_000_000,
         large=30_000_000,
         per_element=12,
-        reserve=16_000_000_000,
+        reserve=24_000_000_000,
         checked=600_000_000,
         total=2_100_000_000,
         call=240,
