@@ -10,7 +10,9 @@ demo: $(VENV)/installed
 	@echo
 	$(BIN)/judge submit problems/softmax solutions/softmax/wrong_answer/max_starts_at_zero.cu; test $$? = 1
 
+# Hundreds of tests start the judge. Where Python may not write bytecode, each would compile it.
 test: $(VENV)/installed
+	$(BIN)/python -m compileall -q judge
 	$(BIN)/python -m pytest -n auto --maxprocesses 4
 
 lint: $(VENV)/installed
