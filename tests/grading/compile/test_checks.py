@@ -114,6 +114,7 @@ def test_musa_names_work(vector_add_file, device):
     assert result.verdict == "accepted"
 
 
+@pytest.mark.second_toolkit
 def test_the_wheels_nvcc_judges_too(judge_body, monkeypatch):
     if wheel_nvcc() is None:
         pytest.skip("NVIDIA's nvcc wheel is not installed")
