@@ -13,6 +13,7 @@ from pathlib import Path
 
 from judge.runner.backend import WorkerOptions
 from judge.runner.protocol import HEADER_BYTES
+from judge.runner.runner import Runner
 from judge.runner.targets import choose_backend
 from judge.sandbox.isolation import SWITCH, describe_isolation, probe_isolation
 from judge.sandbox.process import run_tool
@@ -43,7 +44,9 @@ def main() -> None:
     backend, options = choose_backend("sim"), WorkerOptions(HEADER_BYTES, threading.Event())
 
     def start_worker() -> None:
-        backend.connect(options).close()
+        runner = Runner(backend, options)
+        runner.start()
+        runner.close()
 
     start_worker()  # builds the simulator
     compare("worker", start_worker)

@@ -3,7 +3,6 @@
 Its workers speak the real protocol, so everything above the connection is the real code.
 """
 
-import mmap
 import shutil
 import uuid
 from dataclasses import dataclass, field
@@ -85,15 +84,18 @@ class FakeBackend:
     def program(self, build):
         return Program(build)
 
-    def connect(self, options):
-        self.workers.append(FakeWorker(self, options.shared_bytes))
+    def connect(self, options, memory):
+        self.workers.append(FakeWorker(self, memory))
         return self.workers[-1]
 
 
 class FakeWorker:
-    def __init__(self, backend, shared_bytes):
-        self.memory, self.free_bytes = mmap.mmap(-1, shared_bytes), backend.free_bytes
+    def __init__(self, backend, memory):
+        self.memory, self.free_bytes = memory.bytes, backend.free_bytes
         self.backend, self.program, self.staged, self.closed = backend, None, None, False
+
+    def open(self):
+        return self.free_bytes
 
     def admit(self, file):
         return file.parent.name
@@ -103,6 +105,8 @@ class FakeWorker:
 
     def close(self):
         self.closed = True
+
+    kill = close
 
     def request(self, message, limits):
         assert not self.closed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.authoring.definition import solution_files
 from judge.errors import JudgeError, UsageError
 from judge.grading.events import OnEvent
-from judge.grading.request import JudgeRequest, ProblemId
+from judge.grading.request import JudgeRequest, ProblemId, Rules
 from judge.grading.session import Session
 from judge.problem.model import Problem
 from judge.result import Verdict
@@ -51,7 +51,8 @@ def calibrate(
     ]
     with Session() as session:
         for verdict, file in files:
-            request = JudgeRequest(ProblemId.of(problem), Source.load(file), 0, device)
+            source, rules = Source.load(file), Rules(ranked=True)
+            request = JudgeRequest(ProblemId.of(problem), source, 0, device, rules)
             result = session.judge(request, on_event)
             if result.speed is None:
                 raise JudgeError(f"{file} could not be timed: {result.findings[0].message}")

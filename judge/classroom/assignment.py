@@ -22,7 +22,7 @@ from judge.runner.targets import DEVICES
 FORMAT = 1
 _USUAL_LANGUAGES = ("cuda", "musa")
 _OPTIONAL = (
-    *("title", "device", "languages", "libraries", "groups"),
+    *("title", "device", "languages", "libraries", "groups", "leaderboard"),
     *("timezone", "deadline", "late", "missing", "manual", "teams"),
 )
 _CORRECT = (Verdict.ACCEPTED, Verdict.TOO_SLOW)
@@ -39,6 +39,7 @@ class Task:
     libraries: tuple[str, ...]
     # The correctness points of each test group. Empty if correctness is all or nothing.
     groups: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    leaderboard: bool = False  # whether its ratios are ranked, and so must be timed precisely
 
     @property
     def slug(self) -> str:
@@ -123,6 +124,10 @@ class Assignment:
         if "late" in top and not deadline:
             top["late"].fail("a late policy needs a `deadline`; add one")
         tasks = _tasks(top["problems"], top.get("libraries"), top.get("groups"))
+        if "leaderboard" in top and top["leaderboard"].flag():
+            if not any(task.speed for task in tasks):
+                top["leaderboard"].fail("only speed is ranked; give a problem points for `speed`")
+            tasks = tuple(dataclasses.replace(task, leaderboard=bool(task.speed)) for task in tasks)
         return cls(
             path,
             top["title"].text() if "title" in top else path.stem,

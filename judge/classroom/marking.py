@@ -39,7 +39,12 @@ def new_seed() -> int:
 
 
 def rules_of(task: Task) -> Rules:
-    return Rules(speed=bool(task.speed), libraries=task.libraries, all_groups=bool(task.groups))
+    return Rules(
+        speed=bool(task.speed),
+        libraries=task.libraries,
+        all_groups=bool(task.groups),
+        ranked=task.leaderboard,
+    )
 
 
 def job_for(task: Task, folder: Path, file: str, seed: int, key: str) -> Job:

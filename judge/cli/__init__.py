@@ -103,6 +103,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     sys.setswitchinterval(2e-4)  # a thread that holds a GPU must not wait long for the GIL
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its idle threads spin on every core
     status = 0
     try:
         judge(prog_name="judge")

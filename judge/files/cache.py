@@ -91,13 +91,17 @@ def cached(shelf: str, key: str, fill: Fill) -> Path:
     return lease.folder
 
 
+def existing(shelf: str, key: str) -> Lease | None:
+    return _existing(_entry_folder(shelf, key))
+
+
 def leased(shelf: str, key: str, fill: Fill) -> Lease:
     """The entry stored under `key`. `fill` makes it if it is absent or damaged.
 
     A second caller waits for the first, and does not fill the entry again.
     """
     root, limit = cache_root(), size_limit()
-    folder = root / shelf / content_key([_LAYOUT, key])
+    folder = _entry_folder(shelf, key)
     if lease := _existing(folder):
         return lease
     with contextlib.ExitStack() as stack:
@@ -131,6 +135,10 @@ def size_limit() -> int:
 
 def size_in_use() -> int:
     return sum(entry.size for entry in _entries(cache_root()))
+
+
+def _entry_folder(shelf: str, key: str) -> Path:
+    return cache_root() / shelf / content_key([_LAYOUT, key])
 
 
 def _existing(folder: Path) -> Lease | None:

@@ -65,6 +65,8 @@ def _stages(
 ) -> Iterator[StageResult]:
     yield StageResult(device=targets.main.backend.device)
     yield StageResult(environment=targets.main.versions())
+    if targets.main.backend.gpu:
+        scope.share_machine()
     builds = start_builds(scope, problem, request.source, targets)
     if isinstance(builds, Failure):
         yield StageResult(builds)
@@ -83,7 +85,8 @@ def _stages(
     posed = problem if rules.speed else problem.untimed()
     suite = scope.enter_context(lease_suite(caches.suites, caches.large_cases, posed, request.seed))
     correctness = CorrectnessStage(scope, builds, suite, rules, request.first)
-    meter = start_meter(scope, builds, suite, caches) if rules.speed and problem.speed else None
+    is_timed = rules.speed and problem.speed
+    meter = start_meter(scope, builds, suite, caches, rules.ranked) if is_timed else None
 
     yield check_statically(builds, rules.libraries, scope.cancel)
     if meter:

@@ -30,6 +30,7 @@ class Rules:
     libraries: tuple[str, ...] | None = None  # those allowed, in place of the problem's own list
     all_groups: bool = False  # go on after a failure, to decide every test group
     full_size: bool = True  # only `judge verify --quick` leaves out the largest cases
+    ranked: bool = False  # time as precisely as a ranking needs, and not only as the tier needs
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ import contextlib
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from judge.errors import GpuUnusableError, JudgeError
 from judge.grading.events import Event, OnEvent, Step
 from judge.problem.model import Problem
 from judge.runner.backend import Backend, Program, WorkerOptions
+from judge.runner.gpu_lock import MachineShare
 from judge.runner.targets import Target
 from judge.toolchain.linkage import UNLINKED, Linkage
 from judge.toolchain.source import Source
@@ -42,23 +44,20 @@ class Scope(contextlib.ExitStack):
         self.cancel: threading.Event = _Cancel(cancel)
         self._threads = ThreadPoolExecutor(32)
         self._runners: list[Runner] = []
+        self.machine_share: MachineShare | None = None
 
     def __exit__(self, *exception: object) -> None:
         self.cancel.set()
         try:
             self._threads.shutdown(cancel_futures=True)
         finally:
-            self._close_runners()
+            for runner in self._runners:
+                runner.abandon()
             super().__exit__(*exception)  # type: ignore[arg-type]
 
-    def _close_runners(self) -> None:
-        """Side by side, because a GPU's context is slow to destroy."""
-        with ThreadPoolExecutor(8) as closing:
-            others = [closing.submit(runner.close) for runner in self._runners[1:]]
-            for runner in self._runners[:1]:
-                runner.close()
-        for other in others:
-            other.result()
+    def share_machine(self) -> None:
+        """From now on, a job that needs a quiet machine to time waits for this one."""
+        self.machine_share = self.enter_context(contextlib.closing(MachineShare(self.cancel)))
 
     def start(self, job: Callable[[], _Value]) -> Future[_Value]:
         return self._threads.submit(job)
@@ -73,8 +72,14 @@ class Scope(contextlib.ExitStack):
         largest: int,
         linkage: Linkage = UNLINKED,
         launcher: Sequence[str] = (),
+        *,
+        eager: bool = False,
+        kernel_folder: Path | None = None,
     ) -> "Future[Runner]":
-        """A runner that has opened its device. A case's arrays take up to `largest` bytes."""
+        """A runner that has opened its device. A case's arrays take up to `largest` bytes.
+
+        If it is `eager`, it gets the memory for that at once.
+        """
         # It needs NumPy, and a build must not wait for that import.
         from judge.runner.runner import Runner, shared_bytes_for
 
@@ -85,13 +90,14 @@ class Scope(contextlib.ExitStack):
             launcher,
             linkage.paths,
             lambda done, total: self.emit(Event(Step.BUILDING_SIMULATOR, "", done, total)),
+            kernel_folder,
         )
         runner = Runner(backend, options)
         self._runners.append(runner)
 
         def opened() -> Runner:
             try:
-                runner.start()
+                (runner.start_for_large_cases if eager else runner.start)()
             except JudgeError as error:
                 if backend.gpu is None or isinstance(error, GpuUnusableError):
                     raise

@@ -69,8 +69,7 @@ def draw_inputs(
         scalars = dict(problem.example.scalars)
         runs = {a.name: np.array(problem.example.inputs[a.name], a.dtype) for a in problem.inputs}
     else:
-        rng = np.random.default_rng([spec.seed, len(problem.inputs)])
-        scalars = {scalar.name: _scalar(scalar, sizes, rng) for scalar in problem.scalars}
+        scalars, rng = draw_scalars(problem, spec)
         runs = {
             array.name: _run(reference, spec, index, array, slack)
             for index, array in enumerate(problem.inputs)
@@ -86,8 +85,17 @@ def draw_inputs(
             if array.name in replaced:
                 inputs[array.name] = _replacement(problem, array, sizes, replaced[array.name])
                 del runs[array.name]
-    typed = {s.name: np.dtype(s.dtype).type(scalars[s.name]).item() for s in problem.scalars}
-    return typed, inputs, runs
+    return typed_scalars(problem, scalars), inputs, runs
+
+
+def draw_scalars(problem: Problem, spec: CaseSpec) -> tuple[dict[str, Any], np.random.Generator]:
+    """As they are before `prepare`, and the generator that it goes on with."""
+    rng = np.random.default_rng([spec.seed, len(problem.inputs)])
+    return {scalar.name: _scalar(scalar, spec.shape, rng) for scalar in problem.scalars}, rng
+
+
+def typed_scalars(problem: Problem, scalars: Mapping[str, Any]) -> dict[str, float]:
+    return {s.name: np.dtype(s.dtype).type(scalars[s.name]).item() for s in problem.scalars}
 
 
 def _replacement(problem: Problem, array: Array, sizes: Sizes, values: Any) -> Values:

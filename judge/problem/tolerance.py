@@ -76,10 +76,8 @@ def error_ratios(expected: Approx, got: Values, where: slice | Values) -> Values
             return np.where(got == value, 0.0, error / part(expected.absolute))
     with np.errstate(all="ignore"):
         bound = np.abs(value) * part(expected.relative) + part(expected.absolute)
-        if _inexact(expected):
-            # Flushing a float32 subnormal to zero is sound; half keeps its subnormals.
-            limits = np.finfo(got.dtype)
-            bound += limits.smallest_subnormal if got.itemsize == 2 else 4.0 * float(limits.tiny)
+        if is_inexact(expected):
+            bound += least_bound(got.dtype)
         else:
             value = value.astype(got.dtype)
         ratios: Values = np.abs(got - value) / bound
@@ -90,7 +88,13 @@ def error_ratios(expected: Approx, got: Values, where: slice | Values) -> Values
     return ratios
 
 
-def _inexact(expected: Approx) -> bool:
+def least_bound(dtype: np.dtype[np.floating]) -> float:
+    """Flushing a float32 subnormal to zero is sound; half keeps its subnormals."""
+    limits = np.finfo(dtype)
+    return float(limits.smallest_subnormal) if dtype.itemsize == 2 else 4 * float(limits.tiny)
+
+
+def is_inexact(expected: Approx) -> bool:
     return any(isinstance(b, np.ndarray) or b for b in (expected.absolute, expected.relative))
 
 
@@ -99,10 +103,12 @@ def compare(
 ) -> Comparison:
     """Check every element of a flat array, or only those in the `ranges` [start, end)."""
     ranges = [(0, got.size)] if ranges is None else ranges
-    wrong, worst = [np.empty(0, np.int64)], 0.0
+    wrong, worst, exact = [np.empty(0, np.int64)], 0.0, not is_inexact(expected)
     for where in (
         slice(at, min(at + _CHUNK, end)) for low, end in ranges for at in range(low, end, _CHUNK)
     ):
+        if exact and (got[where] == expected.value[where]).all():
+            continue
         ratios = error_ratios(expected, got[where], where)
         largest = float(ratios.max())
         worst = max(worst, largest)

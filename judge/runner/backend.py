@@ -18,6 +18,7 @@ from judge.toolchain.languages import DeviceCompiler
 
 if TYPE_CHECKING:
     from judge.runner.connection import Connection
+    from judge.runner.shared_memory import SharedMemory
 
 _Facts = TypeVar("_Facts")
 
@@ -58,6 +59,8 @@ class Capabilities:
     features: frozenset[Feature] = frozenset()
     musa: MusaProfile | None = None  # the MUSA GPU that it is, or that it imitates
     sanitizer: bool = False  # whether compute-sanitizer can run its workers
+    pins: bool = False  # whether its copies are quicker from page-locked memory
+    compiles_late: bool = False  # whether kernels are compiled into a folder when they first run
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class WorkerOptions:
     launcher: Sequence[str] = ()  # a tool to run the worker in
     readable: tuple[Path, ...] = ()  # libraries that the program is linked with
     progress: Callable[[int, int], None] | None = None  # of the simulator's first build
+    kernel_folder: Path | None = None  # that the workers of one submission compile into
 
 
 class Backend(Protocol):
@@ -98,8 +102,8 @@ class Backend(Protocol):
     def program(self, build: Build) -> Program:
         """The build, in the form that its workers load."""
 
-    def connect(self, options: WorkerOptions) -> "Connection":
-        """Start a worker that has opened the device. The first use builds the judge's C++."""
+    def connect(self, options: WorkerOptions, memory: "SharedMemory") -> "Connection":
+        """Start a worker that is ready to open the device. The first use builds the judge's C++."""
 
 
 class NoSuchGpuError(UsageError, IndexError):

@@ -1,6 +1,5 @@
 """The judge's handle on a worker, and the ways in which a request to it fails."""
 
-import mmap
 from pathlib import Path
 from typing import Protocol
 
@@ -24,8 +23,8 @@ class NoRoomError(GpuUnusableError):
 
 
 class Connection(Protocol):
-    memory: mmap.mmap  # shared with the worker
-    free_bytes: int  # of the device, when it was opened
+    def open(self) -> int:
+        """Open the device. Returns its free bytes."""
 
     def request(self, message: Request, limits: Limits) -> Reply:
         """Raises WorkerDiedError if the worker ends or has to be ended."""
@@ -35,5 +34,8 @@ class Connection(Protocol):
 
     def take_output(self) -> str:
         """The start of what the worker has printed since the last time."""
+
+    def kill(self) -> None:
+        """End the worker and remove its files, without waiting for it to free the device."""
 
     def close(self) -> None: ...

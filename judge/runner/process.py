@@ -1,10 +1,10 @@
 """A real worker: a sandboxed process that the judge holds to its limits from outside."""
 
 import contextlib
-import mmap
 import os
 import select
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -29,11 +29,12 @@ from judge.runner.protocol import (
     NoRoom,
     Open,
     Opened,
+    Prepare,
     Reply,
     Request,
     Trouble,
 )
-from judge.runner.shared_memory import sealed_file
+from judge.runner.shared_memory import SharedMemory
 from judge.sandbox.footprint import Footprint
 from judge.sandbox.paths import device_nodes, driver_paths, launcher_paths, python_paths
 from judge.sandbox.policy import Access, Policy, sandbox_spec
@@ -55,6 +56,7 @@ def start_worker(
     name: str,
     opening: Open,
     options: WorkerOptions,
+    memory: SharedMemory,
     environment: Mapping[str, str],
     access: Access,
 ) -> "WorkerProcess":
@@ -63,17 +65,8 @@ def start_worker(
     named = (opening.interposer, opening.api_trace, opening.runtime, *opening.preloaded)
     libraries = map(Path, filter(None, named))
     access |= Access((*python_paths(), *libraries, *options.readable))
-    worker = WorkerProcess(options, environment, access)
-    try:
-        opened = worker.request(opening, SETUP_LIMITS)
-        assert isinstance(opened, Opened)
-    except BaseException as error:
-        worker.close()
-        if isinstance(error, WorkerDiedError):
-            said = worker.take_output().strip() or error.death
-            raise JudgeError(f"The worker could not open {name}: {said}") from None
-        raise
-    worker.free_bytes = opened.free_bytes
+    worker = WorkerProcess(options, memory, environment, access)
+    worker.prepare(name, opening)
     return worker
 
 
@@ -89,24 +82,24 @@ def _program_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 class WorkerProcess:
-    """`memory` is shared with the worker. Pages cost nothing until they are touched."""
-
     def __init__(
-        self, options: WorkerOptions, environment: Mapping[str, str], access: Access
+        self,
+        options: WorkerOptions,
+        memory: SharedMemory,
+        environment: Mapping[str, str],
+        access: Access,
     ) -> None:
-        shared_bytes, launcher = options.shared_bytes, options.launcher
-        self.free_bytes, self._cancel = 0, options.cancel
+        shared, launcher = memory.descriptor, options.launcher
+        self._memory, self._cancel = memory, options.cancel
+        protocol.ENGINE_CLOCK.pack_into(memory.bytes, 0, 0, 0)
         self._received, self._printed, self._printed_total = bytearray(), bytearray(), 0
-        self._resident: int | None = None
+        self._resident = 0
         self._has_children = access.children or bool(launcher)
         with contextlib.ExitStack() as stack, contextlib.ExitStack() as handed_over:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-run-"))
-            self._programs = stack.enter_context(_program_folder())
+            self._scratch, self._programs = scratch, stack.enter_context(_program_folder())
             access |= Access((Path(self._programs), *launcher_paths(launcher)))
             spec = stack.enter_context(sandbox_spec(Policy(Path(scratch), access)))
-            shared = sealed_file(shared_bytes)
-            handed_over.callback(os.close, shared)
-            self.memory = mmap.mmap(shared, shared_bytes)
             self._channel, theirs = socket.socketpair()
             stack.enter_context(self._channel)
             handed_over.enter_context(theirs)
@@ -128,6 +121,23 @@ class WorkerProcess:
             stack.callback(kill_group, self._process)
             self._resources = stack.pop_all()
 
+    def prepare(self, device: str, opening: Open) -> None:
+        self._device, self._opening = device, opening
+        self._set_up(Prepare(opening.python_host, opening.packages))
+
+    def open(self) -> int:
+        opened = self._set_up(self._opening)
+        assert isinstance(opened, Opened)
+        self._resident = Usage.of(self._process.pid).resident
+        return opened.free_bytes
+
+    def kill(self) -> None:
+        if self._process.returncode is None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        for folder in (self._scratch, self._programs):
+            shutil.rmtree(folder, ignore_errors=True)
+
     def close(self) -> None:
         self._resources.close()
 
@@ -145,8 +155,6 @@ class WorkerProcess:
         with contextlib.suppress(BrokenPipeError, ConnectionResetError):
             self._channel.sendall(protocol.encode(message))
         reply = self._reply(limits)
-        if self._resident is None:
-            self._resident = Usage.of(self._process.pid).resident
         if isinstance(reply, Died):
             last = None
             with contextlib.suppress(WorkerDiedError):
@@ -158,8 +166,18 @@ class WorkerProcess:
             raise NoRoomError(f"The device has too little free memory: {reply.reason}.")
         return reply
 
+    def _set_up(self, message: Prepare | Open) -> Reply:
+        try:
+            return self.request(message, SETUP_LIMITS)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, WorkerDiedError):
+                said = self.take_output().strip() or error.death
+                raise JudgeError(f"The worker could not open {self._device}: {said}") from None
+            raise
+
     def _reply(self, limits: Limits) -> Reply:
-        meter = Meter(self._process.pid, limits, self._resident or 0, self._engine_seconds)
+        meter = Meter(self._process.pid, limits, self._resident, self._engine_seconds)
         waiting = select.poll()
         waiting.register(self._channel, select.POLLIN)
         waiting.register(self._output, select.POLLIN)
@@ -216,5 +234,5 @@ class WorkerProcess:
         return bool(data)
 
     def _engine_seconds(self) -> float:
-        seconds, paused_since = protocol.ENGINE_CLOCK.unpack_from(self.memory)
+        seconds, paused_since = protocol.ENGINE_CLOCK.unpack_from(self._memory.bytes)
         return float(seconds + (time.monotonic() - paused_since if paused_since else 0))

@@ -66,6 +66,13 @@ class Harness(Struct, frozen=True):
     muted: bool  # whether kernel launches are dropped
 
 
+class Prepare(_Message, frozen=True):
+    """Enter the sandbox and import. This comes first, and does not touch the device."""
+
+    python_host: str = ""  # for a Python submission, a module of worker/python
+    packages: list[str] = []  # folders to import from
+
+
 class Open(_Message, frozen=True):
     """Open the device. The paths are those of shared libraries."""
 
@@ -76,8 +83,15 @@ class Open(_Message, frozen=True):
     api_trace: str = ""
     preloaded: list[str] = []  # the host compiler's own libraries
     simulated_gpu: dict[str, int | str] = {}
-    python_host: str = ""  # for a Python submission, a module of worker/python
-    packages: list[str] = []  # folders to import from
+    python_host: str = ""  # these two are as in Prepare
+    packages: list[str] = []
+    kernel_folder: str = ""  # where Triton keeps what it compiles
+
+
+class Pin(_Message, frozen=True):
+    """Page-lock the shared memory, if the machine allows that, so that copies are quick."""
+
+    bytes: int
 
 
 class Load(_Message, frozen=True):
@@ -93,6 +107,8 @@ class Call(_Message, frozen=True):
     simulate: SimOptions
     most_calls: int | None = None  # launches, copies and fills, after which the worker ends
     harness: Harness | None = None
+    has_timed_sizes: bool = False
+    compile_only: bool = False  # start compiling the Triton kernels that it launches, and run none
 
 
 class Stage(_Message, frozen=True):
@@ -120,7 +136,7 @@ class Probe(_Message, frozen=True):
     pause: float
 
 
-Request = Open | Load | Call | Stage | Time | Sample | Probe
+Request = Prepare | Open | Pin | Load | Call | Stage | Time | Sample | Probe
 
 
 class FailedCall(Struct, frozen=True):

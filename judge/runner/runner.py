@@ -1,26 +1,30 @@
 """Running cases in a worker, and starting a new worker whenever a case ends the old one."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from judge.problem.case import Case
 from judge.problem.model import Problem, Sizes
 from judge.problem.patterns import Values
-from judge.runner import protocol
+from judge.runner import large_arrays, protocol
 from judge.runner.backend import Backend, Program, WorkerOptions
 from judge.runner.connection import SETUP_LIMITS, Connection, WorkerDiedError
-from judge.runner.gpu_lock import gpu_lock
+from judge.runner.gpu_lock import Patience, gpu_lock
 from judge.runner.limits import Limits
 from judge.runner.protocol import HEADER_BYTES, Argument, Buffer, CallReport, Died, Invocation
+from judge.runner.shared_memory import SharedMemory
 from judge.sandbox.process import CancelledError
 from judge.sim.protocol import SimOptions, SimReport
 
 GUARD = 4096  # bytes on each side of a buffer on a GPU; a multiple of cudaMalloc's alignment
 _SLOWEST_SIMULATION = 10_000_000  # warp-instructions a second, on a slow and busy machine
+_GAP = 1024  # after each array, for the simulator's wide reads
+_WAIT_TO_CLOSE = 1  # seconds, for another job's timing to end
 _PLAIN_HARNESS = "def harness(call):\n    call.solve()\n"
 _NO_REPORT, _NOT_SIMULATED = CallReport(), SimReport()
 
@@ -56,19 +60,48 @@ class Runner:
         self._guard = GUARD if backend.gpu and not options.launcher else 0
         self._worker: Connection | None = None
         self._loaded: Program | None = None
+        self._memory: SharedMemory | None = None
+
+    def end_worker(self) -> None:
+        """The next call gets a new one."""
+        if worker := self._take_worker():
+            with self._turn_to_close():
+                worker.close()
 
     def close(self) -> None:
-        worker, self._worker, self._loaded = self._worker, None, None
-        if worker:
-            worker.close()
+        self.end_worker()
+        self._memory = None
+
+    def abandon(self) -> None:
+        """Close, but do not wait until the device and the memory are free, which is slow."""
+        if worker := self._take_worker():
+            with self._turn_to_close() as turn:
+                worker.kill()
+                turn.callback(worker.close)
+                threading.Thread(target=turn.pop_all().close, daemon=True).start()
+        self._memory = None
 
     def start(self) -> Connection:
         """Open the device, which can be done while the program still compiles."""
         if self._worker is None:
-            with self._sharing_the_gpu():
-                self._worker = self.backend.connect(self._options)
-            self.free_bytes = self._worker.free_bytes
+            with contextlib.ExitStack() as unless_opened:
+                worker = self.backend.connect(self._options, self._shared())
+                unless_opened.callback(worker.close)
+                with self._sharing_the_gpu():
+                    self.free_bytes = worker.open()
+                unless_opened.pop_all()
+            self._worker = worker
         return self._worker
+
+    def start_for_large_cases(self) -> None:
+        """Start, and pay now for the pages that the largest case will need."""
+        memory, size = self._shared(), self._options.shared_bytes
+        touching = threading.Thread(target=lambda: memory.touch(size), daemon=True)
+        touching.start()
+        self.start()
+        touching.join()
+        if self.backend.capabilities.pins:
+            self._request(protocol.Pin(size), protocol.Done)
 
     def run(
         self,
@@ -89,7 +122,9 @@ class Runner:
         buffers = self._lay_out(problem, sizes, case.inputs)
         invocation = _invocation(problem, sizes, {**case.scalars, **(told or {})}, buffers)
         harness = _harness(case, muted=muted) if problem.is_traced else None
-        request = protocol.Call(invocation, simulate, most_calls, harness)
+        request = protocol.Call(
+            invocation, simulate, most_calls, harness, _are_timed(problem, sizes)
+        )
         limits = self._limits(problem, sizes)
         wall = limits.wall_seconds + (simulate.sample_after or 0) / _SLOWEST_SIMULATION
         outcome = self._attempt(program, request, replace(limits, wall_seconds=wall))
@@ -101,6 +136,19 @@ class Runner:
             arrays[buffer.name] = self._view(start, buffer.bytes // buffer.item_size, buffer.dtype)
             guards[buffer.name] = self._view(start - guard, guard), self._view(end, guard)
         return Outcome(outcome.report, None, outcome.printed, arrays, guards)
+
+    def compile_for(
+        self, program: Program, problem: Problem, sizes: Sizes, scalars: Mapping[str, float]
+    ) -> Outcome:
+        """Start compiling the kernels that a Python solve launches for these arguments."""
+        buffers = self._lay_out(problem, sizes, None)
+        request = protocol.Call(
+            _invocation(problem, sizes, scalars, buffers),
+            SimOptions(),
+            has_timed_sizes=_are_timed(problem, sizes),
+            compile_only=True,
+        )
+        return self._attempt(program, request, self._limits(problem, sizes))
 
     def rehearse(
         self,
@@ -156,10 +204,10 @@ class Runner:
                 self._load(program, limits)
             report = self._request(request, CallReport, limits)
         except WorkerDiedError as error:
-            self.close()
+            self.end_worker()
             return Outcome(error.report or _NO_REPORT, error.death, worker.take_output())
         if report.fault and self.backend.gpu:
-            self.close()
+            self.end_worker()
         return Outcome(report, None, worker.take_output())
 
     def _request(
@@ -169,9 +217,13 @@ class Runner:
             raise CancelledError
         worker = self.start()
         with self._sharing_the_gpu():
-            reply = worker.request(message, limits)
+            try:
+                reply = worker.request(message, limits)
+            except WorkerDiedError:
+                worker.close()  # before another job times, because a kernel may still be running
+                raise
         if isinstance(reply, protocol.MissingSymbol) and isinstance(message, protocol.Load):
-            self.close()
+            self.end_worker()
             raise MissingSymbolError(reply.symbol)
         if not isinstance(reply, expected):
             raise WorkerDiedError(Died("garbled"))
@@ -185,25 +237,29 @@ class Runner:
         return Limits(seconds, ((2 if self.backend.gpu else 4) << 30) + shared)
 
     def _lay_out(
-        self, problem: Problem, sizes: Sizes, inputs: Mapping[str, Values]
+        self, problem: Problem, sizes: Sizes, inputs: Mapping[str, Values] | None
     ) -> list[Buffer]:
-        """Give each array a place in the shared memory, and put the inputs there."""
+        """Give each array a place in the shared memory, and put the inputs there, if any."""
         buffers, offset = [], HEADER_BYTES
         for array in problem.arrays:
             size, given = array.count(sizes) * array.item_size, 0
             guard = GUARD if array.memory == "host" else self._guard
             offset += guard
-            if array.is_input:
+            starts: Literal["given", "zero", "poisoned"] = "poisoned"
+            if array.is_input and inputs is not None:
                 values = inputs[array.name].reshape(-1)
-                self._view(offset, values.size, array.dtype)[:] = values
-                given = values.nbytes
+                starts, given = "given", values.nbytes
+                self._shared().touch(offset + given)
+                large_arrays.copy(self._view(offset, values.size, array.dtype), values)
+            elif array.is_input or array.zeroed:
+                starts = "zero"
             buffers.append(
                 Buffer(
                     name=array.name,
                     role=array.role,
                     dtype=array.dtype,
                     memory=array.memory,
-                    starts="given" if array.is_input else "zero" if array.zeroed else "poisoned",
+                    starts=starts,
                     shape=array.shape(sizes),
                     item_size=array.item_size,
                     offset=offset,
@@ -212,11 +268,20 @@ class Runner:
                     guard=guard,
                 )
             )
-            offset += -(-(max(size, given) + guard) // 256) * 256
+            offset += -(-(max(size, given) + guard + _GAP) // 256) * 256
         return buffers
 
     def _view(self, offset: int, count: int, dtype: str = "uint8") -> Values:
-        return np.frombuffer(self.start().memory, dtype, count, offset)
+        return np.frombuffer(self._shared().bytes, dtype, count, offset)
+
+    def _shared(self) -> SharedMemory:
+        """It outlives a worker, because new pages are slow to get."""
+        self._memory = self._memory or SharedMemory(self._options.shared_bytes)
+        return self._memory
+
+    def _take_worker(self) -> Connection | None:
+        worker, self._worker, self._loaded = self._worker, None, None
+        return worker
 
     def _load(self, program: Program, limits: Limits) -> None:
         admit = self.start().admit
@@ -225,18 +290,28 @@ class Runner:
         self._request(load, protocol.Done, limits)
         self._loaded = program
 
-    @contextlib.contextmanager
-    def _sharing_the_gpu(self) -> Iterator[None]:
+    def _sharing_the_gpu(
+        self, give_up: threading.Event | None = None
+    ) -> contextlib.AbstractContextManager[None]:
         if self.backend.gpu is None or self.holds_gpu:
-            yield
-        else:
-            with gpu_lock(self.backend.gpu.uuid, exclusive=False, cancel=self.cancel):
-                yield
+            return contextlib.nullcontext()
+        return gpu_lock(self.backend.gpu.uuid, exclusive=False, cancel=give_up or self.cancel)
+
+    def _turn_to_close(self) -> contextlib.ExitStack:
+        """Destroying a context disturbs the GPU, so it should not happen while a job times."""
+        turn = contextlib.ExitStack()
+        with contextlib.suppress(CancelledError):
+            turn.enter_context(self._sharing_the_gpu(Patience(_WAIT_TO_CLOSE)))
+        return turn
 
 
 def shared_bytes_for(largest: int) -> int:
     """Shared memory for cases whose arrays take up to `largest` bytes, and for timing them."""
     return HEADER_BYTES + largest * 9 // 8 + (16 << 20)
+
+
+def _are_timed(problem: Problem, sizes: Sizes) -> bool:
+    return problem.speed is not None and sizes == problem.speed.timed
 
 
 def _invocation(

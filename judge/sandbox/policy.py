@@ -29,10 +29,15 @@ class Access:
     readable: tuple[Path, ...] = ()  # files and folders; programs among them may be run
     devices: tuple[Path, ...] = ()
     children: bool = False  # whether it may start other processes
+    writable: tuple[Path, ...] = ()  # folders that it owns, as it does its scratch folder
 
     def __or__(self, other: "Access") -> "Access":
-        children = self.children or other.children
-        return Access(self.readable + other.readable, self.devices + other.devices, children)
+        return Access(
+            self.readable + other.readable,
+            self.devices + other.devices,
+            self.children or other.children,
+            self.writable + other.writable,
+        )
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
             rules.grant(dict.fromkeys([*system_paths(), *policy.access.readable]), landlock.READ)
             rules.grant([*_HARMLESS_DEVICES, *policy.access.devices], landlock.USE)
             rules.grant(["/dev"], landlock.LIST)
-            rules.grant([policy.scratch], landlock.OWN)
+            rules.grant([policy.scratch, *policy.access.writable], landlock.OWN)
         except OSError as error:
             raise JudgeError(f"{REFUSED} ({error}); {SWITCH}=off runs it without.") from error
         # A GPU's driver names its threads by writing under /proc/self, and fails if it cannot.

@@ -29,6 +29,7 @@ class Simulator:
             ("stage", _TEXT, [_TEXT, _SIZE]),
             ("unsupported_instructions", _TEXT, []),
             ("set_card", _TEXT, [_TEXT, _TEXT]),
+            ("lend", _SIZE, [ctypes.c_void_p, _SIZE, _INT]),
             ("declare", _TEXT, [_SIZE, _TEXT, _SIZE, _INT]),
             ("begin", None, [_INT, _SIZE, _INT, _INT, _INT, _SIZE, ctypes.c_int64, _SIZES]),
             ("end", _TEXT, []),
@@ -50,6 +51,12 @@ class Simulator:
         """Override what the GPU reports. The names are those of `Gpu` in core/runtime/gpu.h."""
         for name, value in properties.items():
             _raise_if(self.library.judge_sim_set_card(name.encode(), str(value).encode()))
+
+    def lend(self, host: int, size: int, *, is_written: bool) -> int:
+        """Like cudaMalloc, but the bytes are those at `host`. 1 KiB more must be readable."""
+        if not (address := self.library.judge_sim_lend(host, size, is_written)):
+            raise SimulatorError(f"An array of {size:,} bytes is too large for the simulator")
+        return int(address)
 
     def declare(self, address: int, name: str, element_size: int, role: str) -> None:
         """Name the allocation at `address` for messages. `role` is in, out or inout."""

@@ -41,7 +41,7 @@ def exclusive(backend):
 
 
 def taken(backend):
-    def connect(options):
+    def connect(*_):
         raise JudgeError("The worker could not open it:\nall devices are busy")
 
     backend.connect = connect

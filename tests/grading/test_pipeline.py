@@ -55,6 +55,16 @@ def test_a_failure_is_found_and_shrunk_at_any_size(machine, device, first):
     assert (result.verdict, result.counterexample.sizes) == ("wrong_answer", {"N": first})
 
 
+@pytest.mark.parametrize(
+    ("race_from", "verdict"), [(1, "race"), (33, "race"), (255, "wrong_answer")]
+)
+def test_the_earliest_case_that_fails_on_either_device_decides(machine, race_from, verdict):
+    program = WrongFrom(33)
+    program.simulated = Finds(RACE, race_from).simulated
+    for rules in ({}, {"all_groups": True}, {"device": "sim"}):
+        assert machine.judge(program, speed=False, **rules).verdict == verdict
+
+
 @pytest.mark.parametrize("first", [33, 1_500_000])
 def test_a_race_that_only_the_simulator_sees_is_the_verdict(machine, first):
     result = machine.judge(Finds(RACE, first), speed=False, full_size=True)

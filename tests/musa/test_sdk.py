@@ -18,7 +18,7 @@ def stopwatch(monkeypatch):
     """Timed calls really run, but report these times: a simulated GPU's own are only noise."""
     real = timing._time
     monkeypatch.setattr(timing, "BUSY_MICROSECONDS", float("inf"))
-    monkeypatch.setattr(timing.sampling, "is_enough", lambda times, *_: len(times) >= 3)
+    monkeypatch.setattr(timing.sampling, "is_enough", lambda times, *_, **__: len(times) >= 3)
 
     def set_times(submission, baseline):
         def fixed(workload, contestant, *, keep):

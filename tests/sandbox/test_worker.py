@@ -46,9 +46,9 @@ def run(what, at, access=None, device="sim"):
     backend, program, case = prepared(device)
     real = process.WorkerProcess
 
-    def attempting(options, environment, usual):
+    def attempting(options, memory, environment, usual):
         told = {**environment, "ATTEMPT": what, "AT": str(at)}
-        return real(options, told, usual | (access or Access()))
+        return real(options, memory, told, usual | (access or Access()))
 
     runner = Runner(backend, WorkerOptions(shared_bytes_for(1 << 16), NEVER))
     with mock.patch.object(process, "WorkerProcess", attempting):

@@ -139,7 +139,7 @@ class CaseRunner:
             # The host code may have crashed on values that skipped blocks would have written.
             attempt = self._call(case, most, most_calls)
         if attempt.outcome.simulated.skipped_blocks:
-            self.runner.close()  # what solve keeps between calls is now partly unknown
+            self.runner.end_worker()  # what solve keeps between calls is now partly unknown
         return attempt
 
     def _with_coverage(self, attempt: Attempt) -> Attempt:

@@ -13,9 +13,9 @@ from judge.grading.correctness.harness_findings import HARNESS_KINDS, with_objec
 from judge.grading.stage import Failure, host_place
 from judge.problem.case import Case
 from judge.problem.case_spec import EXAMPLE
-from judge.problem.patterns import Values
 from judge.problem.tolerance import compare
 from judge.result import Finding, Kind, Place, Severity, Verdict, error, note, warning
+from judge.runner.large_arrays import compare_whole, same_bytes
 from judge.runner.protocol import GUARD_BYTES, CallReport, FailedCall
 from judge.runner.runner import Outcome
 from judge.sim.findings import to_finding
@@ -199,19 +199,11 @@ def _check_buffers(case: Case, outcome: Outcome) -> Failure | None:
         if array.is_output or array.name in (outcome.simulated.known or ()):
             continue
         given, now = bits(case.inputs[array.name].reshape(-1)), bits(outcome.arrays[array.name])
-        if not _same(given, now):
+        if not same_bytes(given, now):
             index = int(np.flatnonzero(given != now)[0])
             found = error(Kind.INPUT_MODIFIED, "element", array=array.name, index=index)
             return Failure.of(Verdict.WRONG_ANSWER, found)
     return None
-
-
-def _same(given: Values, now: Values) -> bool:
-    """In pieces, so that a large array needs no large temporary."""
-    starts = range(0, given.size, 1 << 18)
-    return all(
-        np.array_equal(given[at : at + (1 << 18)], now[at : at + (1 << 18)]) for at in starts
-    )
 
 
 def _can_compare(case: Case, outcome: Outcome) -> bool:
@@ -231,7 +223,7 @@ def _check_values(case: Case, outcome: Outcome) -> tuple[Failure | None, float]:
             continue
         got = outcome.arrays[array.name]
         if known is None:
-            comparison = compare(case.expected[array.name], got)
+            comparison = compare_whole(case.expected[array.name], got)
         else:
             size, ranges = array.item_size, known.get(array.name, [])
             elements = [(-(-start // size), end // size) for start, end in ranges]

@@ -32,7 +32,7 @@ def smallest_failure(runner: CaseRunner, first: Failure) -> Failure:
 
     smallest = shrink(suite.problem, start, fails, SECONDS[suite.scale(start)], _guesses(example))
     if first.verdict is Verdict.WRONG_ANSWER and suite.scale(smallest) is Scale.SMALL:
-        runner.runner.close()
+        runner.runner.end_worker()
         if runner.run(suite.case(smallest)).inspection.failure is None:
             return failures[smallest].adding(note(Kind.NOT_REPEATABLE, "fresh_process"))
     if suite.scale(smallest) is Scale.SMALL:

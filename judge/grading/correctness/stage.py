@@ -1,12 +1,16 @@
 """The correctness stage. On a GPU, the simulator runs the same suite beside it."""
 
 import math
+import os
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
+from typing import Any
 
 from judge.errors import JudgeError
 from judge.grading.compile.builds import Builds
 from judge.grading.compile.checks import failed_build
+from judge.grading.compile.triton_kernels import compile_ahead, kernel_folder
 from judge.grading.correctness.case_runner import CaseRunner
 from judge.grading.correctness.groups import with_checker
 from judge.grading.correctness.inspection import is_hidden_by_hardware
@@ -19,12 +23,14 @@ from judge.grading.events import Event, Step
 from judge.grading.request import Rules
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, StageResult
-from judge.problem.case import Case
 from judge.problem.case_spec import CaseSpec
 from judge.problem.model import LIBRARIES
-from judge.result import GroupStatus, Kind, error, note
-from judge.runner.backend import Engine
+from judge.result import GroupStatus, Kind, Verdict, error, note
+from judge.runner.backend import Backend, Engine
 from judge.runner.runner import Runner
+
+# With fewer, work that is done in case it will be needed delays the work that is needed now.
+_HAS_SPARE_CORES = len(os.sched_getaffinity(0)) >= 4
 
 
 @dataclass(frozen=True)
@@ -51,10 +57,20 @@ class CorrectnessStage:
             for spec in dict.fromkeys(first)
             if problem.allows(spec.shape) and suite.scale(spec) is Scale.SMALL
         ]
-        self._failed_at = math.inf  # the work of the case that failed on the main device
-        self._opening = scope.runner(main.backend, problem, suite.largest, builds.linkage)
-        self._checker = scope.runner(checker.backend, problem, suite.largest) if checker else None
-        if rules.full_size and main.backend.capabilities.engine is not Engine.INTERPRETER:
+        self._failed_at = math.inf  # the number of the case that failed on the main device
+        can = main.backend.capabilities
+        folder = scope.enter_context(kernel_folder(builds)) if can.compiles_late else None
+
+        def start(backend: Backend, **options: Any) -> Future[Runner]:
+            eager = _HAS_SPARE_CORES and _runs_full_size(backend, rules)
+            return scope.runner(backend, problem, suite.largest, eager=eager, **options)
+
+        self._opening = start(main.backend, linkage=builds.linkage, kernel_folder=folder)
+        self._checker = start(checker.backend) if checker else None
+        if folder and _HAS_SPARE_CORES and not (main.backend.gpu and main.backend.gpu.exclusive):
+            compiler = scope.runner(main.backend, problem, suite.largest, kernel_folder=folder)
+            scope.start(lambda: compile_ahead(compiler, builds, suite))
+        if _runs_full_size(main.backend, rules):
             suite.make_ahead(suite.full_size)
 
     @property
@@ -64,16 +80,16 @@ class CorrectnessStage:
     def run(self) -> StageResult:
         checking = self._scope.start(self._run_checker) if self._checker else None
 
-        def found_beside(_: Case) -> bool:
+        def found_beside(count: int) -> bool:
             if self._rules.all_groups or checking is None or not checking.done():
                 return False
-            return _with_hidden_fault(checking.result()) is not None
+            hidden = _with_hidden_fault(checking.result())
+            return hidden is not None and hidden.result.count <= count
 
         runner = CaseRunner(self._suite, self.runner, self._builds.main.result())
         result = SuiteRun(runner, self._rules, self._scope.emit).run(self._first, found_beside)
         if result.failure and not self._rules.all_groups:
-            example = result.failure.counterexample
-            self._failed_at = self._suite.problem.work(example.sizes) if example else 0
+            self._failed_at = result.count
         return self._decide(_Run(runner, result), checking.result() if checking else None)
 
     def _run_checker(self) -> _Run | Failure:
@@ -90,15 +106,14 @@ class CorrectnessStage:
         except JudgeError as trouble:
             return Failure.from_error(trouble)
 
-    def _is_past_failure(self, case: Case) -> bool:
-        """The checker may find the cause of a failure, but not in cases that are much larger."""
-        is_small = self._suite.scale(case.spec) is Scale.SMALL
-        return not is_small and case.problem.work(case.sizes) > self._failed_at
+    def _is_past_failure(self, count: int) -> bool:
+        """The checker may find the cause of the GPU's failure, in the same case or earlier."""
+        return count >= self._failed_at
 
     def _decide(self, main: _Run, beside: _Run | Failure | None) -> StageResult:
         hidden = _with_hidden_fault(beside)
-        decisive, groups = hidden or main, main.result.groups
-        if hidden:
+        decisive, groups = _first_to_fail(main, hidden), main.result.groups
+        if hidden and (decisive is hidden or self._rules.all_groups):
             groups = with_checker(groups, hidden.result.groups)
         warnings = [*main.result.warnings]
         warnings += beside.result.warnings if isinstance(beside, _Run) else ()
@@ -108,6 +123,8 @@ class CorrectnessStage:
         )
         techniques = _techniques(main, beside)
         failure = decisive.result.failure
+        if self._rules.all_groups and hidden and _breaks_a_rule(hidden):
+            decisive, failure = hidden, hidden.result.failure
         # Partial credit too must come from a file that keeps the rules.
         earns = self._rules.all_groups and any(g.status is GroupStatus.PASSED for g in groups)
         if failure is None or (earns and failure.verdict.decided):
@@ -154,6 +171,21 @@ class CorrectnessStage:
             else note(Kind.CHECKS_SKIPPED, "guard_zones", reason=reason)
         )
         return StageResult(failure or main.result.copied_answer, (skipped,), checks=tools)
+
+
+def _runs_full_size(backend: Backend, rules: Rules) -> bool:
+    return rules.full_size and backend.capabilities.engine is not Engine.INTERPRETER
+
+
+def _first_to_fail(main: _Run, hidden: _Run | None) -> _Run:
+    """So the verdict is that of the simulator alone, however far each of the two had got."""
+    if hidden and (main.result.failure is None or hidden.result.count <= main.result.count):
+        return hidden
+    return main
+
+
+def _breaks_a_rule(run: _Run) -> bool:
+    return run.result.failure is not None and run.result.failure.verdict is Verdict.RULE_VIOLATION
 
 
 def _with_hidden_fault(beside: _Run | Failure | None) -> _Run | None:

@@ -57,13 +57,16 @@ class SuiteRun:
         self._worst_error = 0.0
 
     def run(
-        self, first: Sequence[CaseSpec] = (), stop: Callable[[Case], bool] = lambda _: False
+        self, first: Sequence[CaseSpec] = (), stop: Callable[[int], bool] = lambda _: False
     ) -> SuiteResult:
-        """`first` are tried before the suite's own cases. The run ends early if `stop` holds."""
+        """`first` are tried before the suite's own cases.
+
+        After each case, `stop` is told how many have run, and may end the run.
+        """
         try:
             for case in self._cases(first):
                 self._run_case(case)
-                if stop(case) or self._is_decided():
+                if stop(self._count) or self._is_decided():
                     break
             else:
                 self._finish()

@@ -60,19 +60,22 @@ class _ModelledBesideGpu:
         return StageResult(findings=(warning(Kind.SPEED_NOT_JUDGED, "record_only"),))
 
 
-_METERS: dict[Timing, Callable[[Scope, Builds, TestSuite, Caches], SpeedMeter]] = {
+_METERS: dict[Timing, Callable[[Scope, Builds, TestSuite, Caches, bool], SpeedMeter]] = {
     Timing.MEASURED: TimedSpeed,
-    Timing.MODELLED: lambda scope, builds, suite, _: ModelledSpeed(scope, builds, suite),
+    Timing.MODELLED: lambda scope, builds, suite, *_: ModelledSpeed(scope, builds, suite),
     Timing.NONE: lambda *_: _NoMeter(note(Kind.SPEED_NOT_JUDGED, "interpreter")),
 }
 
 
-def start_meter(scope: Scope, builds: Builds, suite: TestSuite, caches: Caches) -> SpeedMeter:
+def start_meter(
+    scope: Scope, builds: Builds, suite: TestSuite, caches: Caches, ranked: bool
+) -> SpeedMeter:
     if has_only_cost_record(suite.problem):
         return _meter_from_record(scope, builds, suite)
     if is_without_answers(suite.problem):
         return _NoMeter(warning(Kind.SPEED_NOT_JUDGED, "no_baseline"))
-    return _METERS[builds.targets.main.backend.capabilities.timing](scope, builds, suite, caches)
+    meter = _METERS[builds.targets.main.backend.capabilities.timing]
+    return meter(scope, builds, suite, caches, ranked)
 
 
 def _meter_from_record(scope: Scope, builds: Builds, suite: TestSuite) -> SpeedMeter:

@@ -29,11 +29,13 @@ _PYTHON_MICROSECONDS = 1000  # that Python may take on a slow host
 class TimedSpeed:
     """It gets the workload and the baseline onto the GPU while the submission compiles."""
 
-    def __init__(self, scope: Scope, builds: Builds, suite: TestSuite, caches: Caches) -> None:
+    def __init__(
+        self, scope: Scope, builds: Builds, suite: TestSuite, caches: Caches, ranked: bool = True
+    ) -> None:
         self._backend = builds.targets.main.backend
         assert self._backend.gpu is not None and suite.problem.speed is not None
         self._scope, self._builds, self._suite = scope, builds, suite
-        self._gpu, self._speed = self._backend.gpu, suite.problem.speed
+        self._gpu, self._speed, self._ranked = self._backend.gpu, suite.problem.speed, ranked
         self._cache = caches.baselines(self._gpu.uuid)
         self._lease_baseline(self._gpu.memory * 9 // 10)
 
@@ -95,11 +97,12 @@ class TimedSpeed:
                 self._lease_baseline(min(self._room * 2 // 3, runner.free_bytes))
 
         def dismiss() -> None:  # a context is slow to destroy, so that overlaps the last checks
-            self._scope.start(runner.close)
+            self._scope.start(runner.abandon)
             self._scope.start(self._lease.close)
 
         own = TimedProgram(runner, self._builds.main.result())
-        return measure(workload, own, other, [tier.ratio for tier in tiers], dismiss)
+        thresholds, share = [tier.ratio for tier in tiers], self._scope.machine_share
+        return measure(workload, own, other, thresholds, dismiss, ranked=self._ranked, share=share)
 
     def _lease_baseline(self, room: int) -> None:
         suite, target = self._suite, self._builds.targets.baseline

@@ -1,9 +1,10 @@
 """Timing a submission against the baseline on a GPU. docs/speed.md gives the method."""
 
+import contextlib
 import random
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
@@ -23,14 +24,15 @@ from judge.problem.shapes import fit
 from judge.problem.tolerance import error_ratios
 from judge.result import Kind, Verdict, error
 from judge.runner.backend import Program
-from judge.runner.gpu_lock import gpu_lock
+from judge.runner.gpu_lock import MachineShare, gpu_lock
 from judge.runner.gpus import Gpu
 from judge.runner.runner import Runner
 
 SLACK = 1 / 16  # how much longer than an input its run of values is
 WINDOWS, WINDOW_ELEMENTS = 12, 512  # kept from each output of each call
 WARM_UPS = 2
-RETRY_PAUSES = (0, 0.5, 1, 2)  # seconds before each attempt, to wait out a short load
+RETRY_PAUSES = (0, 0.1, 0.3, 1, 2)  # seconds before each attempt, to wait out a short load
+SHARED_ATTEMPTS = 2  # after these, the other jobs on this machine must end or wait
 BUSY_MICROSECONDS = 250  # an idle GPU answers a probe in about 15
 BUSY_SPREAD = 0.25  # of the baseline's times: the middle half's width over the median
 
@@ -122,6 +124,9 @@ def measure(
     baseline: TimedProgram,
     thresholds: Sequence[float],
     dismiss: Callable[[], None] = lambda: None,
+    *,
+    ranked: bool = True,
+    share: MachineShare | None = None,
 ) -> Measurement:
     """Raises TimingFailedError if the submission is wrong when timed.
 
@@ -129,21 +134,20 @@ def measure(
     """
     gpu = submission.runner.backend.gpu
     assert gpu is not None
-    for pause in RETRY_PAUSES:
-        time.sleep(pause)
-        with gpu_lock(gpu.uuid, exclusive=True, cancel=submission.runner.cancel):
-            submission.runner.holds_gpu = baseline.runner.holds_gpu = True
-            try:
+    with contextlib.ExitStack() as stack:
+        for attempt, pause in enumerate(RETRY_PAUSES):
+            if share and attempt == SHARED_ATTEMPTS:
+                stack.enter_context(share.alone())
+            time.sleep(pause)
+            with _holding(gpu, submission.runner, baseline.runner):
                 calls, baseline_times, waits = _alternate(
-                    workload, submission, baseline, thresholds
+                    workload, submission, baseline, thresholds, ranked
                 )
-            finally:
-                submission.runner.holds_gpu = baseline.runner.holds_gpu = False
-        low, middle, high = statistics.quantiles(baseline_times, n=4, method="inclusive")
-        if statistics.median(waits) < BUSY_MICROSECONDS and high - low < BUSY_SPREAD * middle:
-            break
-    else:
-        raise BusyGpuError(gpu.name)
+            low, middle, high = statistics.quantiles(baseline_times, n=4, method="inclusive")
+            if statistics.median(waits) < BUSY_MICROSECONDS and high - low < BUSY_SPREAD * middle:
+                break
+        else:
+            raise BusyGpuError(gpu.name)
     dismiss()
     calls.sort(key=lambda call: call.microseconds)
     reported = calls[sampling.rank(len(calls))]
@@ -153,11 +157,22 @@ def measure(
     )
 
 
+@contextlib.contextmanager
+def _holding(gpu: Gpu, own: Runner, baseline: Runner) -> Iterator[None]:
+    with gpu_lock(gpu.uuid, exclusive=True, cancel=own.cancel):
+        own.holds_gpu = baseline.holds_gpu = True
+        try:
+            yield
+        finally:
+            own.holds_gpu = baseline.holds_gpu = False
+
+
 def _alternate(
     workload: Workload,
     submission: TimedProgram,
     baseline: TimedProgram,
     thresholds: Sequence[float],
+    ranked: bool,
 ) -> tuple[list[_Call], list[float], list[float]]:
     def baseline_time() -> float:
         try:
@@ -178,7 +193,8 @@ def _alternate(
         baseline_times.append(baseline_time())
         calls.append(_time(workload, submission, keep=True))
         times = [call.microseconds for call in calls]
-        if sampling.is_enough(times, baseline_times, thresholds, time.monotonic() - started):
+        seconds = time.monotonic() - started
+        if sampling.is_enough(times, baseline_times, thresholds, seconds, ranked=ranked):
             return calls, baseline_times, waits
 
 

@@ -26,6 +26,7 @@ from judge.runner.gpus import Gpu, selecting
 from judge.runner.musa_gpus import PROFILES, MusaProfile
 from judge.runner.process import gpu_access, start_worker
 from judge.runner.protocol import Open
+from judge.runner.shared_memory import SharedMemory
 from judge.sandbox.policy import Access
 from judge.sandbox.process import run_tool
 from judge.toolchain.build import Build
@@ -58,11 +59,11 @@ class MusaBackend:
     def program(self, build: Build) -> Program:
         return Program(build)
 
-    def connect(self, options: WorkerOptions) -> Connection:
+    def connect(self, options: WorkerOptions, memory: SharedMemory) -> Connection:
         sdk = self.compiler.sdk
         opening = with_interposer(Open(prefix="musa", runtime=str(sdk.runtime)), options)
         access = gpu_access(sdk.runtime) | Access((sdk.root,))
-        return start_worker(self.gpu.name, opening, options, self.environment, access)
+        return start_worker(self.gpu.name, opening, options, memory, self.environment, access)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from judge.runner.connection import Connection
 from judge.runner.gpus import Gpu, selecting
 from judge.runner.process import gpu_access, start_worker
 from judge.runner.protocol import Open
+from judge.runner.shared_memory import SharedMemory
 from judge.sandbox.policy import Access
 from judge.toolchain.build import Build
 from judge.toolchain.languages import Nvcc
@@ -31,6 +32,7 @@ class NvidiaBackend:
         Timing.MEASURED,
         frozenset({Feature.CUBLAS, Feature.DYNAMIC_PARALLELISM}),
         sanitizer=True,
+        pins=True,
     )
 
     @property
@@ -57,7 +59,7 @@ class NvidiaBackend:
     def program(self, build: Build) -> Program:
         return Program(build)
 
-    def connect(self, options: WorkerOptions) -> Connection:
+    def connect(self, options: WorkerOptions, memory: SharedMemory) -> Connection:
         packages = package_folders("pycuda") if self.through_pycuda else []
         opening = Open(
             "pycuda" if self.through_pycuda else "runtime",
@@ -66,4 +68,4 @@ class NvidiaBackend:
         )
         access = gpu_access(self.runtime) | Access(tuple(packages))
         opening = with_interposer(opening, options)
-        return start_worker(self.gpu.name, opening, options, self.environment, access)
+        return start_worker(self.gpu.name, opening, options, memory, self.environment, access)

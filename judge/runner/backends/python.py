@@ -20,6 +20,7 @@ from judge.runner.connection import Connection
 from judge.runner.gpus import Gpu
 from judge.runner.process import gpu_access, start_worker
 from judge.runner.protocol import Open
+from judge.runner.shared_memory import SharedMemory
 from judge.sandbox.policy import Access
 from judge.toolchain.build import Build
 from judge.toolchain.compiler_sandbox import compiler_paths
@@ -35,7 +36,10 @@ class PythonGpuBackend:
     language: str
     native: NvidiaBackend  # the same GPU, as it runs compiled code
 
-    capabilities = Capabilities(Engine.GPU, GPU_CHECKS, Timing.MEASURED)
+    @property
+    def capabilities(self) -> Capabilities:
+        is_triton = self.language == "triton"
+        return Capabilities(Engine.GPU, GPU_CHECKS, Timing.MEASURED, compiles_late=is_triton)
 
     @property
     def gpu(self) -> Gpu:
@@ -55,7 +59,7 @@ class PythonGpuBackend:
     def program(self, build: Build) -> Program:
         return Program(build)
 
-    def connect(self, options: WorkerOptions) -> Connection:
+    def connect(self, options: WorkerOptions, memory: SharedMemory) -> Connection:
         toolkit, packages = self.compiler.toolkit, package_folders(self.language)
         environment = {
             **self.native.environment,
@@ -66,14 +70,17 @@ class PythonGpuBackend:
         }
         # Both languages start compilers. Triton also builds C modules, and runs ldconfig.
         building = map(Path, (sysconfig.get_path("include"), "/sbin", "/usr/sbin"))
-        access = Access((*packages, *compiler_paths(toolkit), *building), children=True)
+        readable = (*packages, *compiler_paths(toolkit), *building)
+        writable = (options.kernel_folder,) if options.kernel_folder else ()
+        access = Access(readable, children=True, writable=writable)
         opening = Open(
             runtime=str(self.native.runtime),
             python_host="pycuda_host" if self.language == "pycuda" else "triton_gpu",
             packages=[*map(str, packages)],
+            kernel_folder=str(options.kernel_folder or ""),
         )
         access |= gpu_access(self.native.runtime)
-        return start_worker(self.gpu.name, opening, options, environment, access)
+        return start_worker(self.gpu.name, opening, options, memory, environment, access)
 
 
 @dataclass(frozen=True)
@@ -93,9 +100,9 @@ class InterpreterBackend:
     def program(self, build: Build) -> Program:
         return Program(build)
 
-    def connect(self, options: WorkerOptions) -> Connection:
+    def connect(self, options: WorkerOptions, memory: SharedMemory) -> Connection:
         packages = package_folders(self.language)
         opening = Open(python_host="triton_interpreter", packages=[*map(str, packages)])
         environment = {**_ONE_THREAD, "TRITON_INTERPRET": "1"}
         access = Access(tuple(packages))
-        return start_worker(self.device.name, opening, options, environment, access)
+        return start_worker(self.device.name, opening, options, memory, environment, access)

@@ -13,6 +13,7 @@ from judge.runner.connection import Connection
 from judge.runner.musa_gpus import MusaProfile
 from judge.runner.process import start_worker
 from judge.runner.protocol import Open
+from judge.runner.shared_memory import SharedMemory
 from judge.sandbox.policy import Access
 from judge.sim.build import CORE, core_library
 from judge.toolchain.build import Build
@@ -53,8 +54,8 @@ class SimulatorBackend:
         lease = _lowered(build)
         return Program(build, lease.folder / "program", lease)
 
-    def connect(self, options: WorkerOptions) -> Connection:
-        return start_worker(self.device.name, self.prepare(options), options, {}, Access())
+    def connect(self, options: WorkerOptions, memory: SharedMemory) -> Connection:
+        return start_worker(self.device.name, self.prepare(options), options, memory, {}, Access())
 
     def prepare(self, options: WorkerOptions) -> Open:
         """Build the libraries that a worker loads, unless they are cached."""

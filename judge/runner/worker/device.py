@@ -25,6 +25,9 @@ class Device(Protocol):
     def download(self, host: int, address: int, size: int) -> None: ...
     def copy(self, to: int, source: int, size: int) -> None: ...
 
+    def pin(self, host: int, size: int) -> None:
+        """Page-lock the host's memory if that is possible."""
+
     def synchronize(self) -> int:
         """Wait for every stream. Returns the runtime's code for a fault, or 0."""
 
@@ -65,6 +68,10 @@ class RuntimeDevice:
 
     def copy(self, to: int, source: int, size: int) -> None:
         self._copy(to, source, size, _ON_DEVICE)
+
+    def pin(self, host: int, size: int) -> None:
+        if self._function("HostRegister")(ctypes.c_void_p(host), ctypes.c_size_t(size), 0):
+            self.take_error()
 
     def explain(self, code: int) -> str:
         name, text = self._function("GetErrorName"), self._function("GetErrorString")

@@ -14,6 +14,7 @@ from msgspec.structs import asdict, replace
 
 from judge.runner import protocol
 from judge.runner.protocol import GUARD_BYTES, POISON, Buffer, CallReport, FailedCall, Fault
+from judge.runner.shared_memory import map_pages
 from judge.runner.worker.ctype import C_TYPES
 from judge.runner.worker.device import Device, RuntimeDevice
 from judge.runner.worker.harness.api_trace import ApiTrace
@@ -117,7 +118,8 @@ class Executor:
             for buffer in invocation.buffers:
                 host, address = self.shared + buffer.offset, addresses[buffer.name]
                 memory, guard = self._memory(buffer), buffer.guard
-                memory.download(host - guard, address - guard, buffer.bytes + 2 * guard)
+                if not self._stays_in_place(buffer):
+                    memory.download(host - guard, address - guard, buffer.bytes + 2 * guard)
         return report
 
     def finish(self) -> CallReport:
@@ -162,10 +164,19 @@ class Executor:
     def _memory(self, buffer: Buffer) -> Device | HostMemory:
         return self._on_host.get(buffer.memory, self.device)
 
+    def _stays_in_place(self, buffer: Buffer) -> bool:
+        """The simulator works on the shared memory itself."""
+        return bool(self.simulator and buffer.bytes) and self._memory(buffer) is self.device
+
     def _place(self, buffer: Buffer, stack: contextlib.ExitStack) -> int:
         name, size, guard = buffer.name, buffer.bytes, buffer.guard
-        memory = self._memory(buffer)
-        start = memory.allocate(size + 2 * guard)
+        memory, host = self._memory(buffer), self.shared + buffer.offset
+        if self.simulator and self._stays_in_place(buffer):
+            if buffer.role != "in":
+                map_pages(host, size)
+            start = self.simulator.lend(host, size, is_written=buffer.starts == "given")
+        else:
+            start = memory.allocate(size + 2 * guard)
         stack.callback(memory.free, start)
         address = start + guard
         if guard:
@@ -173,7 +184,8 @@ class Executor:
         if self.simulator and not guard:
             self.simulator.declare(address, name, buffer.item_size, buffer.role)
         if buffer.starts == "given":
-            memory.upload(address, self.shared + buffer.offset, size)
+            if not self._stays_in_place(buffer):
+                memory.upload(address, host, size)
         elif buffer.starts == "zero" or not self.simulator or memory is not self.device:
             memory.fill(address, 0 if buffer.starts == "zero" else POISON, size)
         if memory is self.device:

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import importlib
 import mmap
 import os
 import resource
@@ -37,8 +38,13 @@ class Worker:
 
     def _answer(self, request: Request) -> Reply:
         match request:
+            case protocol.Prepare():
+                return self._prepare(request)
             case protocol.Open():
                 return self._open(request)
+            case protocol.Pin():
+                self._executor.device.pin(self._executor.shared, request.bytes)
+                return protocol.Done()
             case protocol.Load():
                 monitor, channel = self._executor.interposer, self._channel.fileno()
                 monitor.report_crashes(channel, request.library, self._send_last_report)
@@ -55,9 +61,14 @@ class Worker:
             case protocol.Probe():
                 return self._stopwatch.probe(request)
 
-    def _open(self, request: protocol.Open) -> protocol.Opened:
+    def _prepare(self, request: protocol.Prepare) -> protocol.Done:
         self._sandbox.restrict_files()
         sys.path += request.packages
+        if request.python_host:
+            importlib.import_module(f"{__package__}.python.{request.python_host}")
+        return protocol.Done()
+
+    def _open(self, request: protocol.Open) -> protocol.Opened:
         executor = Executor
         if request.python_host:
             from judge.runner.worker.python.executor import PythonExecutor

@@ -26,6 +26,7 @@ class PyCudaDevice:
         self.context.push()
         self._codes = RuntimeDevice(runtime, "cuda")
         self.take_error, self.explain = self._codes.take_error, self._codes.explain
+        self.pin = self._codes.pin
         self._allocate = self._driver.mem_alloc  # a submission gets a watched one in its place
         self._allocations: dict[int, Any] = {}
 

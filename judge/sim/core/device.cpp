@@ -116,6 +116,11 @@ uint64_t Device::allocate(uint64_t size, MemoryKind kind) {
     return region ? region->address : 0;
 }
 
+uint64_t Device::lend(void* host, uint64_t size, bool is_written) {
+    const Region* region = state_->memory.lend(host, size, is_written);
+    return region ? region->address : 0;
+}
+
 bool Device::pin(void* host, uint64_t size) { return state_->memory.pin(host, size) != nullptr; }
 bool Device::release(uint64_t address) { return state_->memory.release(address); }
 const Allocation* Device::find(uint64_t address) const { return state_->memory.nearest(address); }

@@ -126,6 +126,8 @@ class Device {
 
     // Returns 0 when memory runs out. Device memory starts as 0xFF bytes that count as unwritten.
     uint64_t allocate(uint64_t size, MemoryKind kind);
+    // Device memory whose bytes are those at `host`. Unless it is written, it is wiped first.
+    uint64_t lend(void* host, uint64_t size, bool is_written);
     // Makes the host's own memory reachable from kernels, as pinned memory, until it is released.
     bool pin(void* host, uint64_t size);
     // False, with no finding, unless `address` starts a live allocation.

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from judge.grading.stage import Failure, StageResult
 from judge.problem.calibration import store_calibration
 from judge.problem.catalogue import find_problem
 from judge.result import Kind, Verdict, error
+from judge.runner.gpu_lock import MachineShare
 from judge.runner.protocol import CallReport
 from tests.fake_backend import Adder, fake_gpu
 
@@ -96,6 +98,33 @@ def test_a_busy_gpu_gives_no_verdict(machine):
     result = machine.judge(Adder())
     assert (result.verdict, result.speed) == ("judge_error", None)
     assert "too busy" in result.findings[0].message
+
+
+def test_a_job_that_others_disturb_times_again_when_they_have_ended(machine, monkeypatch):
+    monkeypatch.setattr(timing, "RETRY_PAUSES", (0, 0, 0))
+    gpu, alone = machine.gpus[0], MachineShare.alone
+    gpu.probe_microseconds, other_job = (
+        2 * timing.BUSY_MICROSECONDS,
+        MachineShare(threading.Event()),
+    )
+
+    def end_other_job():
+        gpu.probe_microseconds = 15
+        other_job.close()
+
+    def alone_soon(share):
+        threading.Timer(0.2, end_other_job).start()
+        return alone(share)
+
+    monkeypatch.setattr(MachineShare, "alone", alone_soon)
+    assert machine.judge(Adder()).verdict == "accepted"
+
+
+def test_a_ranking_asks_for_more_samples(machine, monkeypatch):
+    monkeypatch.setattr(sampling, "USUAL_PAIRS", 20)
+    monkeypatch.setattr(sampling, "_LEAST_SECONDS", 60)
+    assert machine.judge(Adder()).speed.samples <= sampling.TIER_PAIRS
+    assert machine.judge(Adder(), ranked=True).speed.samples == 20
 
 
 def test_a_time_below_the_physical_floor_gives_no_verdict(machine):

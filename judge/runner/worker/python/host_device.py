@@ -30,6 +30,9 @@ class HostDevice(HostMemory):
     def copy(self, to: int, source: int, size: int) -> None:
         ctypes.memmove(to, source, size)
 
+    def pin(self, host: int, size: int) -> None:
+        pass
+
     def synchronize(self) -> int:
         return 0
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 from judge.result import Kind, Severity
 from judge.runner.worker.python.solution import finding
@@ -24,5 +25,6 @@ def _line(ttir: str, label: str, path: str) -> int | None:
     text = locations.get(label, "")
     while inner := re.search(r"#loc\d*", text):
         text = locations.get(inner[0], "")
-    place = re.search(rf'"{re.escape(path)}":(\d+)', text)
+    # Another worker may have compiled it, from a copy in another folder.
+    place = re.search(rf'/{re.escape(Path(path).name)}":(\d+)', text)
     return int(place[1]) if place else None

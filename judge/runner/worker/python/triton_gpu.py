@@ -1,19 +1,27 @@
 """Triton on an NVIDIA GPU."""
 
+import contextlib
 import ctypes
 import functools
 import types
+from collections.abc import Iterator
 from typing import Any
 
 import torch
 import triton
 from triton.compiler.compiler import CompiledKernel
+from triton.runtime.autotuner import Autotuner
 from triton.runtime.jit import JITFunction
 
-from judge.runner.protocol import Open
+from judge.runner.protocol import Call, Open
 from judge.runner.worker.device import DeviceError, RuntimeDevice
 from judge.runner.worker.python.host import Host
 from judge.runner.worker.python.tf32 import tf32_remarks
+from judge.runner.worker.python.triton_compiling import (
+    Variants,
+    compile_in_background,
+    compile_into,
+)
 from judge.runner.worker.python.triton_host import TritonHost
 
 _AUTOTUNER_BYTES = 512 << 20  # it clears the cache with a buffer of its own
@@ -26,6 +34,7 @@ class TritonGpu(TritonHost):
         self._capped_at = 0
         super().__init__(RuntimeDevice(runtime, "cuda"), shared)
         triton.runtime.driver.active.get_current_target()  # the first use builds a C module
+        self._variants, self._only_compiles, self._has_timed_sizes = Variants(), False, False
         self.allowance.exempt(JITFunction, "create_binder")
         self.allowance.exempt(JITFunction, "_do_compile")
         self._watch_launches()
@@ -45,6 +54,31 @@ class TritonGpu(TritonHost):
             fraction = (2 * cap + _AUTOTUNER_BYTES) / self._memory
             torch.cuda.set_per_process_memory_fraction(min(fraction, 1.0))
 
+    @contextlib.contextmanager
+    def checking(self, request: Call, arrays: dict[str, Any]) -> Iterator[None]:
+        if request.compile_only and not self._only_compiles:
+            self._only_compiles = True
+            compile_in_background()
+            self._compile_all_that_are_tuned()
+        self._has_timed_sizes = request.has_timed_sizes
+        self._variants.shared = not request.has_timed_sizes
+        try:
+            with super().checking(request, arrays):
+                yield
+        finally:
+            self._variants.shared = False
+
+    def _compile_all_that_are_tuned(self) -> None:
+        run = Autotuner.run
+
+        def run_all(tuner: Any, *arguments: Any, **keywords: Any) -> Any:
+            if not self._has_timed_sizes:
+                return run(tuner, *arguments, **keywords)
+            del keywords["warmup"]
+            return tuner.warmup(*arguments, **keywords)
+
+        Autotuner.run = run_all
+
     def _remark_on(self, compiled: Any) -> None:
         if not self.timed and not self.remarks and isinstance(compiled, CompiledKernel):
             self.remarks = tf32_remarks(compiled.asm, self.solution.path)
@@ -54,7 +88,10 @@ class TritonGpu(TritonHost):
         load = CompiledKernel._init_handles
 
         def watched_run(kernel: Any, *arguments: Any, **keywords: Any) -> Any:
+            keywords["warmup"] |= self._only_compiles
             start = functools.partial(run, kernel, *arguments, **keywords)
+            if self._variants.shared:
+                start = functools.partial(self._variants.run, kernel, start)
             if keywords["warmup"]:
                 return start()
             compiled = self.launch(start, (arguments, keywords))
@@ -80,4 +117,6 @@ def open_host(setup: Open, shared: int) -> Host:
             f"torch {torch.__version__} cannot use this GPU; install a build of torch for the "
             "driver's version of CUDA, or use --device sim"
         )
+    if setup.kernel_folder:
+        compile_into(setup.kernel_folder)
     return TritonGpu(ctypes.CDLL(setup.runtime), shared)

@@ -34,6 +34,19 @@ Region* AddressSpace::allocate(uint64_t size, MemoryKind kind) {
     return region->address ? add(std::move(region)) : nullptr;
 }
 
+Region* AddressSpace::lend(void* host, uint64_t size, bool is_written) {
+    if (size > UINT32_MAX) return nullptr;
+    auto region = std::make_unique<Region>(host, size);
+    region->kind = MemoryKind::device;
+    if (is_written) {
+        region->states.set_all(kComputed);
+    } else {
+        region->wipe();
+    }
+    region->address = next_address(size, kGap);
+    return region->address ? add(std::move(region)) : nullptr;
+}
+
 Region* AddressSpace::pin(void* host, uint64_t size) {
     const auto address = reinterpret_cast<uint64_t>(host);
     const auto next = live_.lower_bound(address);

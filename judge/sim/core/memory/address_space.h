@@ -14,7 +14,8 @@ class AddressSpace {
     using Regions = std::map<uint64_t, std::unique_ptr<Region>>;
 
     Region* allocate(uint64_t size, MemoryKind kind);  // Null when memory runs out.
-    Region* pin(void* host, uint64_t size);            // Null if it overlaps another.
+    Region* lend(void* host, uint64_t size, bool is_written);
+    Region* pin(void* host, uint64_t size);  // Null if it overlaps another.
     bool release(uint64_t address);
 
     // The live region that holds the address, or null.

@@ -128,6 +128,12 @@ Place place_of(uint64_t address) {
     return allocation->kind == MemoryKind::managed ? Place::managed : Place::device;
 }
 
+uint64_t lend(void* host, uint64_t size, bool is_written) {
+    const uint64_t address = state().device.lend(host, size, is_written);
+    if (address) owned()[address] = {Source::device, size};
+    return address;
+}
+
 void reset_allocations() {
     std::erase_if(owned(), [](const auto& entry) {
         return state().device.find(entry.first)->role == Role::scratch &&

@@ -114,6 +114,11 @@ const char* judge_sim_set_card(const char* property, const char* value) {
     return reply(std::string("The GPU has no property ") + property + " that can be " + value);
 }
 
+uint64_t judge_sim_lend(void* host, uint64_t size, int is_written) {
+    const std::lock_guard guard(state().lock);
+    return lend(host, size, is_written);
+}
+
 const char* judge_sim_declare(uint64_t address, const char* name, uint64_t element_size, int role) {
     const std::lock_guard guard(state().lock);
     constexpr Role roles[] = {Role::in, Role::out, Role::inout};

@@ -1,0 +1,66 @@
+"""Compiling fewer Triton kernels, and several at once."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import triton
+from triton.runtime.jit import JITFunction
+
+_FOLDER_DESCRIPTOR = 900
+_MOST_THREADS = 12
+
+
+def compile_into(folder: str) -> None:
+    """Triton's cache records its own path, so every run must know it by the same name."""
+    os.dup2(os.open(folder, os.O_RDONLY), _FOLDER_DESCRIPTOR, inheritable=False)
+    os.environ["TRITON_CACHE_DIR"] = f"/proc/self/fd/{_FOLDER_DESCRIPTOR}"
+
+
+def compile_in_background() -> None:
+    """From now on, a warm-up in this thread only starts a build."""
+    threads = ThreadPoolExecutor(min(_MOST_THREADS, max(1, len(os.sched_getaffinity(0)) - 2)))
+    triton.AsyncCompileMode(threads).__enter__()
+
+
+class Variants:
+    """Triton builds a kernel again for each set of integer arguments that are multiples of 16.
+
+    That only makes it faster, so most cases can share one build. Arguments that are 1 become
+    constants, which can change what the code means, so those still get their own builds.
+    """
+
+    def __init__(self) -> None:
+        self.shared = False  # whether launches ignore multiples of 16
+        self._left_alone: set[object] = set()  # kernels that do not work without the hint
+        self._dropped_hint = False
+        create = JITFunction.create_binder
+
+        def create_binder(kernel: Any) -> Any:
+            *caches, bind = create(kernel)
+            return *caches, self._without_hints(kernel, bind)
+
+        JITFunction.create_binder = create_binder
+
+    def run(self, kernel: object, start: Callable[[], Any]) -> Any:
+        """An error counts only if the build that Triton would have made gives it too."""
+        self._dropped_hint = False
+        try:
+            return start()
+        except Exception:
+            if not self._dropped_hint:
+                raise
+        self._left_alone.add(kernel)
+        return start()
+
+    def _without_hints(self, kernel: object, bind: Callable[..., Any]) -> Callable[..., Any]:
+        def binder(*arguments: Any, **keywords: Any) -> Any:
+            bound, kinds, options = bind(*arguments, **keywords)
+            if self.shared and kernel not in self._left_alone:
+                for at, kind in enumerate(kinds):
+                    if kind[0] in ("i32", "i64", "u32", "u64") and kind[1] == "D":
+                        kinds[at], self._dropped_hint = (kind[0], ""), True
+            return bound, kinds, options
+
+        return binder
