@@ -4,7 +4,7 @@ import csv
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from judge.grading.scope import Scope
@@ -51,7 +51,9 @@ class Kernel:
 
 
 def read_set(name: str) -> list[Kernel]:
-    with (HERE / f"{name}.csv").open(newline="") as table:
+    """`name` is fitted, held_out, or the path of another such table."""
+    path = Path(name) if name.endswith(".csv") else HERE / f"{name}.csv"
+    with path.open(newline="") as table:
         return [
             Kernel(row["file"], row["constants"], float(row["microseconds"]), row["gpu"])
             for row in csv.DictReader(table)
@@ -60,7 +62,9 @@ def read_set(name: str) -> list[Kernel]:
 
 def write_set(path: Path, kernels: Sequence[Kernel]) -> None:
     with path.open("w", newline="") as table:
-        writer = csv.DictWriter(table, list(asdict(kernels[0])), lineterminator="\n")
+        writer = csv.DictWriter(
+            table, [field.name for field in fields(Kernel)], lineterminator="\n"
+        )
         writer.writeheader()
         writer.writerows(map(asdict, kernels))
 

@@ -96,9 +96,10 @@ def load_problem(folder: Path) -> Problem:
         hints=tuple(item.text() for item in listed("hints")),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),
     )
-    if "speed" in top and (problem.is_traced or links or _defines(reference, "check")):
+    if "speed" in top and (not _is_plain(problem) or links or _defines(reference, "check")):
         top["speed"].fail(
-            "a problem with a harness, host arrays, a linked library or a check cannot be timed"
+            "a problem with pageable arrays, a linked library, a check, or arguments that only its "
+            "harness can supply cannot be timed"
         )
     if "untimed" in top and "speed" not in top:
         top["untimed"].fail("this problem is never timed, so move these to `constraints`")
@@ -112,6 +113,14 @@ def load_problem(folder: Path) -> Problem:
         extra_cases=tuple(_extra_case(item, problem, known) for item in listed("cases")),
         speed=_speed(top["speed"], problem, known) if "speed" in top else None,
     )
+
+
+def _is_plain(problem: Problem) -> bool:
+    """Whether a timed call, which has no harness, can give solve all of its arguments."""
+    known = {*problem.given_names, *(a.name for a in problem.outputs)}
+    known |= {size.name for size in problem.sizes}
+    given = all(p.is_data and p.name in known for p in problem.signature.parameters)
+    return given and bool(problem.arrays) and all(a.memory != "host" for a in problem.arrays)
 
 
 def _techniques(keys: Mapping[str, Field]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The C declaration of `solve`, and its comparison with a submission's."""
 
+import functools
 import re
 from dataclasses import dataclass
 
@@ -41,6 +42,7 @@ _FUNCTION_POINTER = re.compile(r"\s*(void\s*\(\s*\*)\s*([A-Za-z_]\w*)\s*(\)\s*\(
 _QUALIFIERS = re.compile(r"\b(const|volatile|restrict|__restrict|__restrict__)\b")
 
 
+@functools.lru_cache(maxsize=1024)
 def canonical_type(text: str) -> str:
     """One spelling for each type, without qualifiers: `float const *` gives `float*`."""
     if "(" in text:

@@ -9,11 +9,10 @@ from typing import Any
 
 from judge.profiling.throughput import Throughput
 from judge.result import Device, Finding, Verdict
-from judge.sim.cost import Cause, Cost, estimate
+from judge.sim.cost import Cause, Cost
 from judge.sim.cost.counters import Counters, Sample, Tally
 from judge.sim.cost.gpu import WARP
-from judge.sim.cost.model import KernelCost
-from judge.sim.cost.timeline import schedule
+from judge.sim.cost.model import KernelCost, timeline_of
 from judge.toolchain.build import Build
 from judge.toolchain.symbols import short_names
 
@@ -130,10 +129,10 @@ def timeline(report: Mapping[str, Any]) -> tuple[Span, ...]:
             kind=each.command.kind,
             kernel=names[each.command.kernel] if each.command.kind == "kernel" else None,
             bytes=each.command.bytes,
-            start=each.start,
-            end=each.end,
+            start=each.start / 1e3,
+            end=each.end / 1e3,
         )
-        for each in schedule(counters, estimate(report).kernels)
+        for each in timeline_of(report)
     )
 
 

@@ -12,6 +12,7 @@ from judge.grading.correctness.suite import TestSuite
 from judge.grading.events import Event, OnEvent, Step
 from judge.grading.fallback import check_gpu_is_new_enough, with_fallback
 from judge.grading.scope import Scope
+from judge.grading.speed.advice import causes_to_name
 from judge.grading.speed.counting import Counted, count, count_once, counting_bytes
 from judge.grading.speed.timed import TimedSpeed
 from judge.grading.speed.timing import TimingFailedError
@@ -37,12 +38,6 @@ from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
 _Placed = TypeVar("_Placed", Cause, LineProfile, WorstAccess)
-# Where speed is not judged, the statement fixes the copies and launches, and the input is too
-# small to fill a GPU. Advice against either would contradict it.
-_NOT_THE_LEARNERS_CHOICE = {
-    *("fill", "on_device", "with_host", "launches", "small_grid"),
-    *("pinned", "managed", "pinned_allocation", "managed_allocation"),
-}
 
 
 def profile(
@@ -112,19 +107,15 @@ def _profile(
             dataclasses.replace(part, file=names.get(part.file, part.file)) if part.file else part
         )
 
-    findings, causes = (
-        [warning(Kind.CUT_SHORT, "profile")] if counted.cut_short else [],
-        counted.cost.causes,
-    )
+    findings = [warning(Kind.CUT_SHORT, "profile")] if counted.cut_short else []
     if problem.speed is None:
         findings.append(note(Kind.UNTIMED, "profile"))
-        causes = tuple(cause for cause in causes if cause.kind not in _NOT_THE_LEARNERS_CHOICE)
     return dataclasses.replace(
         blank,
         findings=tuple(findings),
         sizes=dict(counted.sizes),
         throughput=rates,
-        causes=tuple(map(renamed, causes)),
+        causes=tuple(map(renamed, causes_to_name(problem, counted.cost))),
         kernels=kernel_profiles(counted.cost, native.result().build),
         lines=tuple(map(renamed, line_profiles(counted.cost))),
         worst_access=worst and renamed(worst),
@@ -142,9 +133,9 @@ def _moderate_sizes(problem: Problem) -> Sizes:
 
 
 def _throughput(scope: Scope, builds: Builds, counted: Counted) -> Throughput | None:
-    """Only for a problem with timed sizes: a smaller input would say nothing about a GPU."""
+    """Only for timed arrays on the device: a small input or the bus says nothing about kernels."""
     problem, backend = builds.problem, builds.targets.main.backend
-    if problem.speed is None:
+    if problem.speed is None or any(array.memory != "device" for array in problem.arrays):
         return None
     if backend.gpu is None:
         timed, time = problem.speed.timed, counted.cost.microseconds

@@ -53,7 +53,7 @@ class Argument(Struct, frozen=True):
 
 class Invocation(Struct, frozen=True):
     buffers: list[Buffer]
-    arguments: list[Argument]  # empty if a harness supplies them
+    arguments: list[Argument]  # empty if only a harness can supply them
     memory_cap: int
 
 

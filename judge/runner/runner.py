@@ -321,7 +321,7 @@ def _invocation(
     arguments = [
         Argument(p.name, p.dtype, p.is_pointer, values.get(p.name, 0))
         for p in problem.signature.parameters
-        if not problem.harness
+        if problem.speed or not problem.harness
     ]
     return Invocation(buffers, arguments, problem.memory_cap(sizes))
 

@@ -14,6 +14,13 @@ example:
   given: {N: 3, input: [1, -2, 3]}
   expect: {output: [1, 4, 9]}
 
+speed:
+  timed: {N: 2**22}
+  modelled: {N: 2**22}
+  tiers:
+    - {name: pass, ratio: 2.0, witness: baseline.cu}
+    - {name: both_ways, ratio: 0.85, witness: three_stages.cu}
+
 hints:
   - Work in one stream runs in order. Only work in different streams can overlap.
   - Give each chunk a stream, and queue its copy in, its kernel and its copy out there. The stream is

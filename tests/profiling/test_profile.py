@@ -94,16 +94,29 @@ def test_the_roofline_holds_its_point(bandwidth, gflops):
         assert level.point[1] >= level.roof[1][1]
 
 
-def test_a_lesson_in_chunked_copies_is_not_told_to_stop_chunking_and_copying():
-    file = SOLUTIONS / "stream_overlap/accepted/baseline.cu"
-    found = profile(find_problem("stream_overlap"), Source.load(file), "sim")
-    assert (found.kernels[0].launches, found.causes) == (4, ())
+@pytest.mark.parametrize(
+    ("file", "causes"),
+    [
+        ("stream_overlap/accepted/baseline.cu", ["one_way"]),
+        ("stream_overlap/accepted/three_stages.cu", []),
+        ("stream_overlap/too_slow/tiny_chunks.cu", ["small_chunks"]),
+    ],
+)
+def test_a_lesson_in_chunked_copies_is_not_told_to_stop_chunking_and_copying(file, causes):
+    found = profile(find_problem("stream_overlap"), Source.load(SOLUTIONS / file), "sim")
+    assert [cause.kind for cause in found.causes] == causes
+
+
+def test_an_untimed_lesson_is_not_told_to_stop_copying():
+    file = SOLUTIONS / "pinned_transfer/accepted/baseline.cu"
+    found = profile(find_problem("pinned_transfer"), Source.load(file), "sim")
+    assert "with_host" not in [cause.kind for cause in found.causes]
     assert "no speed tiers" in found.findings[0].message
 
 
 @pytest.mark.parametrize(
     ("file", "overlaps"),
-    [("accepted/baseline.cu", True), ("rule_violation/kernel_in_default_stream.cu", False)],
+    [("accepted/stream_per_chunk.cu", True), ("rule_violation/kernel_in_default_stream.cu", False)],
 )
 def test_the_timeline_shows_whether_kernels_run_beside_copies(file, overlaps):
     problem = dataclasses.replace(find_problem("stream_overlap"), harness=None)

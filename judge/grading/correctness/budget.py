@@ -82,11 +82,8 @@ class SimulationBudget:
         self._passed: list[_Passed] = []
         self.spent, self.reserve = 0, limits.reserve
         self.too_much = math.inf  # cases with this much work, or more, are skipped
-
-    @property
-    def least(self) -> int:
-        """The effort of the cheapest case. Skipping one that takes no more would save nothing."""
-        return min((passed.effort for passed in self._passed), default=0)
+        # The effort of the cheapest case. Skipping one that takes no more would save nothing.
+        self.least = 0
 
     @property
     def allowance(self) -> int:
@@ -104,6 +101,7 @@ class SimulationBudget:
         return outcome.simulated.warp_instructions + calls
 
     def note_pass(self, spec: CaseSpec, effort: int) -> None:
+        self.least = min(self.least, effort) if self._passed else effort
         self._passed.append(_Passed(self._problem.work(spec.shape), effort, spec))
 
     def skip_from(self, spec: CaseSpec) -> None:

@@ -2,10 +2,10 @@
 
 import contextlib
 import enum
+import functools
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from functools import cached_property
 
 from judge.grading.background import in_background
 from judge.grading.shared_cache import SharedCache
@@ -40,6 +40,7 @@ class TestSuite:
     ) -> None:
         self.problem, self.seed = problem, seed
         self.reference = Reference(problem)
+        self.scale = functools.lru_cache(maxsize=1024)(self._scale)  # each run asks many times
         self._examples = example_specs(problem, seed)
         fixed = [*self._examples, *fixed_specs(problem, seed)]
         known = {(spec.sizes, spec.pattern) for spec in fixed}
@@ -58,7 +59,7 @@ class TestSuite:
     def case(self, spec: CaseSpec) -> Case:
         return expand(self.reference, spec)
 
-    def scale(self, spec: CaseSpec) -> Scale:
+    def _scale(self, spec: CaseSpec) -> Scale:
         sizes, problem = spec.shape, self.problem
         if problem.work(sizes) > problem.simulated_work:
             return Scale.SMALL if spec in self._examples else Scale.FULL
@@ -81,7 +82,7 @@ class TestSuite:
     def medium_cases(self) -> list[Case]:
         return self._medium.result()
 
-    @cached_property
+    @functools.cached_property
     def largest_simulated(self) -> Case:
         """Of the cases that are not full size."""
         cases = (*self._small.result(), *self.medium_cases())

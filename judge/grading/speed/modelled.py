@@ -7,6 +7,7 @@ from judge.grading.compile.builds import Builds
 from judge.grading.correctness.suite import TestSuite
 from judge.grading.events import Event, Step
 from judge.grading.scope import Scope
+from judge.grading.speed.advice import causes_to_name
 from judge.grading.speed.baseline_cost import CostRecord, baseline_microseconds
 from judge.grading.speed.counting import Counted, count, counting_bytes, reduced, steepened
 from judge.grading.speed.tiers import earned_tier, too_slow
@@ -99,7 +100,7 @@ class ModelledSpeed:
         )
         causes = [
             note(Kind.SLOW_CAUSE, "modelled", Place(cause.file, cause.line), cause=cause.phrase)
-            for cause in cost.causes[:_MOST_CAUSES]
+            for cause in causes_to_name(self._suite.problem, cost)[:_MOST_CAUSES]
         ]
         if tier:
             notes += tuple(_reservations(cost, ratio, tiers))
@@ -130,7 +131,5 @@ def _reservations(cost: Cost, ratio: float, tiers: tuple[Tier, ...]) -> Iterator
     reached = tier_reached(ratio, tiers)
     if _is_unsure(cost, ratio, tiers):
         yield warning(Kind.NOT_MODELLED, "unsure", reason=phrase(f"doubt.{cost.doubt}"))
-    elif cost.streams > 1 and reached != tiers[-1].name:
-        yield note(Kind.NOT_MODELLED, "streams")
     elif reached is None:
         yield warning(Kind.NOT_MODELLED, "excused")

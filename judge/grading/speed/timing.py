@@ -125,12 +125,14 @@ def measure(
     thresholds: Sequence[float],
     dismiss: Callable[[], None] = lambda: None,
     *,
+    audit: bool = True,
     ranked: bool = True,
     share: MachineShare | None = None,
 ) -> Measurement:
     """Raises TimingFailedError if the submission is wrong when timed.
 
-    `dismiss` is called as soon as the two workers are no longer needed.
+    `dismiss` is called as soon as the two workers are no longer needed. Only a program that is
+    known to be right may go without the `audit`.
     """
     gpu = submission.runner.backend.gpu
     assert gpu is not None
@@ -151,7 +153,8 @@ def measure(
     dismiss()
     calls.sort(key=lambda call: call.microseconds)
     reported = calls[sampling.rank(len(calls))]
-    _audit(workload, gpu, fastest=calls[0], reported=reported)
+    if audit:
+        _audit(workload, gpu, fastest=calls[0], reported=reported)
     return Measurement(
         reported.microseconds, sampling.typical(baseline_times), len(calls), workload.sizes
     )

@@ -117,7 +117,7 @@ class Executor:
                 return report
             for buffer in invocation.buffers:
                 host, address = self.shared + buffer.offset, addresses[buffer.name]
-                memory, guard = self._memory(buffer), buffer.guard
+                memory, guard = self.memory_of(buffer), buffer.guard
                 if not self._stays_in_place(buffer):
                     memory.download(host - guard, address - guard, buffer.bytes + 2 * guard)
         return report
@@ -161,16 +161,16 @@ class Executor:
         stack.callback(self._harnessed.close)
         return functools.partial(run_harness, harness.path, harness.text, self._harnessed, given)
 
-    def _memory(self, buffer: Buffer) -> Device | HostMemory:
+    def memory_of(self, buffer: Buffer) -> Device | HostMemory:
         return self._on_host.get(buffer.memory, self.device)
 
     def _stays_in_place(self, buffer: Buffer) -> bool:
         """The simulator works on the shared memory itself."""
-        return bool(self.simulator and buffer.bytes) and self._memory(buffer) is self.device
+        return bool(self.simulator and buffer.bytes) and self.memory_of(buffer) is self.device
 
     def _place(self, buffer: Buffer, stack: contextlib.ExitStack) -> int:
         name, size, guard = buffer.name, buffer.bytes, buffer.guard
-        memory, host = self._memory(buffer), self.shared + buffer.offset
+        memory, host = self.memory_of(buffer), self.shared + buffer.offset
         if self.simulator and self._stays_in_place(buffer):
             if buffer.role != "in":
                 map_pages(host, size)

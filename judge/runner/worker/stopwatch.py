@@ -35,8 +35,9 @@ class Stopwatch:
         for buffer in self._invocation.buffers:
             name = buffer.name
             room = buffer.bytes + (PLACES * PLACE_STEP if _moves(buffer) else 0)
-            self._homes[name] = device.allocate(room)
-            executor.interposer.name_buffer(self._homes[name], room, name)
+            self._homes[name] = executor.memory_of(buffer).allocate(room)
+            if buffer.memory == "device":
+                executor.interposer.name_buffer(self._homes[name], room, name)
             if buffer.starts == "given":
                 self._runs[name] = device.allocate(buffer.given_bytes)
                 device.upload(self._runs[name], executor.shared + buffer.offset, buffer.given_bytes)
@@ -52,9 +53,11 @@ class Stopwatch:
         for buffer in buffers:
             name, size = buffer.name, buffer.bytes
             if name in self._runs:
-                device.copy(live[name], self._runs[name] + request.shifts[name], size)
+                put = device.copy if buffer.memory == "device" else device.download
+                put(live[name], self._runs[name] + request.shifts[name], size)
             else:
-                device.fill(live[name], 0 if buffer.starts == "zero" else POISON, size)
+                byte = 0 if buffer.starts == "zero" else POISON
+                executor.memory_of(buffer).fill(live[name], byte, size)
         solve = executor.bind(self._invocation, live, None)
         returned, synchronize, clock = (
             executor.interposer.returned,
@@ -75,7 +78,8 @@ class Stopwatch:
         # Keep a copy of the outputs now, so that work that finishes later cannot mend them.
         for buffer in buffers:
             if not fault and (name := buffer.name) in self._kept:
-                device.copy(self._kept[name], live[name], buffer.bytes)
+                keep = device.copy if buffer.memory == "device" else device.upload
+                keep(self._kept[name], live[name], buffer.bytes)
         return replace(executor.finish(), nanoseconds=elapsed)
 
     def sample(self, request: Sample) -> Done:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.sim.cost.counters import Launches, Path, Tally
-from judge.sim.cost.gpu import HOST_BYTE_NS, LINE_BYTES, LOCAL_LINE_NS, SECTOR_BYTES, WARP, Rates
+from judge.sim.cost.gpu import LINE_BYTES, LOCAL_LINE_NS, SECTOR_BYTES, WARP, Rates
 from judge.sim.cost.overflow import evicted_sectors, local_misses
 
 _LINE_SECTORS = LINE_BYTES // SECTOR_BYTES
@@ -163,5 +163,5 @@ def _global_charges(tally: Tally, rates: Rates) -> _Parts:
     yield Resource.L1, Reason.UNCOALESCED, l1 * (1 - useful)
     yield Resource.L2, Reason.TRAFFIC if useful > 0.5 else Reason.UNCOALESCED, l2
     yield Resource.DRAM, Reason.TRAFFIC, tally.dram_sectors * rates.dram_sector
-    yield Resource.BUS, Reason.PINNED, tally.bus_sectors * SECTOR_BYTES * HOST_BYTE_NS
+    yield Resource.BUS, Reason.PINNED, tally.bus_sectors * SECTOR_BYTES * rates.host_byte
     yield Resource.ATOMICS, Reason.CONTENTION, tally.queued * rates.contended_atomic

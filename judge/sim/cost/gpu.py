@@ -24,7 +24,7 @@ PEAK_TENSOR_GFLOPS = 989_000
 
 @dataclass(frozen=True)
 class Rates:
-    """Nanoseconds for one of each, except for `sharpness`."""
+    """Nanoseconds for one of each, except for `duplex` and `sharpness`."""
 
     # A multiprocessor's throughput.
     issue_slot: float = 0.152
@@ -47,6 +47,9 @@ class Rates:
     dram_wait: float = 379.0
     block_turnover: float = 99.5
     warp_turnover: float = 17.0
+    # The bus to the host: a byte, and the share of the bus that one direction fills.
+    host_byte: float = 0.02
+    duplex: float = 0.6
     # Each call of solve, and each launch.
     call: float = 17300.0
     launch: float = 3470.0
@@ -59,7 +62,6 @@ class Rates:
 
 
 # These are not fitted. docs/speed.md says where each comes from.
-HOST_BYTE_NS = 0.02  # over a PCIe 5 link
 ALLOCATION_NS = 170_000.0  # making and freeing an allocation that no pool serves
 PAGE_LOCK_BYTE_NS = 0.85  # locking and unlocking
 LOCAL_LINE_NS = 0.017  # a line of local memory that L1 has no room for, read or written

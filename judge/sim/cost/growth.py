@@ -50,21 +50,25 @@ class Growth:
         return now > before and now * self.smaller >= IN_STEP * before
 
 
+Key = tuple[str, int]  # a kernel's name, and the rank of its grid among that kernel's grids
+
+
 @dataclass(frozen=True)
 class Projection:
     kernel: Launches  # as it ran
     launches: float
     blocks: float  # of one launch
     charges: Charges  # of one launch
+    key: Key
 
 
 def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterator[Projection]:
     earlier, timed = (
-        _numbered(Counters.of(report).kernels if report else ())
+        by_key(Counters.of(report).kernels if report else ())
         for report in (growth.smaller_report, growth.rehearsal)
     )
     slots = sum(kernel.slots for kernel in kernels)
-    for key, kernel in _numbered(kernels).items():
+    for key, kernel in by_key(kernels).items():
         before = earlier.get(key)
         if true := timed.get(key):
             launches, blocks = float(true.launches), float(true.grid_blocks)
@@ -72,17 +76,23 @@ def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterat
             launches, blocks = _guessed_shape(kernel, before, growth)
         kernel = dataclasses.replace(kernel, timed_blocks=blocks)
         before = before and dataclasses.replace(before, timed_blocks=blocks)
+        now, earlier_charges = (
+            charges_of(kernel, rates),
+            charges_of(before, rates) if before else {},
+        )
         repeats = launches / kernel.launches
         more_blocks = repeats * blocks / kernel.grid_blocks
         is_minor = 2 * kernel.slots < slots and kernel.path.slots < SHORT_PATH * kernel.blocks
         if is_minor and more_blocks >= IN_STEP * growth.along:
-            grown = _scaled(charges_of(kernel, rates), more_blocks)
+            grown = _scaled(now, more_blocks)
         else:
-            grown = _grown(kernel, before, more_blocks, growth, rates)
+            grown = _grown(kernel, before, now, earlier_charges, more_blocks, growth)
         charges = _scaled(grown, 1 / repeats)
-        if IMBALANCE in charges:
-            charges[IMBALANCE] = _imbalance(kernel, before, growth, rates)
-        yield Projection(kernel, launches, blocks, charges)
+        if IMBALANCE in now:
+            # A long block at the edge of a matrix stays as it is. One that walks the input grows.
+            long, less = now[IMBALANCE], earlier_charges.get(IMBALANCE, 0)
+            charges[IMBALANCE] = growth.at_least(long, less) if before else long
+        yield Projection(kernel, launches, blocks, charges, key)
 
 
 def is_representative(report: Mapping[str, Any], growth: Growth) -> bool:
@@ -95,7 +105,7 @@ def launches_alike(smaller: Mapping[str, Any], larger: Mapping[str, Any]) -> boo
 
     A grid of one block, such as the last level of a sum, may take its size from the input.
     """
-    few, many = (_numbered(Counters.of(each).kernels) for each in (smaller, larger))
+    few, many = (by_key(Counters.of(each).kernels) for each in (smaller, larger))
     return kernel_names(smaller) == kernel_names(larger) and all(
         few[name, 1].grid_blocks == 1 or few[name, 1].threads == many[name, 1].threads
         for name in kernel_names(smaller)
@@ -111,7 +121,7 @@ def kernel_names(report: Mapping[str, Any]) -> set[str]:
     return {kernel["name"] for kernel in report["counters"]["kernels"]}
 
 
-def _numbered(kernels: Sequence[Launches]) -> dict[tuple[str, int], Launches]:
+def by_key(kernels: Sequence[Launches]) -> dict[Key, Launches]:
     """A kernel's nth largest grid in one run answers to its nth largest in another.
 
     Launch order would not do: a recursion may start from its smallest level, and add levels.
@@ -135,21 +145,22 @@ def _guessed_shape(
     return launches, blocks
 
 
-def _imbalance(kernel: Launches, before: Launches | None, growth: Growth, rates: Rates) -> float:
-    """A long block at the edge of a matrix stays as it is, and one that walks the input grows."""
-    now = charges_of(kernel, rates)[IMBALANCE]
-    return growth.at_least(now, charges_of(before, rates).get(IMBALANCE, 0)) if before else now
-
-
 def _scaled(charges: Charges, factor: float) -> Charges:
     return {charge: time * factor for charge, time in charges.items()}
 
 
 def _grown(
-    kernel: Launches, before: Launches | None, more_blocks: float, growth: Growth, rates: Rates
+    kernel: Launches,
+    before: Launches | None,
+    charges: Charges,
+    charged: Charges,
+    more_blocks: float,
+    growth: Growth,
 ) -> Charges:
-    """The charges when timed, where there are `more_blocks` times as many blocks in all."""
-    charges = charges_of(kernel, rates)
+    """The charges when timed, where there are `more_blocks` times as many blocks in all.
+
+    `charges` are those of `kernel`, and `charged` those of `before`.
+    """
     more_work = max(growth.along * growth.beside, more_blocks)
     if more_blocks >= IN_STEP * growth.along:
         grown = _scaled(charges, more_work)
@@ -165,7 +176,6 @@ def _grown(
         # The grid is fixed or at its cap, so what each block costs regardless stays as it is.
         more = kernel.blocks / before.blocks
         per_block = Growth(growth.along, growth.beside, growth.smaller * more)
-        charged = charges_of(before, rates)
         grown = {
             charge: per_block.linear(time, charged.get(charge, 0) * more)
             for charge, time in charges.items()

@@ -3,15 +3,15 @@
 import dataclasses
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge.sim.cost import gpu
+from judge.sim.cost import gpu, timeline
 from judge.sim.cost.causes import WASTE, Cause, explain
 from judge.sim.cost.charges import Charge, Charges, Reason, Resource, charges_of, l2_bytes
-from judge.sim.cost.counters import Counters, Launches, Tally
-from judge.sim.cost.growth import Growth, Projection, is_representative, project
+from judge.sim.cost.counters import Command, Counters, Launches, Tally
+from judge.sim.cost.growth import Growth, Projection, by_key, is_representative, project
 from judge.sim.cost.outside import Outside, outside_costs
 
 # A modelled ratio may exceed the pass mark by this factor before it is refused.
@@ -31,6 +31,8 @@ _ROUGH_KINDS = (
 _ROUGH_REASONS = {Reason.SPILLS, Reason.PINNED}
 LEAST_SHARE = 0.05  # of a cause that is worth naming
 
+_MANY_STREAMS = 32  # about as many as a GPU runs at once
+_COMMANDS = ("fill", "on_device", "with_host")
 _FITTED = gpu.Rates()
 _NO_GROWTH = Growth()
 _PER_MULTIPROCESSOR = (Resource.ISSUE, Resource.L1, Resource.DISPATCH)
@@ -65,7 +67,7 @@ class Cost:
     causes: tuple[Cause, ...]  # largest first
     kernels: tuple[KernelCost, ...]
     traffic: Traffic
-    streams: int  # the most whose kernels could overlap; only `least_microseconds` lets them
+    chunking: tuple[Cause, ...]  # for a solve that must copy its arrays: how it could do better
     representative: bool  # false if the timed size runs other kernels than those counted
 
 
@@ -89,9 +91,14 @@ def estimate(
         timed_causes += blamed
         for charge, time in _spread(one).items():
             alone[charge.reason.name.lower(), charge.file, charge.line] += time * one.launches
-    total = rates.call + sum(time for time, _ in outside)
-    total += 1e3 * sum(kernel.microseconds for kernel in kernels)
+    in_kernels = 1e3 * sum(kernel.microseconds for kernel in kernels)
+    in_turn = rates.call + sum(time for time, _ in outside) + in_kernels
     timed = Counters.of(growth.rehearsal) if growth.rehearsal else counters
+    overlaps = any(command.beside for command in timed.commands)
+    placed = _schedule(timed, projections, outside, rates) if overlaps else []
+    queued = in_kernels + sum(time for time, cause in outside if cause.kind in _COMMANDS)
+    saved = queued * (1 - timeline.overlap(placed))
+    total = in_turn - saved
     representative = is_representative(report, growth)
     doubts = _doubts(projections, outside, rates)
     if counters.host.waits or timed.host.waits:
@@ -102,15 +109,63 @@ def estimate(
         doubts = {}
     return Cost(
         total / 1e3,
-        _least(counters, growth, outside, timed.concurrent_streams, rates) / 1e3,
+        min(_least(counters, growth, outside, timed.concurrent_streams, rates), total) / 1e3,
         (total + sum(doubts.values())) / 1e3,
         max(doubts, key=doubts.__getitem__, default=None),
-        _ranked(timed_causes, alone, total),
+        _ranked(timed_causes, alone, in_turn),
         tuple(kernels),
         _traffic(counters, growth, projections, rates),
-        timed.concurrent_streams,
+        tuple(_chunking(placed, timed.command_count, total, rates)),
         representative,
     )
+
+
+def timeline_of(report: Mapping[str, Any]) -> list[timeline.Scheduled]:
+    """At the size that was counted."""
+    counters = Counters.of(report)
+    outside = list(outside_costs(counters, _NO_GROWTH, _FITTED))
+    return _schedule(
+        counters, list(project(counters.kernels, _NO_GROWTH, _FITTED)), outside, _FITTED
+    )
+
+
+def _schedule(
+    issued: Counters,
+    projections: Sequence[Projection],
+    outside: Sequence[Outside],
+    rates: gpu.Rates,
+) -> list[timeline.Scheduled]:
+    """The commands of `issued`, each as long as it is at the timed size."""
+    keys = {id(kernel): key for key, kernel in by_key(issued.kernels).items()}
+    demands = {}
+    for one in projections:
+        alone, shared = (sum(_times(one, rates, n)[0].values()) for n in (1, _MANY_STREAMS))
+        demands[one.key] = timeline.of_kernel(
+            alone / one.launches, shared / one.launches - rates.launch
+        )
+    sizes = {
+        cause.kind: 1e6 * cause.parameters["megabytes"] / max(issued.transfers[cause.kind].bytes, 1)
+        for _, cause in outside
+        if cause.kind in _COMMANDS
+    }
+
+    def demand_of(command: Command) -> timeline.Demand:
+        if command.kind == "kernel":
+            unknown = timeline.of_kernel(rates.launch, 0)
+            return demands.get(keys[id(issued.kernels[command.kernel])], unknown)
+        kind = "with_host" if command.kind in timeline.OVER_THE_BUS else command.kind
+        return timeline.of_transfer(command.kind, command.bytes * sizes.get(kind, 1), rates)
+
+    return timeline.schedule(issued.commands, demand_of, rates)
+
+
+def _chunking(
+    placed: Sequence[timeline.Scheduled], commands: int, total: float, rates: gpu.Rates
+) -> Iterator[Cause]:
+    if (calls := commands * rates.launch / total) > 0.5:
+        yield Cause.of("small_chunks", {"count": commands}).plus(min(calls, 1))
+    elif (share := timeline.one_way(placed)) > 0.25:
+        yield Cause.of("one_way", {}).plus(share)
 
 
 def _least(

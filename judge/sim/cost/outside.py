@@ -20,7 +20,7 @@ class Outside(NamedTuple):
 def byte_nanoseconds(kind: str, rates: gpu.Rates) -> float:
     """For a copy or a fill."""
     dram = rates.dram_sector / gpu.SECTOR_BYTES
-    return {"fill": dram, "on_device": 2 * dram}.get(kind, gpu.HOST_BYTE_NS)
+    return {"fill": dram, "on_device": 2 * dram}.get(kind, rates.host_byte)
 
 
 def outside_costs(counters: Counters, growth: Growth, rates: gpu.Rates) -> Iterator[Outside]:

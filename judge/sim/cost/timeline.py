@@ -1,52 +1,75 @@
 """When each launch, copy and fill would run, given the order that the streams impose."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge.sim.cost import gpu
-from judge.sim.cost.counters import Command, Counters
-from judge.sim.cost.model import KernelCost
+from judge.sim.cost.counters import Command
 from judge.sim.cost.outside import byte_nanoseconds
+
+OVER_THE_BUS = ("to_device", "to_host")  # each direction has one copy engine
+_MULTIPROCESSORS, _BUS = "multiprocessors", "bus"
+
+
+class Demand(NamedTuple):
+    length: float  # nanoseconds, with nothing beside it
+    uses: Mapping[str, float]  # how long it would keep each engine full
 
 
 @dataclass(frozen=True)
 class Scheduled:
     command: Command
-    start: float  # in microseconds
+    start: float  # in nanoseconds
     end: float
-    engine: str  # the multiprocessors, or the copy engine for one direction
-    share: float  # of its engine that it fills
 
 
-def schedule(counters: Counters, kernels: Sequence[KernelCost]) -> list[Scheduled]:
-    """In the order of issue. `kernels` are the costs at the size that was counted."""
+def of_kernel(alone: float, among_many: float) -> Demand:
+    """A grid that cannot fill the GPU takes less of it than its length."""
+    return Demand(alone, {_MULTIPROCESSORS: among_many})
+
+
+def of_transfer(kind: str, size: float, rates: gpu.Rates) -> Demand:
+    moving = size * byte_nanoseconds(kind, rates)
+    length = rates.launch + moving
+    if kind in OVER_THE_BUS:
+        return Demand(length, {kind: length, _BUS: moving * rates.duplex})
+    return Demand(length, {_MULTIPROCESSORS: moving})
+
+
+def schedule(
+    commands: Sequence[Command], demand_of: Callable[[Command], Demand], rates: gpu.Rates
+) -> list[Scheduled]:
+    """In the order of issue. Each ends when it has run and every engine has done its part."""
     placed: list[Scheduled] = []
-    for command in sorted(counters.commands, key=lambda command: command.id):
-        engine, share, length = _demand(command, kernels)
-        before = (each.end for each in placed if not _are_unordered(each.command, command))
-        ready = max(before, default=0.0)
-        rivals = [each for each in placed if each.engine == engine and each.end > ready]
-        starts = sorted([ready, *(each.end for each in rivals)])
-        start = next(at for at in starts if _load(rivals, at, at + length) + share <= 1.001)
-        placed.append(Scheduled(command, start, start + length, engine, share))
+    free: dict[str, float] = defaultdict(float)
+    for number, command in enumerate(sorted(commands, key=lambda command: command.id)):
+        length, uses = demand_of(command)
+        before = [each.end for each in placed if not _are_unordered(each.command, command)]
+        ready = max([number * rates.launch, *before])
+        for engine, time in uses.items():
+            free[engine] = max(free[engine], ready) + time
+        end = max(ready + length, *(free[engine] for engine in uses))
+        placed.append(Scheduled(command, end - length, end))
     return placed
 
 
-def _demand(command: Command, kernels: Sequence[KernelCost]) -> tuple[str, float, float]:
-    if command.kind == "kernel":
-        cost = kernels[command.kernel]
-        room = gpu.MULTIPROCESSORS * cost.counted.occupancy.blocks
-        share = min(cost.counted.grid_blocks / room, 1)
-        return "multiprocessors", share, cost.microseconds / cost.counted.launches
-    rates = gpu.Rates()
-    length = (rates.launch + command.bytes * byte_nanoseconds(command.kind, rates)) / 1e3
-    over_the_bus = command.kind in ("to_device", "to_host")
-    return command.kind if over_the_bus else "multiprocessors", 1, length
+def overlap(placed: Sequence[Scheduled]) -> float:
+    """The time from first to last, as a fraction of the time of one after another."""
+    in_turn = sum(each.end - each.start for each in placed)
+    return min(max(each.end for each in placed) / in_turn, 1) if placed else 1
+
+
+def one_way(placed: Sequence[Scheduled]) -> float:
+    """The fraction of the timeline that copying both ways at once could still save, at most."""
+    up, down = ([each for each in placed if each.command.kind == way] for way in OVER_THE_BUS)
+    if not up or not down:
+        return 0
+    together = sum(max(min(a.end, b.end) - max(a.start, b.start), 0) for a in up for b in down)
+    shorter = min(sum(each.end - each.start for each in way) for way in (up, down))
+    return (shorter - together) / max(each.end for each in placed)
 
 
 def _are_unordered(one: Command, other: Command) -> bool:
     return one.id in other.beside or other.id in one.beside
-
-
-def _load(rivals: Sequence[Scheduled], start: float, end: float) -> float:
-    return sum(each.share for each in rivals if each.start < end and each.end > start)

@@ -1,4 +1,4 @@
-// Each chunk has a stream of its own, so one chunk's kernel runs while another's data moves.
+// One stream copies and another computes, so a chunk's kernel runs while the next chunk arrives.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {
@@ -11,16 +11,28 @@ extern "C" void solve(const float* input, float* output, int N) {
     const int chunk = (N + kChunks - 1) / kChunks;
     float* data;
     cudaMalloc(&data, N * sizeof(float));
-    cudaStream_t streams[kChunks];
-    for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
-    for (int k = 0, start = 0; start < N; ++k, start += chunk) {
+    cudaStream_t copy, compute;
+    cudaStreamCreate(&copy);
+    cudaStreamCreate(&compute);
+    cudaEvent_t ready;
+    cudaEventCreateWithFlags(&ready, cudaEventDisableTiming);
+    for (int start = 0; start < N; start += chunk) {
         const int count = min(chunk, N - start);
-        const size_t bytes = count * sizeof(float);
-        cudaMemcpyAsync(data + start, input + start, bytes, cudaMemcpyHostToDevice, streams[k]);
-        square<<<(count + 255) / 256, 256, 0, streams[k]>>>(data + start, data + start, count);
-        cudaMemcpyAsync(output + start, data + start, bytes, cudaMemcpyDeviceToHost, streams[k]);
+        cudaMemcpyAsync(data + start, input + start, count * sizeof(float), cudaMemcpyHostToDevice,
+                        copy);
+        cudaEventRecord(ready, copy);
+        cudaStreamWaitEvent(compute, ready, 0);
+        square<<<(count + 255) / 256, 256, 0, compute>>>(data + start, data + start, count);
     }
-    cudaDeviceSynchronize();
-    for (cudaStream_t stream : streams) cudaStreamDestroy(stream);
+    cudaEventRecord(ready, compute);
+    cudaStreamWaitEvent(copy, ready, 0);
+    for (int start = 0; start < N; start += chunk) {
+        const size_t bytes = min(chunk, N - start) * sizeof(float);
+        cudaMemcpyAsync(output + start, data + start, bytes, cudaMemcpyDeviceToHost, copy);
+    }
+    cudaStreamSynchronize(copy);
+    cudaEventDestroy(ready);
+    cudaStreamDestroy(copy);
+    cudaStreamDestroy(compute);
     cudaFree(data);
 }

@@ -1,4 +1,5 @@
 // One stream each for copies in, kernels and copies out. Events pass each chunk to the next stream.
+// Results go back while later chunks still arrive, so the bus carries data both ways at once.
 #include <cuda_runtime.h>
 
 __global__ void square(const float* input, float* output, int N) {

@@ -134,10 +134,10 @@ def test_the_figure_depends_on_neither_real_time_nor_host_addresses(report, func
     assert (first.microseconds, first.doubt) == (second.microseconds, doubt)
 
 
-def test_overlap_between_streams_counts_only_against_a_refusal(cost):
-    one, eight = (cost("one_block_in_each_stream", streams) for streams in (1, 8))
-    assert (one.streams, eight.streams, one.microseconds) == (1, 8, eight.microseconds)
-    assert eight.least_microseconds == pytest.approx(one.least_microseconds / 8, rel=0.05)
+@pytest.mark.parametrize("streams", [2, 8])
+def test_grids_that_leave_room_overlap_in_several_streams(cost, streams):
+    one, several = (cost("one_block_in_each_stream", count) for count in (1, streams))
+    assert several.microseconds == pytest.approx(one.microseconds / streams, rel=0.05)
 
 
 def test_long_runs_for_each_thread_overflow_l1(cost):

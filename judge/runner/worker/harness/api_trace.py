@@ -1,4 +1,4 @@
-"""The worker's handle on runner/watch, through which a submission's runtime calls pass."""
+"""The worker's handle on runner/api_trace, through which a submission's runtime calls pass."""
 
 import ctypes
 from collections.abc import Sequence
@@ -26,9 +26,18 @@ class ApiTrace:
 
     def __init__(self, path: str) -> None:
         self._library = ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
-        self.listener: Listener | None = None
+        self._listener: Listener | None = None
         self.trouble: Exception | None = None  # a hook cannot raise through C
         self._hooks = _Before(self._before), _After(self._after)
+
+    @property
+    def listener(self) -> Listener | None:
+        return self._listener
+
+    @listener.setter
+    def listener(self, listener: Listener | None) -> None:
+        self._listener = listener
+        self._library.judge_trace_listen(listener is not None)
 
     def attach(self, interposer: Interposer, runtime: ctypes.CDLL, prefix: str) -> None:
         self.interposer, self.runtime, self.prefix = interposer, runtime, prefix
