@@ -1,5 +1,6 @@
 """The command line. Each command's module imports what it needs only when the command runs."""
 
+import gc
 import io
 import os
 import signal
@@ -104,6 +105,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     sys.setswitchinterval(2e-4)  # a thread that holds a GPU must not wait long for the GIL
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its idle threads spin on every core
+    gc.set_threshold(20_000)  # imports and Hypothesis make many objects and little garbage
     status = 0
     try:
         judge(prog_name="judge")

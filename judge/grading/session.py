@@ -32,11 +32,14 @@ logging.getLogger("judge").addHandler(logging.NullHandler())  # the application 
 class Session:
     """Keeps test cases and staged baselines between requests. Many threads may use one at once.
 
-    With `reuse=False` it keeps only as much as one request needs.
+    With `reuse=False` it keeps only as much as one request needs. `among` sessions share the
+    machine's memory.
     """
 
-    def __init__(self, *, reuse: bool = True, choose: ChooseTargets = choose_targets) -> None:
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    def __init__(
+        self, *, reuse: bool = True, among: int = 1, choose: ChooseTargets = choose_targets
+    ) -> None:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // among
         ahead = len(os.sched_getaffinity(0)) * (384 << 20)
         self.caches = Caches(min(memory // 8, 8 << 30 if reuse else ahead), keep_baselines=reuse)
         self._choose = choose

@@ -12,11 +12,14 @@ from judge.files.text import read_text
 from judge.grading.request import JudgeRequest, ProblemId, Rules
 from judge.grading.revision import code_digest
 from judge.grading.session import Session
+from judge.jobs.session_process import SessionProcess
 from judge.problem.catalogue import baseline
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 from judge.result import Device, Finding, Kind, Result, Verdict, error
 from judge.toolchain.source import Source
+
+AnySession = Session | SessionProcess
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,19 +43,32 @@ class Job:
         return JudgeRequest(self.problem, source, self.seed, device, self.rules)
 
     def judge(
-        self, session: Session, device: str, gpu: int = 0, cancel: threading.Event | None = None
+        self,
+        session: AnySession,
+        device: str,
+        gpu: int = 0,
+        cancel: threading.Event | None = None,
     ) -> Result:
-        """If the rules ask for the speed and it could not be judged, the result is undecided."""
-        result = session.judge(self.request(device), cancel=cancel, gpu=gpu)
-        lacks_speed = self.rules.speed and result.verdict is Verdict.ACCEPTED and not result.speed
-        if lacks_speed and load_problem(self.problem.folder).speed:
-            return _undecided_without_speed(result)
-        return result
+        return judge_for_points(session, self.request(device), gpu, cancel)
 
     def judge_error(self, cause: Finding) -> Result:
         nowhere = Device("auto")
         slug, verdict = self.problem.slug, Verdict.JUDGE_ERROR
         return Result(slug, verdict, 0, self.seed, self.file, nowhere, findings=(cause,))
+
+
+def judge_for_points(
+    session: AnySession,
+    request: JudgeRequest,
+    gpu: int,
+    cancel: threading.Event | None,
+) -> Result:
+    """If the rules ask for the speed and it could not be judged, the result is undecided."""
+    result = session.judge(request, cancel=cancel, gpu=gpu)
+    lacks_speed = request.rules.speed and result.verdict is Verdict.ACCEPTED and not result.speed
+    if lacks_speed and load_problem(request.problem.folder).speed:
+        return _undecided_without_speed(result)
+    return result
 
 
 def inputs_digest(problem: Problem, *, timed: bool) -> str:

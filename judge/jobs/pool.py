@@ -1,10 +1,11 @@
 """Judging many jobs on this machine's cores and GPUs.
 
-Threads are enough, because compilers and workers are separate processes. The threads share one
-Session, so each problem's cases are made once. Jobs share a GPU, except while one of them is timed.
+A few jobs share a Session, so each problem's cases are made once for them. More would spend their
+time waiting for the GIL, so they get further sessions, each in a process of its own. Jobs share a
+GPU, except while one of them is timed.
 """
 
-import ctypes
+import contextlib
 import logging
 import threading
 from collections.abc import Callable, Sequence
@@ -13,15 +14,15 @@ from dataclasses import dataclass
 
 from judge.errors import UsageError
 from judge.grading.session import Session
-from judge.jobs.job import Job
+from judge.jobs.job import AnySession, Job
 from judge.jobs.results import ResultFolder
-from judge.jobs.slots import slots
+from judge.jobs.session_process import SessionProcess
+from judge.jobs.slots import JOBS_FOR_A_SESSION, slots
+from judge.jobs.tuning import use_one_arena
 from judge.problem.loading import load_problem
 from judge.result import Kind, Result, error
 from judge.sandbox.isolation import describe_isolation, probe_isolation
 from judge.sandbox.process import CancelledError
-
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +47,9 @@ class Pool:
         on_result: Callable[[], None] = lambda: None,
     ) -> None:
         """Write a result for each job. A job on which the judge fails is tried again, alone."""
-        _use_one_arena()
+        use_one_arena()
         problems = map(load_problem, {job.problem.folder for job in jobs})
-        gpus = slots(problems, self.device, self.jobs_at_once)
+        gpus = slots(problems, self.device, self.jobs_at_once)[: len(jobs) or 1]
         log.info("Judging %d files on %s, %d at once", len(jobs), self.device, len(gpus))
         self._run(jobs, gpus, results, on_result)
         if failed := [job for job in jobs if results.needs_judging(job.key)]:
@@ -66,7 +67,7 @@ class Pool:
         queue = iter(sorted(jobs, key=lambda job: job.problem.slug))
         lock, cancel = threading.Lock(), threading.Event()
 
-        def work(gpu: int) -> None:
+        def work(session: AnySession, gpu: int) -> None:
             while not cancel.is_set() and (job := next(queue, None)):
                 result = self._judge(job, session, gpu, cancel)
                 if cancel.is_set():
@@ -75,15 +76,26 @@ class Pool:
                 with lock:
                     on_result()
 
-        with Session() as session, ThreadPoolExecutor(len(gpus)) as threads:
+        count = -(-len(gpus) // JOBS_FOR_A_SESSION)
+        with contextlib.ExitStack() as stack:
+            sessions: list[AnySession] = [
+                SessionProcess(count) if count > 1 else Session() for _ in range(count)
+            ]
+            for session in sessions:
+                stack.callback(session.close)
+            threads = stack.enter_context(ThreadPoolExecutor(len(gpus)))
             try:
-                working = [threads.submit(work, gpu) for gpu in gpus]
+                places = enumerate(sorted(gpus))  # so that a session stages on few GPUs
+                working = [
+                    threads.submit(work, sessions[at * count // len(gpus)], gpu)
+                    for at, gpu in places
+                ]
                 for ended in wait(working, return_when=FIRST_EXCEPTION).done:
                     ended.result()
             finally:
                 cancel.set()
 
-    def _judge(self, job: Job, session: Session, gpu: int, cancel: threading.Event) -> Result:
+    def _judge(self, job: Job, session: AnySession, gpu: int, cancel: threading.Event) -> Result:
         try:
             return job.judge(session, self.device, gpu, cancel)
         except CancelledError:
@@ -91,9 +103,3 @@ class Pool:
         except Exception as trouble:  # one unusual file must not stop the others
             log.exception("The judge failed on %s", job.folder / job.file)
             return job.judge_error(error(Kind.JUDGE_ERROR, "job_failed", cause=repr(trouble)))
-
-
-def _use_one_arena() -> None:
-    """Otherwise glibc gives each thread an arena, which keeps the most memory that it ever used."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_ARENA_MAX, 1)

@@ -8,6 +8,7 @@ from judge.problem.model import Problem
 from judge.runner.gpus import Gpu
 from judge.runner.targets import choose_backend
 
+JOBS_FOR_A_SESSION = 4
 _CONTEXT_BYTES = 3 << 29  # the GPU memory that a job's two workers take before they allocate
 _HOST_BYTES_ON_SIMULATOR, _HOST_BYTES_ON_GPU = 1 << 30, 3 << 30  # for one job
 

@@ -30,7 +30,7 @@ def array_loops() -> ctypes.CDLL:
     address, size, number = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_double
     library.copy_bytes.argtypes = library.same_bytes.argtypes = [address, address, size, size]
     library.copy_bytes.restype, library.same_bytes.restype = None, ctypes.c_bool
-    library.worst_error.argtypes = [*[address] * 3, *[number] * 3, size, size]
+    library.worst_error.argtypes = [*[address] * 4, *[number] * 3, ctypes.c_bool, size, size]
     library.worst_error.restype = number
     return library
 
@@ -60,14 +60,20 @@ def _worst_error(expected: Approx, got: Values) -> float:
     value, absolute, relative = expected.value, expected.absolute, expected.relative
     if not is_inexact(expected):
         return 0 if _are_large_and_alike(value, got) and same_bytes(value, got) else np.nan
-    each = absolute if isinstance(absolute, np.ndarray) else None
-    doubles = (value,) if each is None else (value, each)
-    usual = all(_holds(array, np.float64, got.size) for array in doubles)
-    if not usual or not _holds(got, np.float32, got.size) or isinstance(relative, np.ndarray):
+    arrays = [
+        each if isinstance(each, np.ndarray) else None for each in (value, absolute, relative)
+    ]
+    usual = all(each is None or _holds(each, value.dtype, got.size) for each in arrays)
+    if (
+        not usual
+        or value.dtype not in (np.float32, np.float64)
+        or not _holds(got, np.float32, got.size)
+    ):
         return np.nan
-    addresses = got.ctypes.data, value.ctypes.data, None if each is None else each.ctypes.data
-    bounds = absolute if each is None else 0, relative, least_bound(got.dtype)
-    return float(array_loops().worst_error(*addresses, *bounds, got.size, _threads(got)))
+    addresses = [None if each is None else each.ctypes.data for each in (got, *arrays)]
+    numbers = [0 if isinstance(each, np.ndarray) else each for each in (absolute, relative)]
+    rest = least_bound(got.dtype), value.dtype == np.float64, got.size, _threads(got)
+    return float(array_loops().worst_error(*addresses, *numbers, *rest))
 
 
 def _holds(array: Values, dtype: object, count: int) -> bool:

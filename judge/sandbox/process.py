@@ -16,6 +16,8 @@ from pathlib import Path
 from judge.sandbox import apply
 from judge.sandbox.policy import Policy, sandbox_spec
 
+_LOOK_SECONDS = 0.03  # between looks at whether to stop a tool
+
 
 class CancelledError(Exception):
     """The run that needed this tool has ended."""
@@ -92,10 +94,18 @@ def has_exited(pid: int) -> bool:
 
 
 def _await_exit(pid: int, deadline: float, cancel: threading.Event | None) -> bool:
-    while not has_exited(pid):
+    """A thread sleeps until the exit, because polling would keep the GIL busy."""
+    ended = threading.Event()
+
+    def wait() -> None:
+        with contextlib.suppress(ChildProcessError):
+            os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+        ended.set()
+
+    threading.Thread(target=wait, daemon=True).start()
+    while not ended.wait(_LOOK_SECONDS):
         if cancel is not None and cancel.is_set():
             raise CancelledError
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.003)
     return True

@@ -44,9 +44,10 @@ class SimReport(Struct, frozen=True):
     from_host: dict[str, int] = {}  # by output, the bytes that the host supplied
     unawaited: list[int] | None = None  # the call stack of work that nothing waited for
     counters: dict[str, Any] | None = None  # see cost/counters.py
-    # What skipped blocks could have written is unknown. In __device__ variables and in memory that
-    # `solve` keeps, it stays unknown in later calls, so start a new process after such a call.
-    skipped_blocks: int = 0
+    skipped_blocks: int = 0  # what they could have written is unknown
+    # Some of that is in __device__ variables or in memory that `solve` keeps, and would stay
+    # unknown in later calls.
+    keeps_unknown: bool = False
     unfinished_block: int = 0  # the most instructions after which a block was stopped as too long
     # By output, the byte ranges [start, end) whose values are certain. An input is listed only if
     # some of its bytes are unknown. None if nothing was skipped.

@@ -1,6 +1,7 @@
 """One run of a compiler on a copy of the source, in the sandbox."""
 
 import dataclasses
+import functools
 import re
 import shutil
 import tempfile
@@ -13,6 +14,7 @@ from judge.errors import JudgeError
 from judge.sandbox.process import ToolRun, run_tool
 from judge.toolchain import compiler_sandbox
 from judge.toolchain.diagnostics import Diagnostic, parse_diagnostics, tool_messages
+from judge.toolchain.side_by_side import side_by_side
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import SIGNATURE_PROBE, demangle
 
@@ -44,6 +46,7 @@ class Compiler:
     # Given the files to compile, the main one first, and a folder for the products.
     command: Callable[[Options, Sequence[Path], Path], list[str]]
     paths: tuple[Path, ...]  # all that it reads, except for the system's folders and the source
+    is_nvcc: bool = False
 
 
 @dataclass(frozen=True)
@@ -139,14 +142,20 @@ class Compilation:
             wrapper = f'#define main judge_main_{number}\n#include "{root / unit}"\n'
             files[-1].write_text(wrapper, encoding="utf-8", errors="surrogateescape")
         paths = (*self.compiler.paths, *filter(None, [options.stand_ins]))
-        run = run_tool(
-            self.compiler.command(options, files, products),
+        command = self.compiler.command(options, files, products)
+        environment = compiler_sandbox.environment(products)
+        confined = functools.partial(
+            run_tool,
             cwd=root,
-            env=compiler_sandbox.environment(products),
+            env=environment,
             timeout=COMPILE_SECONDS,
             cancel=self.cancel,
             policy=compiler_sandbox.policy(folder, paths),
         )
+        quicker = self.compiler.is_nvcc and side_by_side(command, root, environment, products)
+        run = confined(quicker or command)
+        if quicker and run.status not in (0, 1, None):
+            run = confined(command)
         output = run.output.replace(f"{root}/", "").replace(f"{products}/", "")
         for file, staged in zip(files, (self.source.main, *units), strict=True):
             output = output.replace(f"'{file.stem}.o'", staged)  # in the messages of nvlink

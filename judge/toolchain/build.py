@@ -83,6 +83,7 @@ class Outcome:
     attempt: Attempt
     needs: Need | None = None
     libraries: frozenset[str] = frozenset()
+    symbols: str = ""  # of the attempt's library, if they have been listed already
 
 
 class _Record(msgspec.Struct):
@@ -174,7 +175,7 @@ def _nvcc(source: Source, toolkit: Toolkit, defines: Sequence[str], linkage: Lin
         return [*words, "-shared", "-o", str(products / "solution.so"), *map(str, files)]
 
     paths = (*compiler_sandbox.compiler_paths(toolkit), *headers, *linkage.paths, no_runtime)
-    return Compiler("nvcc", content_key([toolkit.identity, *flags]), command, paths)
+    return Compiler("nvcc", content_key([toolkit.identity, *flags]), command, paths, is_nvcc=True)
 
 
 def _compile(job: Compilation, first: Options, toolkit: Toolkit) -> Outcome:
@@ -195,9 +196,9 @@ def _compile(job: Compilation, first: Options, toolkit: Toolkit) -> Outcome:
 
 
 def _with_libraries(job: Compilation, made: Attempt) -> Outcome:
-    symbols = Symbols.parse(list_symbols(made.products / "solution.so"))
+    symbols = Symbols.parse(listed := list_symbols(made.products / "solution.so"))
     if not (present := libraries_present(symbols, made.kernels)):
-        return Outcome(made)
+        return Outcome(made, symbols=listed)
     objects = sorted(made.products.glob("*.o"))
     reached = libraries_reached(objects, present, device_launches=made.options.device_runtime)
     if unused := sorted(name for name in symbols.needed if host_library(name) in present - reached):
@@ -208,9 +209,8 @@ def _with_libraries(job: Compilation, made: Attempt) -> Outcome:
 def _store(job: Compilation, outcome: Outcome, draft: Path) -> None:
     made, symbols = outcome.attempt, ""
     if made.succeeded:
-        symbols = list_symbols(
-            shutil.copyfile(made.products / "solution.so", draft / "solution.so")
-        )
+        library = shutil.copyfile(made.products / "solution.so", draft / "solution.so")
+        symbols = outcome.symbols or list_symbols(library)
         if modules := sorted(made.products.glob("*.ptx")):
             ptx = link_ptx([module.read_text(errors="replace") for module in modules])
             (draft / "solution.ptx").write_text(ptx, encoding="utf-8")

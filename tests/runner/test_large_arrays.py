@@ -8,10 +8,13 @@ from judge.runner.large_arrays import LARGE_BYTES, compare_whole, copy, same_byt
 
 COUNT = LARGE_BYTES + 3  # of floats, so several threads get uneven parts
 VALUES = np.random.default_rng(0).uniform(-2, 2, COUNT)
+NEARBY = (VALUES * (1 + 1e-7)).astype(np.float32)
 ANSWERS = {
     "relative": rounded(VALUES),
     "absolute": Approx(VALUES, absolute=1e-6),
     "each": Approx(VALUES, absolute=np.abs(VALUES) * 1e-7, relative=1e-8),
+    "each relative": Approx(VALUES, relative=np.abs(VALUES) * 1e-7 + 1e-7),
+    "in float": Approx(NEARBY, absolute=np.abs(NEARBY) * np.float32(1e-6), relative=1e-8),
     "exact": Approx(VALUES.astype(np.float32)),
     "exact in double": Approx(VALUES),
 }

@@ -138,7 +138,7 @@ class CaseRunner:
         if attempt.outcome.death and attempt.outcome.report.simulated is None and self._may_sample:
             # The host code may have crashed on values that skipped blocks would have written.
             attempt = self._call(case, most, most_calls)
-        if attempt.outcome.simulated.skipped_blocks:
+        if (ran := attempt.outcome.simulated).keeps_unknown or ran.host_saw_unknown:
             self.runner.end_worker()  # what solve keeps between calls is now partly unknown
         return attempt
 

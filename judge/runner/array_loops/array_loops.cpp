@@ -31,6 +31,28 @@ int64_t largest_over_parts(size_t count, size_t threads, Part part) {
     return *std::ranges::max_element(results);
 }
 
+// The arithmetic is that of `error_ratios` in judge/problem/tolerance.py. Where the array of a
+// bound is null, its number holds for every element. Any NaN among the ratios makes the result NaN.
+template <class Real, class Bits>
+double worst_in(const float* got, const void* values, const void* absolutes, const void* relatives,
+                double absolute, double relative, double floor, size_t count, size_t threads) {
+    const auto* value = static_cast<const Real*>(values);
+    const auto* each_absolute = static_cast<const Real*>(absolutes);
+    const auto* each_relative = static_cast<const Real*>(relatives);
+    const Bits most = largest_over_parts(count, threads, [=](size_t begin, size_t end) {
+        // Without a sign, numbers are ordered like their bits, and NaN comes after infinity.
+        Bits worst = 0;
+        for (size_t at = begin; at < end; ++at) {
+            Real bound = std::abs(value[at]) * (each_relative ? each_relative[at] : Real(relative));
+            bound += each_absolute ? each_absolute[at] : Real(absolute);
+            bound += Real(floor);
+            worst = std::max(worst, std::bit_cast<Bits>(std::abs((got[at] - value[at]) / bound)));
+        }
+        return worst;
+    });
+    return std::bit_cast<Real>(most);
+}
+
 }  // namespace
 
 extern "C" {
@@ -48,21 +70,12 @@ bool same_bytes(const char* one, const char* other, size_t size, size_t threads)
     });
 }
 
-// The arithmetic is that of `error_ratios` in judge/problem/tolerance.py. If `each_absolute` is
-// null, `absolute` holds for every element. Any NaN among the ratios makes the result NaN.
-double worst_error(const float* got, const double* value, const double* each_absolute,
-                   double absolute, double relative, double floor, size_t count, size_t threads) {
-    return std::bit_cast<double>(largest_over_parts(count, threads, [=](size_t begin, size_t end) {
-        // Without a sign, doubles are ordered like their bits, and NaN comes after infinity.
-        int64_t worst = 0;
-        for (size_t at = begin; at < end; ++at) {
-            const double bound = std::abs(value[at]) * relative +
-                                 (each_absolute ? each_absolute[at] : absolute) + floor;
-            worst =
-                std::max(worst, std::bit_cast<int64_t>(std::abs((got[at] - value[at]) / bound)));
-        }
-        return worst;
-    }));
+double worst_error(const float* got, const void* value, const void* each_absolute,
+                   const void* each_relative, double absolute, double relative, double floor,
+                   bool in_double, size_t count, size_t threads) {
+    const auto worst = in_double ? worst_in<double, int64_t> : worst_in<float, int32_t>;
+    return worst(got, value, each_absolute, each_relative, absolute, relative, floor, count,
+                 threads);
 }
 
 }  // extern "C"

@@ -203,6 +203,12 @@ std::vector<const Allocation*> Device::declared() const {
     return named;
 }
 
+bool Device::keeps_unknown() const {
+    return std::ranges::any_of(state_->memory.live(), [](const auto& entry) {
+        return !entry.second->element_size && entry.second->states.may_hold_unknown();
+    });
+}
+
 uint64_t Device::bytes_from_host(const Allocation& allocation) const {
     Region* region = state_->memory.holding(allocation.address);
     if (!region) return 0;

@@ -159,6 +159,8 @@ class Device {
     const CallTotals& totals() const;
     // The live allocations that `declare` named.
     std::vector<const Allocation*> declared() const;
+    // Whether memory that outlives the call depends on skipped blocks.
+    bool keeps_unknown() const;
     // How many of its bytes hold a value that came from the host during this call.
     uint64_t bytes_from_host(const Allocation& allocation) const;
     // The ranges [start, end) of its bytes that do not depend on skipped blocks.

@@ -173,6 +173,7 @@ const char* judge_sim_end() {
     report.add("unfinished_block", totals.unfinished_block);
     report.add("known", known_json());
     report.add("host_saw_unknown", std::string(totals.host_saw_unknown ? "true" : "false"));
+    report.add("keeps_unknown", std::string(state().device.keeps_unknown() ? "true" : "false"));
     report.add("techniques", techniques_json());
     report.add("unfinished", unfinished);
     if (state().unawaited) report.add("unawaited", offsets_json(state().unawaited->frames));
