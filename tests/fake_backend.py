@@ -34,6 +34,7 @@ class Adder:
     """A right vector_add. A test overrides what it wants to go wrong."""
 
     microseconds = 100.0
+    place = 0  # of the timed call
 
     def solve(self, A, B, C, N):
         C[:] = A + B
@@ -144,6 +145,7 @@ class FakeWorker:
     def _time(self, message):
         A, B = (self.staged[name][message.shifts[name] // 4 :][: self.size] for name in "AB")
         self.output = np.full(self.size, np.nan, np.float32)
+        self.program.place = message.place
         report = self.program.timed(A, B, self.output, self.size) or CallReport(launches=1)
         return replace(report, nanoseconds=int(self.program.microseconds * 1000))
 

@@ -58,7 +58,7 @@ def main(folder: str, *names: str) -> None:
     times: dict[Kernel, float] = {}
     with (
         Scope() as scope,
-        ThreadPoolExecutor(max(1, len(os.sched_getaffinity(0)) - 3)) as compilers,
+        ThreadPoolExecutor(max(1, len(os.sched_getaffinity(0)) // 2)) as compilers,
         ThreadPoolExecutor(PROBLEMS_AT_ONCE) as timers,
     ):
         built = {k: compilers.submit(target.build, k.source(), scope.cancel) for k in kernels}

@@ -120,6 +120,7 @@ class Stage(_Message, frozen=True):
 
 class Time(_Message, frozen=True):
     shifts: dict[str, int]  # for each input, the byte at which this call's values start
+    place: int = 0  # chooses the addresses of small outputs
 
 
 class Sample(_Message, frozen=True):

@@ -179,11 +179,11 @@ class Runner:
         self._request(protocol.Stage(invocation, flush_bytes), protocol.Done)
 
     def time(
-        self, program: Program, problem: Problem, sizes: Sizes, shifts: Mapping[str, int]
+        self, program: Program, problem: Problem, sizes: Sizes, shifts: Mapping[str, int], place: int
     ) -> Outcome:
         """One timed call. `shifts` says at which element of its staged values each input starts."""
         in_bytes = {array.name: shifts[array.name] * array.item_size for array in problem.inputs}
-        return self._attempt(program, protocol.Time(in_bytes), self._limits(problem, sizes))
+        return self._attempt(program, protocol.Time(in_bytes, place), self._limits(problem, sizes))
 
     def sample(self, output: str, dtype: str, starts: Sequence[int], length: int) -> Values:
         """`length` elements from each of these places in an output of the last timed call."""

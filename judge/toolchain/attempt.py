@@ -156,6 +156,9 @@ class Compilation:
         run = confined(quicker or command)
         if quicker and run.status not in (0, 1, None):
             run = confined(command)
+        elif quicker and run.status == 1:  # nvcc would not have begun the device's pass
+            for preprocessed in products.glob("*.cpp1.ii"):
+                preprocessed.unlink()
         output = run.output.replace(f"{root}/", "").replace(f"{products}/", "")
         for file, staged in zip(files, (self.source.main, *units), strict=True):
             output = output.replace(f"'{file.stem}.o'", staged)  # in the messages of nvlink

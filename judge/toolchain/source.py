@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.errors import UsageError
@@ -89,6 +89,14 @@ class Source:
             tuple(str(folder.relative_to(root)) for folder in reader.searched),
             tuple(sorted(names[file] for file in units if file != main)),
         )
+
+    @classmethod
+    def load_inside(cls, folder: Path, file: str, include: Sequence[str] = ()) -> "Source":
+        """Nothing is read from outside `folder`, and every path is given from there."""
+        folder = _absolute(folder)
+        source = cls.load(folder / file, [folder / name for name in include], within=folder)
+        origins = {name: Path(os.path.relpath(at, folder)) for name, at in source.origins.items()}
+        return replace(source, path=Path(file), origins=origins)
 
     @property
     def digest(self) -> str:

@@ -34,7 +34,7 @@ WARM_UPS = 2
 RETRY_PAUSES = (0, 0.1, 0.3, 1, 2)  # seconds before each attempt, to wait out a short load
 SHARED_ATTEMPTS = 2  # after these, the other jobs on this machine must end or wait
 BUSY_MICROSECONDS = 250  # an idle GPU answers a probe in about 15
-BUSY_SPREAD = 0.25  # of the baseline's times: the middle half's width over the median
+BUSY_SCATTER = 0.2  # the usual difference between two calls of the baseline at the same place
 
 
 class BusyGpuError(JudgeError):
@@ -145,8 +145,8 @@ def measure(
                 calls, baseline_times, waits = _alternate(
                     workload, submission, baseline, thresholds, ranked
                 )
-            low, middle, high = statistics.quantiles(baseline_times, n=4, method="inclusive")
-            if statistics.median(waits) < BUSY_MICROSECONDS and high - low < BUSY_SPREAD * middle:
+            is_prompt = statistics.median(waits) < BUSY_MICROSECONDS
+            if is_prompt and _scatter(baseline_times) < BUSY_SCATTER:
                 break
         else:
             raise BusyGpuError(gpu.name)
@@ -158,6 +158,12 @@ def measure(
     return Measurement(
         reported.microseconds, sampling.typical(baseline_times), len(calls), workload.sizes
     )
+
+
+def _scatter(times: Sequence[float]) -> float:
+    """Each two calls share a place. From place to place, a histogram's time may well double."""
+    twins = zip(times[::2], times[1::2], strict=False)
+    return statistics.median(max(twin) / min(twin) - 1 for twin in twins)
 
 
 @contextlib.contextmanager
@@ -177,15 +183,15 @@ def _alternate(
     thresholds: Sequence[float],
     ranked: bool,
 ) -> tuple[list[_Call], list[float], list[float]]:
-    def baseline_time() -> float:
+    def baseline_time(place: int) -> float:
         try:
-            return _time(workload, baseline, keep=False).microseconds
+            return _time(workload, baseline, place, keep=False).microseconds
         except TimingFailedError as failed:
             raise JudgeError(f"The baseline failed: {failed.failure.findings[0].message}") from None
 
     for _ in range(WARM_UPS):
-        baseline_time()
-        if _time(workload, submission, keep=False).microseconds > 1e5:
+        baseline_time(0)
+        if _time(workload, submission, 0, keep=False).microseconds > 1e5:
             break
     calls: list[_Call] = []
     baseline_times, waits = [], []
@@ -193,22 +199,22 @@ def _alternate(
     while True:
         if len(calls) < 3 or len(calls) % 16 == 0:
             waits.append(baseline.runner.probe(pause=2e-4))
-        baseline_times.append(baseline_time())
-        calls.append(_time(workload, submission, keep=True))
+        baseline_times.append(baseline_time(len(calls) // 2))
+        calls.append(_time(workload, submission, len(calls), keep=True))
         times = [call.microseconds for call in calls]
         seconds = time.monotonic() - started
         if sampling.is_enough(times, baseline_times, thresholds, seconds, ranked=ranked):
             return calls, baseline_times, waits
 
 
-def _time(workload: Workload, timed: TimedProgram, *, keep: bool) -> _Call:
+def _time(workload: Workload, timed: TimedProgram, place: int, *, keep: bool) -> _Call:
     problem, sizes, runner = workload.reference.problem, workload.sizes, timed.runner
     chance = random.SystemRandom()
     shifts = {
         array.name: chance.randint(0, workload.runs[array.name].size - array.count(sizes))
         for array in problem.inputs
     }
-    outcome = runner.time(timed.program, problem, sizes, shifts)
+    outcome = runner.time(timed.program, problem, sizes, shifts, place)
     if failure := check_run(outcome, timed.program.build, on_gpu=True):
         raise TimingFailedError(failure)
     kept = {}

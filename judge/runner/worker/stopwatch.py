@@ -31,7 +31,6 @@ class Stopwatch:
         self._flush_bytes = request.flush_bytes
         device = executor.device
         self._homes, self._runs, self._kept = {}, {}, {}
-        self._calls = 0
         for buffer in self._invocation.buffers:
             name = buffer.name
             room = buffer.bytes + (PLACES * PLACE_STEP if _moves(buffer) else 0)
@@ -47,8 +46,7 @@ class Stopwatch:
 
     def time(self, request: Time) -> CallReport:
         executor, device, buffers = self._executor, self._executor.device, self._invocation.buffers
-        self._calls += 1
-        step = self._calls % PLACES * PLACE_STEP
+        step = request.place % PLACES * PLACE_STEP
         live = {b.name: self._homes[b.name] + step * _moves(b) for b in buffers}
         for buffer in buffers:
             name, size = buffer.name, buffer.bytes

@@ -23,6 +23,7 @@ class Scheduled:
     command: Command
     start: float  # in nanoseconds
     end: float
+    length: float  # with nothing beside it
 
 
 def of_kernel(alone: float, among_many: float) -> Demand:
@@ -34,7 +35,7 @@ def of_transfer(kind: str, size: float, rates: gpu.Rates) -> Demand:
     moving = size * byte_nanoseconds(kind, rates)
     length = rates.launch + moving
     if kind in OVER_THE_BUS:
-        return Demand(length, {kind: length, _BUS: moving * rates.duplex})
+        return Demand(length, {_BUS: moving * rates.duplex})
     return Demand(length, {_MULTIPROCESSORS: moving})
 
 
@@ -48,16 +49,19 @@ def schedule(
         length, uses = demand_of(command)
         before = [each.end for each in placed if not _are_unordered(each.command, command)]
         ready = max([number * rates.launch, *before])
+        start = max(ready, free[command.kind])  # a copy engine does one thing at a time
         for engine, time in uses.items():
-            free[engine] = max(free[engine], ready) + time
-        end = max(ready + length, *(free[engine] for engine in uses))
-        placed.append(Scheduled(command, end - length, end))
+            free[engine] = max(free[engine], start) + time
+        end = max(start + length, *(free[engine] for engine in uses))
+        if command.kind in OVER_THE_BUS:
+            free[command.kind] = end
+        placed.append(Scheduled(command, start, end, length))
     return placed
 
 
 def overlap(placed: Sequence[Scheduled]) -> float:
     """The time from first to last, as a fraction of the time of one after another."""
-    in_turn = sum(each.end - each.start for each in placed)
+    in_turn = sum(each.length for each in placed)
     return min(max(each.end for each in placed) / in_turn, 1) if placed else 1
 
 

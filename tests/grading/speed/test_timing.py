@@ -100,6 +100,19 @@ def test_a_busy_gpu_gives_no_verdict(machine):
     assert "too busy" in result.findings[0].message
 
 
+@pytest.mark.parametrize(("by_place", "verdict"), [(True, "accepted"), (False, "judge_error")])
+def test_a_baseline_may_vary_with_its_place_and_with_nothing_else(machine, by_place, verdict):
+    class Uneven(Adder):
+        calls = itertools.count()
+
+        def timed(self, A, B, C, N):
+            self.microseconds = 100 * (1 + (self.place if by_place else next(self.calls)) % 2)
+            self.solve(A, B, C, N)
+
+    machine.programs["baseline"] = Uneven()
+    assert machine.judge(Adder()).verdict == verdict
+
+
 def test_a_job_that_others_disturb_times_again_when_they_have_ended(machine, monkeypatch):
     monkeypatch.setattr(timing, "RETRY_PAUSES", (0, 0, 0))
     gpu, alone = machine.gpus[0], MachineShare.alone
