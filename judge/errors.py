@@ -11,3 +11,7 @@ class JudgeError(Exception):
 
 class GpuUnusableError(JudgeError):
     """There is a GPU, but it cannot do this work. With the device `auto`, the simulator does."""
+
+
+class TooManyError(UsageError):
+    """The same request may succeed later."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.classroom.lateness import LatePolicy, percentage
 from judge.classroom.parts import Outcome, Part, PartKind, divide
-from judge.classroom.times import due, zone
+from judge.classroom.times import due, opening, zone
 from judge.files.document import Field
 from judge.files.suffixes import LANGUAGES
 from judge.problem import catalogue
@@ -23,7 +23,7 @@ FORMAT = 1
 _USUAL_LANGUAGES = ("cuda", "musa")
 _OPTIONAL = (
     *("title", "device", "languages", "libraries", "groups", "leaderboard"),
-    *("timezone", "deadline", "late", "missing", "manual", "teams"),
+    *("timezone", "deadline", "late", "missing", "manual", "teams", "release"),
 )
 _CORRECT = (Verdict.ACCEPTED, Verdict.TOO_SLOW)
 _NO_PARTIAL_CREDIT = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
@@ -114,6 +114,7 @@ class Assignment:
         default_factory=dict
     )  # the parts that a person grades
     teams: str | None = None  # `roster`, or a CSV file's path from the assignment's folder
+    release: datetime | None = None  # from when a course server shows it to students
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Assignment":
@@ -121,6 +122,7 @@ class Assignment:
         top = Field.read(path).versioned(FORMAT, ["problems"], _OPTIONAL)
         local = zone(top["timezone"]) if "timezone" in top else None
         deadline = due(top["deadline"], local) if "deadline" in top else None
+        timezone = local or (deadline.tzinfo if deadline else None)
         if "late" in top and not deadline:
             top["late"].fail("a late policy needs a `deadline`; add one")
         tasks = _tasks(top["problems"], top.get("libraries"), top.get("groups"))
@@ -134,12 +136,13 @@ class Assignment:
             tasks,
             top["device"].choice(DEVICES) if "device" in top else "auto",
             _languages(top["languages"]) if "languages" in top else _USUAL_LANGUAGES,
-            local or (deadline.tzinfo if deadline else None),
+            timezone,
             deadline,
             LatePolicy.read(top["late"]) if "late" in top else LatePolicy(),
             "missing" in top and top["missing"].choice(["hold", "zero"]) == "zero",
             _manual(top["manual"], tasks) if "manual" in top else {},
             top["teams"].text() if "teams" in top else None,
+            opening(top["release"], timezone) if "release" in top else None,
         )
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from judge.classroom.times import length
+from judge.classroom.times import describe, length
 from judge.files.document import Field
 
 
@@ -42,6 +42,18 @@ class LatePolicy:
         if self.cutoff is not None and late > self.cutoff:
             return 1.0
         return min(1.0, self.penalty * (math.ceil(late / self.per) if self.per else 1))
+
+    @property
+    def words(self) -> str:
+        """For students."""
+        each = f" for each {describe(self.per).removeprefix('1 ')} begun" if self.per else ""
+        cutoff = f"more than {describe(self.cutoff)} late" if self.cutoff else "that is late"
+        sentences = [
+            f"Up to {describe(self.grace)} late is free." if self.grace else "",
+            f"Late work loses {100 * self.penalty:g}%{each}." if self.penalty else "",
+            "" if self.cutoff is None else f"Work {cutoff} earns nothing.",
+        ]
+        return " ".join(filter(None, sentences))
 
     @property
     def highest_cost(self) -> float:

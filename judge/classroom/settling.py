@@ -122,7 +122,9 @@ class Settlement:
             stored, candidate = self._earlier.by_student.get(student), candidates.get(student)
             if stored or candidate:
                 balance = self._balances.get(student)
-                own = grade(self._assignment, candidate, store, balance) if candidate else None
+                own = (
+                    grade(self._assignment, candidate, store.result, balance) if candidate else None
+                )
                 new, old = make_record(own) if own else None, stored.read() if stored else None
                 yield _Step(student, own, old, decide(new, old, self._cell(student), allow_lower))
 

@@ -68,6 +68,15 @@ def due(field: Field, local: tzinfo | None) -> datetime:
     return stated.replace(second=59) if stated.time() == time(23, 59) else stated
 
 
+def opening(field: Field, local: tzinfo | None) -> datetime:
+    """A start: `now`, or a moment. A day alone means its first second."""
+    if field.text().lower() == "now":
+        return datetime.fromtimestamp(0, UTC)
+    stated = moment(field, local)
+    is_day = stated.time() == time(23, 59, 59) and ":59" not in field.text()
+    return stated.replace(hour=0, minute=0, second=0) if is_day else stated
+
+
 def parse_moment(text: str, local: tzinfo | None) -> datetime:
     """The year comes first, or the month has its English name. A day alone means its last second.
 

@@ -18,6 +18,7 @@ from judge.cli import (
     cases,
     classroom,
     course,
+    course_server,
     grade,
     handout,
     musa,
@@ -39,6 +40,7 @@ _SECTIONS = {
     "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile, asm.asm),
     "Teaching": (
         *(handout.handout, grade.grade, grade.grade_shard, classroom.classroom),
+        course_server.course,
         *(authoring.new, authoring.seal, verify.verify, calibrate.calibrate),
     ),
     "Tools": (setup.doctor, setup.completion, musa.port, musa.check_musa),

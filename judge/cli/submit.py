@@ -43,13 +43,15 @@ def _judging(command: Callable[..., None]) -> click.Command:
     return click.command()(command)
 
 
+@click.option("--to", metavar="URL", help="Hand it in to a course server, and judge it there.")
 @_judging
-def submit(**arguments: Any) -> None:
+def submit(to: str | None, **arguments: Any) -> None:
     """Check a solution's answers, then its speed.
 
     PROBLEM is a name or a folder, by default this folder. FILE defaults to its solution.*.
     """
-    sys.exit(_judge_and_show(speed=True, **arguments).verdict.exit_status)
+    result = _judge_and_show(speed=True, **arguments) if to is None else _hand_in(to, **arguments)
+    sys.exit(result.verdict.exit_status)
 
 
 @_judging
@@ -59,6 +61,22 @@ def test(**arguments: Any) -> None:
     PROBLEM is a name or a folder, by default this folder. FILE defaults to its solution.*.
     """
     sys.exit(_judge_and_show(speed=False, **arguments).verdict.exit_status)
+
+
+def _hand_in(
+    url: str,
+    problem: str | None,
+    file: str | None,
+    include: tuple[str, ...],
+    as_json: bool,
+    **local: Any,
+) -> "Result":
+    from judge.cli.remote import submit_to
+
+    if given := [name for name, value in local.items() if value not in (None, (), "auto")]:
+        option = given[0].replace("_", "-")
+        raise UsageError(f"--{option} cannot go with --to: the assignment says how it is judged.")
+    return submit_to(url, problem, file, include, as_json)
 
 
 def _judge_and_show(

@@ -2,7 +2,6 @@
 
 import dataclasses
 import importlib.metadata
-import os
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,12 +33,7 @@ class Job:
     rules: Rules
 
     def request(self, device: str) -> JudgeRequest:
-        folder = Path(os.path.abspath(self.folder))
-        source = Source.load(folder / self.file, within=folder)
-        origins = {
-            name: Path(os.path.relpath(path, folder)) for name, path in source.origins.items()
-        }
-        source = dataclasses.replace(source, path=Path(self.file), origins=origins)
+        source = Source.load_inside(self.folder, self.file)
         return JudgeRequest(self.problem, source, self.seed, device, self.rules)
 
     def judge(

@@ -8,10 +8,12 @@ import itertools
 import json
 import logging
 import os
+import pkgutil
 import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from concurrent import futures
 from typing import Any, Self
 
@@ -29,6 +31,7 @@ _START = (
 _LOOK_SECONDS, _SECONDS_TO_END = 0.1, 20
 
 Message = dict[str, Any]
+Work = Callable[[Session, Message, threading.Event], Message]
 
 log = logging.getLogger(__name__)
 
@@ -60,19 +63,24 @@ class SessionProcess:
     def judge(
         self, request: JudgeRequest, *, cancel: threading.Event | None = None, gpu: int = 0
     ) -> Result:
-        """As Session.judge. Raises ProcessEndedError if the process is killed or crashes."""
+        return Result.from_dict(
+            self.call(_judge, {"request": request.to_dict(), "gpu": gpu}, cancel)
+        )
+
+    def call(self, work: Work, message: Message, cancel: threading.Event | None = None) -> Message:
+        """Run a module's function there. Raises ProcessEndedError if the process ends first."""
         with self._lock:
             if self._child is None or self._child.has_ended:
                 self._child = _Child(self._sessions)
             child, number = self._child, next(self._numbers)
-        waiting = child.ask(number, {"request": request.to_dict(), "gpu": gpu})
+        waiting = child.ask(number, {"work": f"{work.__module__}:{work.__name__}", "with": message})
         while not futures.wait([waiting], _LOOK_SECONDS).done:
             if cancel and cancel.is_set():
                 child.send({"number": number})
                 raise CancelledError
         reply = waiting.result()
-        if "result" in reply:
-            return Result.from_dict(reply["result"])
+        if "value" in reply:
+            return dict(reply["value"])
         raise UsageError(reply["usage"]) if "usage" in reply else JudgeError(reply["failure"])
 
 
@@ -135,8 +143,13 @@ class _Child:
         return ProcessEndedError(f"The process that was judging this ended with {how}.")
 
 
+def _judge(session: Session, message: Message, cancel: threading.Event) -> Message:
+    request = JudgeRequest.from_dict(message["request"])
+    return session.judge(request, cancel=cancel, gpu=message["gpu"]).to_dict()
+
+
 def serve(sessions: int, log_level: int) -> None:
-    """A message with no request cancels the one that had its number."""
+    """A message with no work cancels the one that had its number."""
     tune_for_many_jobs()
     if log_level <= logging.INFO:
         logging.basicConfig(level=log_level, format="%(asctime)s %(message)s")
@@ -148,9 +161,8 @@ def serve(sessions: int, log_level: int) -> None:
     def answer(message: Message) -> None:
         number = message["number"]
         try:
-            request = JudgeRequest.from_dict(message["request"])
-            result = session.judge(request, cancel=running[number], gpu=message["gpu"])
-            reply: Message = {"result": result.to_dict()}
+            work: Work = pkgutil.resolve_name(message["work"])
+            reply: Message = {"value": work(session, message["with"], running[number])}
         except UsageError as error:
             reply = {"usage": str(error)}
         except Exception as error:
@@ -165,7 +177,7 @@ def serve(sessions: int, log_level: int) -> None:
     with Session(among=sessions) as session, futures.ThreadPoolExecutor(256) as threads:
         with contextlib.suppress(ValueError):  # the parent was killed in the middle of a line
             for line in sys.stdin.buffer:
-                if "request" in (message := json.loads(line)):
+                if "work" in (message := json.loads(line)):
                     running[message["number"]] = threading.Event()
                     threads.submit(answer, message)
                 elif cancel := running.get(message["number"]):

@@ -31,6 +31,10 @@ class Backup:
     language: str
 
     @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
     def text(self) -> str:
         return read_text(self.path)
 

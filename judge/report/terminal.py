@@ -38,9 +38,11 @@ def console_for(stream: TextIO) -> Console:
     )
 
 
-def show_result(result: Result, stream: TextIO, again: str | None = None) -> None:
+def show_result(
+    result: Result, stream: TextIO, again: str | None = None, *, with_seed: bool = True
+) -> None:
     """`again` is the command that repeats the run."""
-    print_lines(_lines(result, again, stream), stream)
+    print_lines(_lines(result, again, stream, with_seed), stream)
 
 
 def show_markdown(text: str, stream: TextIO) -> None:
@@ -77,10 +79,11 @@ def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -
         yield 0, line
 
 
-def _lines(result: Result, again: str | None, stream: TextIO) -> Iterator[Line]:
+def _lines(result: Result, again: str | None, stream: TextIO, with_seed: bool) -> Iterator[Line]:
     where = f" on {result.device.name}" if result.device.was_found else ""
     title = f"{result.problem}: {wording.verdict_words(result)}"
-    yield from heading(title, result.verdict, f"{result.file}{where}, seed {result.seed}", stream)
+    seed = f", seed {result.seed}" * with_seed
+    yield from heading(title, result.verdict, f"{result.file}{where}{seed}", stream)
     yield from _body(result, again)
 
 

@@ -179,7 +179,12 @@ class Runner:
         self._request(protocol.Stage(invocation, flush_bytes), protocol.Done)
 
     def time(
-        self, program: Program, problem: Problem, sizes: Sizes, shifts: Mapping[str, int], place: int
+        self,
+        program: Program,
+        problem: Problem,
+        sizes: Sizes,
+        shifts: Mapping[str, int],
+        place: int,
     ) -> Outcome:
         """One timed call. `shifts` says at which element of its staged values each input starts."""
         in_bytes = {array.name: shifts[array.name] * array.item_size for array in problem.inputs}

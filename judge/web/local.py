@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from judge.errors import UsageError
 from judge.learning.workspace import create_workspace, is_workspace
 from judge.problem.catalogue import Catalogue, built_in_root, named_root
-from judge.web.desk import Desk
 from judge.web.responses import DESK, failure, render
+from judge.web.workspace_desk import WorkspaceDesk
 
 SITE = "judge.site"  # its key in a request's META
 USUAL_FOLDER = "gpu-course"
@@ -28,7 +28,7 @@ class LocalSite:
         self.ticket: str | None = secrets.token_urlsafe(24)
         self._lock = threading.Lock()
         root = next(filter(is_workspace, (start, *start.parents, start / USUAL_FOLDER)), None)
-        self.desk = Desk(root, device) if root else None
+        self.desk = WorkspaceDesk(root, device) if root else None
 
     def admits(self, secret: str) -> bool:
         with self._lock:
@@ -47,7 +47,7 @@ class LocalSite:
         with self._lock:
             if self.desk is None:
                 create_workspace(root, Catalogue.load(named_root() or built_in_root()))
-                self.desk = Desk(root, self._device)
+                self.desk = WorkspaceDesk(root, self._device)
                 self.desk.warm_up()
 
     def close(self) -> None:

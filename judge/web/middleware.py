@@ -6,7 +6,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, TooManyError, UsageError
 from judge.web.responses import NONCE, failure
 
 # CodeMirror writes a style sheet, which needs the nonce. Bars and formulas use style attributes.
@@ -39,5 +39,6 @@ class ExplainErrors(_Middleware):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, UsageError | JudgeError):
             status = 400 if isinstance(error, UsageError) else 500
+            status = 429 if isinstance(error, TooManyError) else status
             return failure(request, "That did not work", str(error), status)
         return None

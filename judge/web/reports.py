@@ -4,26 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from judge.grading.single import CaseRun
-from judge.learning.course import next_problem, progress_by_problem
 from judge.learning.editing import source_language
 from judge.learning.tracing import BOUNDS, TracedRun, can_trace
 from judge.problem.model import Problem
 from judge.profiling.assembly import Listing
 from judge.profiling.profile import Profile
+from judge.report.profile_page import profile_page
 from judge.report.terminal import distinct
 from judge.result import Finding, Verdict
-from judge.web.desk import Desk, Judged
+from judge.web.desk import Desk, Judged, Report
 from judge.web.display.scene import scene
 from judge.web.responses import fragment, url
-from judge.web.tasks import Task
 
-Report = dict[str, Any]
+PROFILE_PAGE = "profile_page"  # its key in a report
 
 
-def report(desk: Desk, problem: Problem, task: Task) -> Report:
-    match task.value:
-        case Judged() as judged:
-            return verdict_report(desk, problem, judged)
+def report(problem: Problem, task: str, value: object) -> Report:
+    match value:
         case CaseRun() as run:
             viewable = not run.file.endswith(".py") and can_trace(problem, run.case.sizes)
             html = fragment("parts/run.html", problem=problem, run=run, viewable=viewable)
@@ -32,17 +29,17 @@ def report(desk: Desk, problem: Problem, task: Task) -> Report:
             html = fragment("parts/trace.html", problem=problem, traced=traced, bounds=BOUNDS)
             return {"html": html, "scene": scene(traced)}
         case Profile() as profile:
-            address = url("profile_report", problem.slug, task.id)
-            return {"html": fragment("parts/profile.html", profile=profile, address=address)}
+            address = url("profile_report", problem.slug, task)
+            html = fragment("parts/profile.html", profile=profile, address=address)
+            return {"html": html, PROFILE_PAGE: None if profile.verdict else profile_page(profile)}
         case Listing() as listing:
             return {"html": fragment("parts/listing.html", listing=listing)}
-    raise TypeError(f"no page shows a {type(task.value)}")
+    raise TypeError(f"no page shows a {type(value)}")
 
 
 def verdict_report(desk: Desk, problem: Problem, judged: Judged) -> Report:
-    result, source, following = judged.result, judged.source, None
-    if result.verdict is Verdict.ACCEPTED and judged.submitted:
-        following = next_problem(desk.catalogue, progress_by_problem(desk.history.attempts()))
+    result, source = judged.result, judged.source
+    solved = result.verdict is Verdict.ACCEPTED and judged.submitted
     language, example = source and source_language(source), result.counterexample
     drawn = example and not result.file.endswith(".py") and can_trace(problem, example.sizes)
     html = fragment(
@@ -50,7 +47,7 @@ def verdict_report(desk: Desk, problem: Problem, judged: Judged) -> Report:
         problem=problem,
         judged=judged,
         viewable=bool(drawn and judged.number),
-        following=following and (following, desk.titles()[following]),
+        following=desk.following() if solved else None,
         warnings=desk.warnings,
     )
     return {

@@ -1,5 +1,6 @@
 """Reading requests and making responses: what every view shares."""
 
+import contextvars
 import functools
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,7 +20,9 @@ from judge.result.wording import ratio_words
 from judge.web.desk import Desk
 from judge.web.display import arrays, charts, code, times
 
-DESK, NONCE = "judge.desk", "judge.nonce"  # keys in a request's META
+# Keys in a request's META. A frame is what a course adds around every page.
+DESK, NONCE, FRAME = "judge.desk", "judge.nonce", "judge.frame"
+PREFIX = contextvars.ContextVar("prefix", default="")  # the path under which the problems are
 
 _Body = TypeVar("_Body")
 
@@ -44,7 +47,13 @@ def fragment(template: str, **context: Any) -> str:
 def render(
     request: HttpRequest, template: str, status: int = 200, /, **context: Any
 ) -> HttpResponse:
-    page = {"csrf": get_token(request), "nonce": request.META[NONCE], "problem": None, **context}
+    desk: Desk | None = request.META.get(DESK)
+    page: dict[str, Any] = {
+        "csrf": get_token(request),
+        "nonce": request.META[NONCE],
+        "problem": None,
+    }
+    page |= {"frame": request.META.get(FRAME), "scope": desk.scope if desk else "", **context}
     return HttpResponse(fragment(template, **page), status=status)
 
 
@@ -57,7 +66,15 @@ def failure(request: HttpRequest, title: str, message: str, status: int) -> Http
 
 
 def url(name: str, *arguments: object) -> str:
-    return reverse(name, args=arguments)
+    return PREFIX.get() + reverse(name, "judge.web.urls", arguments)
+
+
+def add_templates(folder: Path, **names: object) -> None:
+    """For a server that has more pages."""
+    loader = _templates().loader
+    assert isinstance(loader, jinja2.FileSystemLoader)
+    loader.searchpath.append(str(folder))
+    _templates().globals.update(names)
 
 
 def compile_templates() -> None:

@@ -68,6 +68,7 @@ def configure() -> None:
     if settings.configured:
         return
     settings.configure(
+        **page_settings(),
         SECRET_KEY=secrets.token_urlsafe(48),
         ALLOWED_HOSTS=[HOST, "localhost"],
         ROOT_URLCONF="judge.web.urls",
@@ -79,15 +80,7 @@ def configure() -> None:
             "django.middleware.csrf.CsrfViewMiddleware",
             "judge.web.middleware.ExplainErrors",
         ],
-        CSRF_COOKIE_NAME="judge-csrf",
-        CSRF_FAILURE_VIEW="judge.web.views.errors.bad_token",
         DATA_UPLOAD_MAX_MEMORY_SIZE=_REQUEST_BYTES,
-        STATIC_URL=f"/static/{_static_version()}/",
-        STATIC_ROOT=_FOLDER / "static",
-        WHITENOISE_MAX_AGE=365 * 24 * 3600,
-        WHITENOISE_ALLOW_ALL_ORIGINS=False,
-        TIME_ZONE=None,  # or Django would change the process's own
-        USE_I18N=False,
         LOGGING={
             "version": 1,
             "disable_existing_loggers": False,
@@ -99,6 +92,20 @@ def configure() -> None:
         },
     )
     django.setup()
+
+
+def page_settings() -> dict[str, Any]:
+    """What these pages need on any server."""
+    return {
+        "CSRF_COOKIE_NAME": "judge-csrf",
+        "CSRF_FAILURE_VIEW": "judge.web.views.errors.bad_token",
+        "STATIC_URL": f"/static/{_static_version()}/",
+        "STATIC_ROOT": _FOLDER / "static",
+        "WHITENOISE_MAX_AGE": 365 * 24 * 3600,
+        "WHITENOISE_ALLOW_ALL_ORIGINS": False,
+        "TIME_ZONE": None,  # or Django would change the process's own
+        "USE_I18N": False,
+    }
 
 
 def _static_version() -> str:

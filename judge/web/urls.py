@@ -3,7 +3,7 @@ from django.urls import include, path
 from judge.web import local
 from judge.web.views import catalogue, errors, history, insight, tasks, workbench
 
-_PROBLEM = [
+PROBLEM = [
     path("", workbench.page, name="workbench"),
     path("images/<path:name>", workbench.image, name="image"),
     path("hints/", workbench.hint, name="hints"),
@@ -25,6 +25,6 @@ _PROBLEM = [
 urlpatterns = [
     path("", catalogue.page, name="catalogue"),
     path("setup/", local.setup, name="setup"),
-    path("problems/<str:slug>/", include(_PROBLEM)),
+    path("problems/<str:slug>/", include(PROBLEM)),
 ]
 handler404, handler500 = errors.not_found, errors.internal

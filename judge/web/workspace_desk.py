@@ -1,13 +1,9 @@
-"""One learner's problems, files, history and judging. The pages use nothing else.
-
-This desk keeps them in a workspace, which it shares with the command line.
-"""
+"""The desk of `judge serve`. It keeps everything in a workspace, shared with the command line."""
 
 import contextlib
 import functools
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from django.http import Http404
@@ -20,38 +16,36 @@ from judge.grading.scope import Scope
 from judge.grading.session import Session
 from judge.learning import editing
 from judge.learning.attempts import judge_attempt
-from judge.learning.backups import Backups
-from judge.learning.history import History
+from judge.learning.backups import Backup, Backups
+from judge.learning.course import next_problem, progress_by_problem
+from judge.learning.history import Attempt, History
 from judge.learning.workspace import state_folder
-from judge.problem.catalogue import Catalogue
+from judge.problem.catalogue import Catalogue, Entry
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
-from judge.result import Result
+from judge.report.progress import event_words
 from judge.runner.targets import choose_targets
 from judge.toolchain.source import Source
-from judge.web.tasks import Tasks
+from judge.web.desk import Cancelled, Desk, Failed, Judged, Running, TaskState
+from judge.web.orders import Order, failing_case, work_for
+from judge.web.reports import report
+from judge.web.tasks import Tasks, Work
+
+_WAIT_SECONDS = 0.2  # a request for a task's state returns sooner if the task ends
 
 
-@dataclass(frozen=True)
-class Judged:
-    number: int | None  # in the history, unless it was not recorded
-    result: Result
-    submitted: bool  # or only tested
-    source: Source | None
-
-
-class Desk:
+class WorkspaceDesk(Desk):
     def __init__(self, root: Path, device: str) -> None:
         self.root, self.device = root, device
-        self.warnings: list[str] = []
-        self.history = History(state_folder(root), self.warnings.append)
-        self.backups = Backups(state_folder(root))
-        self.tasks = Tasks()
+        self.warnings = warnings = list[str]()
+        self.history = History(state_folder(root), warnings.append)
+        self._backups = Backups(state_folder(root))
+        self._tasks = Tasks()
         self._session = Session()
         self._seed = random_seed()  # only one, so that each attempt reuses the cases
 
     def close(self) -> None:
-        self.tasks.close()
+        self._tasks.close()
         self._session.close()
 
     def warm_up(self) -> None:
@@ -63,7 +57,7 @@ class Desk:
                 scope.runner(choose_targets("sim").main.backend, problem, 0).result()
 
         in_background(self.titles)
-        self.tasks.prepare(open_worker)
+        self._tasks.prepare(open_worker)
 
     @property
     def catalogue(self) -> Catalogue:
@@ -83,13 +77,15 @@ class Desk:
                 titles[slug] = _loaded(catalogue.folder(slug)).title
         return titles
 
-    def language(self, problem: Problem, wanted: str | None) -> str:
-        """With no wish, that of the newest solution."""
-        if not wanted:
-            return editing.current_language(problem)
-        if wanted not in editing.languages(problem):
-            raise UsageError(f"{problem.slug} cannot be solved in {wanted}.")
-        return wanted
+    def entry(self, problem: Problem) -> Entry:
+        return self.catalogue.entries[problem.slug]
+
+    def following(self) -> tuple[str, str] | None:
+        slug = next_problem(self.catalogue, progress_by_problem(self.history.attempts()))
+        return (slug, self.titles()[slug]) if slug else None
+
+    def newest_language(self, problem: Problem) -> str:
+        return editing.current_language(problem)
 
     def document(self, problem: Problem, language: str) -> editing.Document:
         return editing.open_document(problem, language)
@@ -98,11 +94,57 @@ class Desk:
         return editing.save_document(problem, language, text, revision)
 
     def replace(self, problem: Problem, language: str, text: str, reason: str) -> None:
-        """What the file held goes to the backups."""
-        current = self.document(problem, language)
-        if current.exists and current.text != text:
-            self.backups.keep(problem.slug, language, current.text, reason)
-        self.save(problem, language, text, current.revision).path.touch()  # it is now the newest
+        super().replace(problem, language, text, reason)
+        self.document(problem, language).path.touch()  # it is now the newest
+
+    def back_up(self, problem: Problem, language: str, text: str, reason: str) -> None:
+        self._backups.keep(problem.slug, language, text, reason)
+
+    def backups(self, problem: Problem) -> list[Backup]:
+        return self._backups.of(problem.slug)
+
+    def hints_shown(self, problem: Problem) -> int:
+        return self.history.hints_shown(problem.slug)
+
+    def next_hint(self, problem: Problem) -> int:
+        return self.history.next_hint(problem.slug)
+
+    def attempts(self, problem: Problem) -> list[Attempt]:
+        return self.history.attempts(problem.slug)
+
+    def last_failure(self, problem: Problem) -> int | None:
+        return next((number for number, _ in self.history.failures(problem.slug)), None)
+
+    def start(self, problem: Problem, order: Order, source: Source) -> str:
+        if order.is_judged:
+            work: Work = functools.partial(self._judge, problem, source, order.kind == "submit")
+        else:
+            number = order.attempt
+            failing = (
+                failing_case(problem, number, self.attempt(problem, number).result)
+                if number is not None
+                else None
+            )
+            work = work_for(problem, order, source, self.device, failing)
+        return self._tasks.start(work).id
+
+    def state(self, problem: Problem, name: str) -> TaskState | None:
+        if (task := self._tasks.find(name)) is None:
+            return None
+        if not task.finished.wait(_WAIT_SECONDS):
+            event = self._tasks.progress(task)
+            share = event.done / event.total if event and event.total else None
+            return Running(event_words(event) if event else "Starting", share)
+        if task.error:
+            return Failed(task.error)
+        if task.value is None:
+            return Cancelled()
+        return task.value if isinstance(task.value, Judged) else report(problem, name, task.value)
+
+    def cancel(self, problem: Problem, name: str) -> None:
+        if (task := self._tasks.find(name)) is None:
+            raise Http404
+        task.cancel.set()
 
     def source(self, problem: Problem, language: str) -> Source:
         document = self.document(problem, language)
@@ -110,7 +152,7 @@ class Desk:
             document = self.save(problem, language, document.text, document.revision)
         return Source.load(document.path)
 
-    def judge(
+    def _judge(
         self,
         problem: Problem,
         source: Source,

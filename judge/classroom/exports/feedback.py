@@ -17,6 +17,7 @@ from judge.result import Finding, Result
 
 TIME_SOURCES = {
     TimeSource.INSTRUCTOR: "set by the instructor",
+    TimeSource.SERVER: "by the course server's clock",
     TimeSource.ROSTER: "from the roster or export",
     TimeSource.CANVAS: "from Canvas's late mark",
     TimeSource.COMMIT: "from a commit date, which a student can set",

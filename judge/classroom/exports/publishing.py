@@ -1,7 +1,7 @@
 """Writing the output folder: first each student's files, then those of the whole class."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from judge.classroom.store import ResultStore
 from judge.classroom.stored_json import write_json
 from judge.files.atomic import DRAFTS, unwritable_is_an_error, write_atomically
 from judge.jobs.job import Job
+from judge.toolchain.source import Source
 
 
 @dataclass
@@ -144,9 +145,14 @@ class Publisher:
             self.run.notices.append(similarity.ABSENT)
             return []
         return [
-            similarity.compare(task, list(self._answers.get(task.slug, {}).values()), self.store)
+            similarity.compare(task, self._sources(task.slug))
             for task in self.run.summary.assignment.tasks
         ]
+
+    def _sources(self, slug: str) -> Iterator[tuple[str, Source]]:
+        for student, job in self._answers.get(slug, {}).values():
+            if job.folder.exists():
+                yield student, self.store.source(job)
 
     def _write_reports(self, resemblances: Sequence[similarity.Resemblance]) -> None:
         names = sorted(self._summaries) if len(self._summaries) > 1 else []

@@ -14,9 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.classroom.assignment import Task
-from judge.classroom.store import ResultStore
 from judge.files.suffixes import LANGUAGES
-from judge.jobs.job import Job
 from judge.problem.catalogue import solutions_folder
 from judge.problem.solution_files import starters
 from judge.toolchain.source import Source
@@ -58,15 +56,14 @@ def is_available() -> bool:
     return importlib.util.find_spec("copydetect") is not None
 
 
-def compare(task: Task, answers: Sequence[tuple[str, Job]], store: ResultStore) -> Resemblance:
-    """`answers` pairs each student's id with their job."""
+def compare(task: Task, answers: Iterable[tuple[str, Source]]) -> Resemblance:
+    """`answers` pairs each student's id with their code."""
     given = np.concatenate([_NONE, *(_prints(Source.load(s)) for s in starters(task.problem))])
 
     def own_prints(source: Source) -> Prints:
         return np.setdiff1d(_prints(source), given)
 
-    stored = ((student, job) for student, job in answers if job.folder.exists())
-    every = {student: own_prints(store.source(job)) for student, job in stored}
+    every = {student: own_prints(source) for student, source in answers}
     students = {name: prints for name, prints in every.items() if prints.size >= LEAST_PRINTS}
     models = {
         f"{path.parent.name}/{path.name}": prints

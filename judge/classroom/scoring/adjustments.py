@@ -80,14 +80,14 @@ def read_adjustments(
         return {}
     top = Field.read(path).versioned(FORMAT, [], ["students", "teams"])
     found = {
-        student: _adjustment(entry, assignment)
+        student: read_adjustment(entry, assignment)
         for student, entry in _entries_by_student(top.get("students"), students).items()
     }
     teams = {team_key(student.team): student.team for student in students if student.team}
     for name, entry in _entries(top.get("teams")).items():
         if team_key(name) not in teams:
             entry.fail(f"there is no such team; {suggestion(name, teams.values())}")
-        shared = _adjustment(entry, assignment)
+        shared = read_adjustment(entry, assignment)
         for member in (s for s in students if team_key(s.team) == team_key(name)):
             found[member] = found.get(member, Adjustment()).on_top_of(shared)
     for student, adjustment in found.items():
@@ -149,7 +149,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def _adjustment(entry: Field, assignment: Assignment) -> Adjustment:
+def read_adjustment(entry: Field, assignment: Assignment) -> Adjustment:
     keys = entry.record([], _KEYS)
     slugs, most = [task.slug for task in assignment.tasks], assignment.total_points
     files, scores = (keys[key].entries(slugs) if key in keys else {} for key in ("files", "scores"))

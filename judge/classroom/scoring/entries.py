@@ -23,6 +23,7 @@ from judge.jobs.job import Job
 
 class TimeSource(enum.StrEnum):
     INSTRUCTOR = enum.auto()
+    SERVER = enum.auto()  # a course server's clock
     ROSTER = enum.auto()
     CANVAS = enum.auto()
     COMMIT = enum.auto()

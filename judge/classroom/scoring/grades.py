@@ -1,6 +1,6 @@
 """From results to one student's grade: lateness, late days and the instructor's adjustments."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -11,7 +11,7 @@ from judge.classroom.parts import Outcome
 from judge.classroom.scoring.adjustments import Adjustment
 from judge.classroom.scoring.entries import Candidate, Entry, Timing, Version
 from judge.classroom.scoring.late_days import Balance
-from judge.classroom.store import ResultStore
+from judge.jobs.job import Job
 from judge.result import Result, Verdict
 
 
@@ -140,11 +140,14 @@ class Grade:
 
 
 def grade(
-    assignment: Assignment, candidate: Candidate, store: ResultStore, balance: Balance | None
+    assignment: Assignment,
+    candidate: Candidate,
+    result_of: Callable[[Job], Result | None],
+    balance: Balance | None,
 ) -> Grade:
     """Spends the fewest late days that give the most points."""
     jobs = (version.job for version in candidate.versions if version.job)
-    scorer = _Scorer(assignment, candidate, {job.key: store.result(job) for job in jobs})
+    scorer = _Scorer(assignment, candidate, {job.key: result_of(job) for job in jobs})
     usable = balance.usable if balance and candidate.adjustment.total is None else 0
     options = [scorer.lines(days) for days in range(usable + 1)]
     days = max(range(usable + 1), key=lambda days: _worth(options[days]))

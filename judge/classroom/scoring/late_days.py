@@ -86,15 +86,28 @@ class Bank:
             names[at + 1 :],
         )
 
-    def balances(self, students: Sequence[Student]) -> tuple[dict[Student, Balance], list[str]]:
-        """Each student's balance, and notices for the instructor."""
-        directory, notices = Directory(students), []
-        left, doubts = dict.fromkeys(students, self.days), dict.fromkeys(students, "")
+    def allowances(self, students: Sequence[Student]) -> tuple[dict[Student, int], list[str]]:
+        """Each student's days for the whole course, and notices for the instructor."""
+        directory, notices, left = Directory(students), [], dict.fromkeys(students, self.days)
         for name, days in self.own_days.items():
             if student := directory.find(name):
                 left[student] = _days(days)
             else:  # not an error: the student may have left the course
                 notices.append(f"{days.place} this is not one student of the class.")
+        return left, notices
+
+    def balance(self, allowance: int, spent: Mapping[str, int | None], doubt: str = "") -> Balance:
+        """`spent` has the days of earlier assignments. They are None while late work is held."""
+        for name in (name for name, days in spent.items() if days is None):
+            doubt = f"Late days cannot be counted while {name} is held."
+        left = max(0, allowance - sum(filter(None, spent.values())))
+        return Balance(left, min(left, self.per_assignment), doubt)
+
+    def balances(self, students: Sequence[Student]) -> tuple[dict[Student, Balance], list[str]]:
+        """Each student's balance from the files of days spent, and notices for the instructor."""
+        allowances, notices = self.allowances(students)
+        doubts = dict.fromkeys(students, "")
+        days: dict[Student, dict[str, int | None]] = {student: {} for student in students}
         for name in self.earlier:
             if (spent := self._read(name)) is None:
                 doubt = f"Late days cannot be counted until {name} is graded."
@@ -103,18 +116,14 @@ class Bank:
             matched = _match(students, spent)
             unmatched = [s.student for s in set(spent) - set(matched.values()) if s.days != 0]
             for student in students:
-                if (own := matched.get(student)) and own.days is None:
-                    doubts[student] = f"Late days cannot be counted while {name} is held."
-                elif own and own.days:
-                    left[student] = max(0, left[student] - own.days)
-                elif not own and unmatched:
+                if own := matched.get(student):
+                    days[student][name] = own.days
+                elif unmatched:
                     doubts[student] = (
                         f"Late days cannot be counted: {name} has no student of this name, but "
                         f"{min(unmatched)} spent some there. Grade both with the same --roster."
                     )
-        return {
-            s: Balance(left[s], min(left[s], self.per_assignment), doubts[s]) for s in students
-        }, notices
+        return {s: self.balance(allowances[s], days[s], doubts[s]) for s in students}, notices
 
     def record(self, spent: Mapping[Student, int | None], absent: Iterable[Student]) -> list[str]:
         """Store what these students spent, and return notices for the instructor.

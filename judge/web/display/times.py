@@ -1,7 +1,7 @@
 """Times as the learner's own clock shows them."""
 
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 
-def when(iso: str) -> str:
-    return datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M")
+def when(iso: str, zone: tzinfo | None = None) -> str:
+    return datetime.fromisoformat(iso).astimezone(zone).strftime("%Y-%m-%d %H:%M")

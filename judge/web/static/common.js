@@ -3,6 +3,9 @@
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+// Several people may use one course in one browser, so this is part of the keys of what it stores.
+export const SCOPE = document.body.dataset.scope;
+
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children.flat().filter((child) => child || child === 0));
@@ -25,7 +28,7 @@ export async function ask(url, body, options = {}) {
   try {
     response = await fetch(url, { headers, signal: AbortSignal.timeout(30_000), ...post, ...options });
   } catch {
-    throw new ServerError("The server does not answer. Start judge serve again.", 0);
+    throw new ServerError(`The server does not answer. ${SCOPE ? "Try again in a minute." : "Start judge serve again."}`, 0);
   }
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
@@ -42,7 +45,7 @@ export function reveal(target, box) {
 
 // The values that the learner typed, which the workbench and the viewer share.
 export function rememberValues(field) {
-  const key = `values:${document.body.dataset.tasks}`;
+  const key = `values:${SCOPE}${document.body.dataset.tasks}`;
   field.value = localStorage.getItem(key) || field.value;
   field.addEventListener("input", () => localStorage.setItem(key, field.value));
 }

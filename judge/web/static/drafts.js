@@ -1,4 +1,5 @@
 // Edits that the server does not have yet, kept in the browser. Each tab has its own draft.
+import { SCOPE } from "./common.js";
 
 export class Drafts {
   #prefix;
@@ -6,8 +7,8 @@ export class Drafts {
 
   // A problem's starter and its solution in one language are one document.
   constructor(path) {
-    this.#prefix = `draft:${path.replace(/[^/]*(\.\w+)$/, "$1")}:`;
-    this.#own = this.#prefix + crypto.randomUUID();
+    this.#prefix = `draft:${SCOPE}${path.replace(/[^/]*(\.\w+)$/, "$1")}:`;
+    this.#own = this.#prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
   }
 
   // Returns whether there was room for it.

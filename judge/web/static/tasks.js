@@ -29,7 +29,10 @@ async function follow(started) {
   try {
     const url = await started;
     let answer;
-    while ((answer = await ask(url)).state === "running" && current === started) showProgress(answer);
+    while ((answer = await ask(url)).state === "running" && current === started) {
+      showProgress(answer);
+      if (answer.pause) await new Promise((wake) => setTimeout(wake, 1000 * answer.pause));
+    }
     if (current !== started) return null;
     if (answer.state === "failed") throw new Error(answer.error);
     if (answer.state === "cancelled") {

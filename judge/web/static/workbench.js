@@ -1,12 +1,12 @@
 // The workbench: the editor, its buttons and shortcuts, and the results.
-import { $, $$, ask, rememberValues } from "./common.js";
+import { $, $$, ask, rememberValues, SCOPE } from "./common.js";
 import { Editor } from "./editor.js";
 import { Saver } from "./saving.js";
 import * as tasks from "./tasks.js";
 import "./splitters.js";
 
 const { language, document: file, starter, last, urls } = JSON.parse($("#data").textContent);
-const RUNNING = `running:${file.path}`;
+const RUNNING = `running:${SCOPE}${file.path}`;
 let judged = null; // the code that the shown result is about
 
 const editor = new Editor($("#editor"), {

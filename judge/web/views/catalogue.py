@@ -5,11 +5,13 @@ from django.views.decorators.http import require_safe
 
 from judge.learning.course import Progress, next_problem, progress_by_problem, tracks
 from judge.web.responses import desk_of, render
+from judge.web.workspace_desk import WorkspaceDesk
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     desk = desk_of(request)
+    assert isinstance(desk, WorkspaceDesk)
     catalogue, attempts = desk.catalogue, desk.history.attempts()
     known = progress_by_problem(attempts)
     progress = {slug: known.get(slug, Progress()) for slug in catalogue.entries}

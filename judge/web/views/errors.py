@@ -14,5 +14,5 @@ def bad_token(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def internal(request: HttpRequest) -> HttpResponse:
-    advice = "It is not your fault. The terminal that runs judge serve shows what happened."
+    advice = "It is not your fault. The server's output shows what happened."
     return failure(request, "The judge has failed", advice, 500)

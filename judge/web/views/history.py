@@ -10,8 +10,8 @@ from judge.learning.backups import REASONS
 from judge.learning.editing import source_language
 from judge.problem.model import Problem
 from judge.web.desk import Desk
+from judge.web.reports import verdict_report
 from judge.web.responses import desk_of, render, url
-from judge.web.views.reports import verdict_report
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,14 @@ class _Version:
 @require_safe
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     desk = desk_of(request)
+    problem = desk.problem(slug)
     return render(
         request,
         "history.html",
-        problem=desk.problem(slug),
-        attempts=desk.history.attempts(slug),
-        backups=desk.backups.of(slug),
+        problem=problem,
+        attempts=desk.attempts(problem),
+        backups=desk.backups(problem),
+        zone=desk.zone,
         reasons=REASONS,
         warnings=desk.warnings,
     )
@@ -42,7 +44,14 @@ def attempt(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     problem = desk.problem(slug)
     judged = desk.attempt(problem, number)
     report = verdict_report(desk, problem, judged)
-    return render(request, "attempt.html", problem=problem, judged=judged, report=report)
+    return render(
+        request,
+        "attempt.html",
+        problem=problem,
+        judged=judged,
+        report=report,
+        shows_seeds=desk.shows_seeds,
+    )
 
 
 @require_safe
@@ -73,7 +82,7 @@ def _version(desk: Desk, problem: Problem, name: str, language: str | None = Non
                 f"The code of attempt {name} was not kept; an earlier release made it."
             )
         return _Version(name, f"Attempt {name}", source_language(source), source.texts[source.main])
-    for backup in desk.backups.of(problem.slug):
-        if backup.path.name == name:
+    for backup in desk.backups(problem):
+        if backup.name == name:
             return _Version(name, "Backup", backup.language, backup.text)
     raise Http404

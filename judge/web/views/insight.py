@@ -13,7 +13,7 @@ from judge.web.responses import desk_of, render
 def viewer(request: HttpRequest, slug: str) -> HttpResponse:
     desk = desk_of(request)
     problem = desk.problem(slug)
-    failure = next((number for number, _ in desk.history.failures(slug)), None)
+    failure = desk.last_failure(problem)
     examples = {"example": example_text(problem), "larger": larger_example_text(problem)}
     return _page(request, slug, "viewer.html", failure=failure, query=request.GET, **examples)
 

@@ -15,13 +15,12 @@ from judge.learning.editing import (
     ConflictError,
     Document,
     fresh_text,
-    languages,
 )
 from judge.learning.values import example_text
 from judge.problem.images import statement_images
 from judge.web.display.statement import statement_html
+from judge.web.reports import verdict_report
 from judge.web.responses import body_of, desk_of, fragment, render, url
-from judge.web.views.reports import verdict_report
 
 
 class _Edit(Struct):
@@ -40,18 +39,18 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     problem = desk.problem(slug)
     language = desk.language(problem, request.GET.get("language"))
     opened, last = desk.document(problem, language), None
-    for attempt in desk.history.attempts(slug)[-1:]:
+    for attempt in desk.attempts(problem)[-1:]:
         with contextlib.suppress(UsageError):  # a damaged record must not close the editor
             last = verdict_report(desk, problem, desk.attempt(problem, attempt.id))
     return render(
         request,
         "workbench.html",
         problem=problem,
-        entry=desk.catalogue.entries[slug],
+        entry=desk.entry(problem),
         statement=statement_html(problem, lambda name: url("image", slug, name)),
-        shown=desk.history.hints_shown(slug),
+        shown=desk.hints_shown(problem),
         language=language,
-        languages={name: LANGUAGE_NAMES[name] for name in languages(problem)},
+        languages={name: LANGUAGE_NAMES[name] for name in desk.languages(problem)},
         path=opened.path,
         example=example_text(problem),
         data={
@@ -86,7 +85,8 @@ def back_up(request: HttpRequest, slug: str, language: str) -> HttpResponse:
     desk, backup = desk_of(request), body_of(request, _Backup)
     if backup.reason not in REASONS:
         raise UsageError(f"A backup cannot have the reason {backup.reason}.")
-    desk.backups.keep(slug, desk.language(desk.problem(slug), language), backup.text, backup.reason)
+    problem = desk.problem(slug)
+    desk.back_up(problem, desk.language(problem, language), backup.text, backup.reason)
     return JsonResponse({})
 
 
@@ -94,7 +94,7 @@ def back_up(request: HttpRequest, slug: str, language: str) -> HttpResponse:
 def hint(request: HttpRequest, slug: str) -> HttpResponse:
     desk = desk_of(request)
     problem = desk.problem(slug)
-    html = fragment("parts/hints.html", problem=problem, shown=desk.history.next_hint(slug))
+    html = fragment("parts/hints.html", problem=problem, shown=desk.next_hint(problem))
     return JsonResponse({"html": html})
 
 

@@ -1,0 +1,54 @@
+"""What the editor, the upload form and the API share: a rate limit, and what a student may see."""
+
+import dataclasses
+from datetime import datetime
+
+from allauth.core import ratelimit
+from django.http import HttpRequest
+
+from judge.classroom.assignment import Task
+from judge.classroom.marking import without_seed
+from judge.course.files import Posting
+from judge.course.judging import queue
+from judge.course.models import Job, Person
+from judge.course.site import Site
+from judge.errors import TooManyError, UsageError
+from judge.problem.solution_files import is_starter_text
+from judge.result import Kind, Result, Verdict, error
+from judge.toolchain.source import Source
+
+NOT_YOUR_FAULT = "The judge failed, which is not your fault. The staff can see why."
+
+
+def check_rate(request: HttpRequest, person: Person) -> None:
+    if not ratelimit.consume(request, action="job", user=person):
+        raise TooManyError("You have started too many jobs in the last minute. Wait a little.")
+
+
+def hand_in(
+    request: HttpRequest,
+    site: Site,
+    person: Person,
+    where: tuple[Posting, Task],
+    source: Source,
+    at: datetime,
+    *,
+    graded: bool = True,
+) -> Job:
+    if graded and is_starter_text(where[1].problem, source.texts[source.main]):
+        raise UsageError("This is still the starter, so there is nothing to hand in yet.")
+    check_rate(request, person)
+    job = queue.submit(*where, person, source, at, graded=graded)
+    site.dispatcher.wake()
+    return job
+
+
+def shown_to(person: Person, job: Job) -> Result:
+    """The judge's own errors may quote a reference or a baseline, so students get none of them."""
+    result = job.result
+    if person.is_staff:
+        return result
+    if result.verdict is Verdict.JUDGE_ERROR:
+        said = f"{NOT_YOUR_FAULT} This does not count as a zero."
+        result = dataclasses.replace(result, findings=(error(Kind.JUDGE_ERROR, "text", text=said),))
+    return without_seed(result)

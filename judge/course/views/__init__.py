@@ -1,0 +1,1 @@
+"""The pages and the API. Each view says who may use it."""
