@@ -24,7 +24,7 @@ _UNUSED_MILLISECONDS = 30 * 24 * 3600 * 1000  # after which the queue of an old 
 _FOR_EVER = {"max_retries": None, "interval_start": 0.5, "interval_step": 0.5, "interval_max": 3}
 
 _JOBS, _NEWS = (kombu.Exchange(f"judge.{name}", "direct") for name in ("jobs", "news"))
-NEWS_QUEUE = kombu.Queue("judge.news", _NEWS, "news")
+NEWS_QUEUE = kombu.Queue("judge.server", _NEWS, "news")
 
 log = logging.getLogger(__name__)
 

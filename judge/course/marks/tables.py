@@ -61,6 +61,16 @@ def records(posting: Posting) -> Iterator[tuple[Person, Record]]:
         yield mark.person, record
 
 
+def for_staff(record: Record) -> list[Concern]:
+    """Its concerns, without problems that were not handed in, and in the words of the pages."""
+    by_hand = "This is graded by hand, and has no points yet."
+    return [
+        dataclasses.replace(each, message=by_hand) if each.topic == "not graded" else each
+        for each in record.all_concerns
+        if each.topic != "missing" and (record.handed_in or each.topic != "not graded")
+    ]
+
+
 def gradebook_csv(course: Course) -> str:
     header = ["student", "name", "section", *course.postings]
     rows = [

@@ -55,16 +55,17 @@ def _download(text: str) -> HttpResponse:
 @require_safe
 def of_class(request: HttpRequest, name: str) -> HttpResponse:
     posting = posting_of(request, name)
-    figures = summary.Summary(posting.assignment)
+    figures, missing = summary.Summary(posting.assignment), 0
     for person, record in tables.records(posting):
         shown = summary.Person(record.student, record.name, link("student", name, person.pk))
-        concerns = [each for each in record.all_concerns if each.topic != "missing"]
-        figures.add(shown, record, concerns if record.handed_in else [])
+        figures.add(shown, record, tables.for_staff(record))
+        missing += any(each.topic == "missing" and each.held for each in record.all_concerns)
     return page(
         request,
         "grades",
         posting=posting,
         summary=figures,
+        missing=missing,
         failures=sorted(figures.failures.items(), key=lambda failure: -failure[1].count),
         counts={scope: rejudging.chosen(posting, scope).count() for scope in rejudging.SCOPES},
         scopes=rejudging.SCOPES,
@@ -89,14 +90,15 @@ def of_student(request: HttpRequest, name: str, number: int) -> HttpResponse:
             return go_to("student", name, number)
         except UsageError as trouble:
             error = str(trouble)
-    jobs = team_jobs(posting, student)
+    own, jobs = standing(posting, student), team_jobs(posting, student)
     mates = Person.objects.filter(username__in=teammates(posting, student.username))
     return page(
         request,
         "student",
         400 if error else 200,
         student=student,
-        own=standing(posting, student),
+        own=own,
+        concerns=tables.for_staff(own.record) if own.record else [],
         is_waiting=student.username in waiting(posting),
         late_days=late_days_left(course, posting, student),
         team=teams(posting).get(student.username, ""),
