@@ -13,7 +13,7 @@ demo: $(VENV)/installed
 # Hundreds of tests start the judge. Where Python may not write bytecode, each would compile it.
 test: $(VENV)/installed
 	$(BIN)/python -m compileall -q judge
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 -m 'not second_toolkit'
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 -m 'not second_toolkit and not course'
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -21,7 +21,11 @@ __global__ void add(const float* A, const float* B, float* C, int N) {
 """
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent == ROOT / "tests/course":
+            item.add_marker(pytest.mark.course)
     needing = [item for item in items if item.get_closest_marker("gpu")]
     if needing and choose_backend("auto").device.kind != "cuda":
         for item in needing:

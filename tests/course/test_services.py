@@ -15,7 +15,6 @@ from tests.course.hosted import ROOT, Visitor, end, free_port, gate, run_judge, 
 from tests.course.services import POSTGRESQL, RABBITMQ, Broker, Database, Provider
 
 psycopg, kombu = pytest.importorskip("psycopg"), pytest.importorskip("kombu")
-pytestmark = pytest.mark.services
 
 HW1 = "release: now\nmissing: zero\nproblems: {row_max: 10}\n"
 RIGHT = "row_max/accepted/baseline.cu"
@@ -183,10 +182,9 @@ def test_a_workers_credentials_only_read_jobs_and_write_results(cluster):
         lambda channel: channel.basic_get("judge.server"),
     ):
         options = {"transport_options": {"confirm_publish": True}}
-        with kombu.Connection(cluster.broker.url("worker"), **options) as connection:
-            pytest.raises(connection.channel_errors, forbidden, connection.channel()).match(
-                "REFUSED"
-            )
+        connection = kombu.Connection(cluster.broker.url("worker"), **options)
+        with connection, pytest.raises(connection.channel_errors, match="ACCESS_REFUSED"):
+            forbidden(connection.channel())
 
 
 def test_a_backup_moves_a_course_to_postgresql_and_back(new_course, database, tmp_path):

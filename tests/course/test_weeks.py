@@ -1,4 +1,4 @@
-"""A student's week and an instructor's, in a browser. JUDGE_SHOTS names a folder for screenshots."""
+"""A student's week and an instructor's, in a browser. JUDGE_SHOTS is a folder for screenshots."""
 
 import os
 from datetime import UTC, datetime, timedelta
