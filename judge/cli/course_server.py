@@ -57,7 +57,7 @@ def _announce(site: "Site") -> None:
     click.echo(f"Serving {site.course.title} at {site.config.url}. Press Ctrl+C to stop.")
     for person in first_instructors():
         click.echo(f"{person.username}, choose a password at {invite(person, site.config.url)}")
-    for notice in site.course.notices:
+    for notice in site.notices():
         click.echo(notice, err=True)
     sys.stdout.flush()
 

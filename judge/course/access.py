@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 
+from judge.course.arrival import ARRIVED
 from judge.course.desk import CourseDesk
 from judge.course.files import Posting
 from judge.course.models import Person
@@ -16,7 +17,7 @@ from judge.course.people import token_owner
 from judge.course.site import Site
 from judge.web.responses import DESK, FRAME, PREFIX, failure
 
-SITE, ARRIVED, _PERSON = "judge.site", "judge.arrived", "judge.person"  # keys in a request's META
+SITE, _PERSON = "judge.site", "judge.person"  # keys in a request's META
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 

@@ -5,14 +5,14 @@ import logging
 import os
 import socket
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import waitress
 from django.core.checks import run_checks
 from django.core.handlers.wsgi import WSGIHandler
+from waitress.server import create_server
 
+from judge.course.arrival import StampingChannel
 from judge.course.config import ServerConfig
 from judge.course.database import connect, only_server
 from judge.course.files import Course
@@ -23,7 +23,7 @@ from judge.sandbox.paths import system_paths
 if TYPE_CHECKING:
     from judge.course.site import MakeDispatcher, Site
 
-_THREADS, _CONNECTIONS = 8, 900
+THREADS, _CONNECTIONS = 8, 900
 
 
 def serve(
@@ -44,19 +44,24 @@ def serve(
                 site.start()
                 pages = application(site)
                 ready(site)
-                logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-                waitress.serve(
-                    pages,
-                    sockets=[listener],
-                    threads=_THREADS,
-                    connection_limit=_CONNECTIONS,
-                    asyncore_use_poll=True,
-                    channel_timeout=30,
-                    max_request_body_size=REQUEST_BYTES,
-                    ident="judge",
-                    _quiet=True,
-                    **_behind_a_proxy(config),
-                )
+                web_server(pages, listener, **_behind_a_proxy(config)).run()
+
+
+def web_server(pages: Callable[..., Iterable[bytes]], listener: socket.socket, **more: Any) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    server: Any = create_server(
+        pages,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=_CONNECTIONS,
+        asyncore_use_poll=True,
+        channel_timeout=30,
+        max_request_body_size=REQUEST_BYTES,
+        ident="judge",
+        **more,
+    )
+    server.channel_class = StampingChannel
+    return server
 
 
 def deployment_warnings(config: ServerConfig) -> list[str]:
@@ -72,7 +77,7 @@ def deployment_warnings(config: ServerConfig) -> list[str]:
 def application(site: "Site") -> Callable[..., Iterable[bytes]]:
     """The WSGI application."""
     from judge.classroom.scoring.values import points_text
-    from judge.course.access import ARRIVED, SITE
+    from judge.course.access import SITE
     from judge.course.views.common import LONGEST_TEXT, link, moment
     from judge.web.responses import add_templates, compile_templates, url
 
@@ -83,7 +88,7 @@ def application(site: "Site") -> Callable[..., Iterable[bytes]]:
     compile_templates()
 
     def respond(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        return handler({**environ, SITE: site, ARRIVED: datetime.now(UTC)}, start_response)
+        return handler({**environ, SITE: site}, start_response)
 
     return respond
 

@@ -16,7 +16,7 @@ from judge.course.judging.tickets import judge_version
 from judge.course.judging.worker import Worker
 from judge.course.marks.marking import Cause, update_all
 from judge.course.marks.similarity import Comparisons
-from judge.course.models import Setting
+from judge.course.models import Setting, Submission
 from judge.course.people import follow_roster
 from judge.errors import JudgeError, UsageError
 
@@ -72,6 +72,23 @@ class Site:
     def close(self) -> None:
         self._stop.set()
         self.dispatcher.close()
+
+    def notices(self) -> list[str]:
+        """For staff."""
+        postings = self.course.postings
+        work = Submission.objects.exclude(assignment__in=postings).filter(graded=True)
+        gone = [
+            f"The submissions to {name} count for nothing now. They are kept, and count again if "
+            f"its file is called {name}.yaml."
+            for name in work.values_list("assignment", flat=True).distinct().order_by("assignment")
+        ]
+        routes = [] if self.config.broker else self.dispatcher.workers()[0].routes
+        stuck = [
+            f"{name} is judged on {each.device}, which this machine lacks. Its jobs will wait."
+            for name, each in postings.items()
+            if routes and f"{each.device}.native" not in routes
+        ]
+        return [*self.course.notices, *gone, *stuck]
 
     def _dispatcher(self, course: Callable[[], Course]) -> Dispatcher:
         if not self.config.broker:

@@ -112,6 +112,19 @@ def test_a_file_with_a_mistake_changes_nothing_and_only_staff_are_told(new_cours
     assert "Vector add" in page and "mistake" not in page
 
 
+def test_staff_hear_of_a_renamed_assignment_and_of_one_that_cannot_be_judged(new_course):
+    course = new_course().create(hw1="release: now\nproblems: {vector_add: 10}\n").start()
+    prof, ann = course.join("prof", "ann")
+    ann.result(ann.hand_in(RIGHT))
+    moved = (file := course.folder / "assignments/hw1.yaml").rename(file.with_stem("week1"))
+    course.write("assignments/hw2.yaml", "device: musa\nproblems: [relu]\n")
+    for words in ("submissions to hw1 count for nothing", "hw2 is judged on musa"):
+        until(lambda words=words: words in prof.get("/").text)
+    moved.rename(file)
+    until(lambda: "count for nothing" not in prof.get("/").text)
+    assert prof.totals()["ann"] == "10"
+
+
 def test_a_rejudge_changes_nothing_until_it_is_applied(new_course):
     course = new_course().create(hw1="release: now\nproblems: {row_max: 10}\n")
     definition = course.folder / "assignments/problems/row_max/problem.yaml"

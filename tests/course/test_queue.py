@@ -1,15 +1,20 @@
 """The local pool, and `judge submit --to`."""
 
+import contextlib
 import json
 import os
 import pty
 import signal
+import socket
 import stat
+import threading
 import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from judge.course.arrival import ARRIVED
+from judge.course.server import THREADS, web_server
 from judge.sandbox.isolation import SWITCH
 from tests.course.hosted import PRIVATE, ROOT, gate, run_judge, solution, start_judge, until
 
@@ -44,6 +49,31 @@ def test_two_jobs_wait_for_each_student_and_the_time_of_submitting_counts(new_co
     closed.unlink()
     prof.result(too_late)
     assert (prof.totals()["ann"], prof.totals()["bob"]) == ("20", "15")
+
+
+def test_a_request_that_waits_for_a_thread_keeps_its_time():
+    released, arrivals = threading.Event(), []
+
+    def pages(environment, start_response):
+        released.wait()
+        arrivals.append(environment[ARRIVED])
+        start_response("200 OK", [])
+        return [b""]
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, contextlib.ExitStack() as stack:
+        server = web_server(pages, listener)
+        for _ in range(THREADS + 1):
+            client = stack.enter_context(socket.create_connection(listener.getsockname()))
+            client.sendall(b"GET / HTTP/1.0\r\n\r\n")
+        for _ in range(3 * THREADS):
+            server.asyncore.loop(0.01, map=server._map, count=1)
+        until(lambda: len(server.task_dispatcher.queue) == 1)
+        deadline = datetime.now(UTC)
+        released.set()
+        until(lambda: len(arrivals) > THREADS)
+        server.task_dispatcher.shutdown()
+        server.asyncore.close_all(server._map)
+    assert max(arrivals) < deadline
 
 
 def test_students_go_before_a_rejudge(new_course):

@@ -79,6 +79,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return page(
         request,
         "home",
+        notices=site_of(request).notices() if person.is_staff else [],
         standings=[standing(posting, person) for posting in postings],
         late_days=[
             left for each in banks.values() if (left := late_days_left(course, each, person))
