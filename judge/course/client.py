@@ -1,6 +1,7 @@
 """`judge submit --to`: handing a file in to a course server, and waiting for its result."""
 
 import contextlib
+import functools
 import http.client
 import json
 import os
@@ -114,7 +115,7 @@ class Client:
         request = urllib.request.Request(f"{site}/api/submissions/{path}", data, headers)
         request.add_header("Content-Type", "application/json")
         try:
-            with urllib.request.build_opener(_NoRedirects).open(request, timeout=60) as response:
+            with _opener().open(request, timeout=60) as response:
                 answer = json.load(response)
         except urllib.error.HTTPError as refusal:
             raise _explained(refusal, site) from None
@@ -136,3 +137,9 @@ def _explained(refusal: urllib.error.HTTPError, site: str) -> Exception:
     if 300 <= refusal.code < 400:
         return UsageError(f"{site} sends us elsewhere. Use the address that your browser shows.")
     return UsageError(said) if refusal.code < 500 else JudgeError(said)
+
+
+@functools.cache
+def _opener() -> urllib.request.OpenerDirector:
+    """Making one loads every certificate of the machine, which is slow."""
+    return urllib.request.build_opener(_NoRedirects)
