@@ -27,7 +27,11 @@ def fit(kernels: Sequence[Kernel], counts: Sequence[Counted]) -> Rates:
 
     def errors(logs: np.ndarray) -> np.ndarray:
         rates = Rates(*np.exp(logs).tolist())
-        return np.log([estimate(c.report, c.growth, rates).microseconds for c in counts]) - measured
+        costs = (
+            estimate(count.report, count.growth, kernel.rates_for_its_gpu(rates))
+            for kernel, count in zip(kernels, counts, strict=True)
+        )
+        return np.log([cost.microseconds for cost in costs]) - measured
 
     weights = np.array([BASELINE_WEIGHT if kernel.is_baseline else 1 for kernel in kernels])
     logs = np.log(dataclasses.astuple(Rates()))
@@ -41,7 +45,7 @@ def fit(kernels: Sequence[Kernel], counts: Sequence[Counted]) -> Rates:
 
 
 def main() -> None:
-    kernels = read_set("fitted")
+    kernels = [kernel for kernel in read_set("fitted") if kernel.gpu]
     for name, rate in dataclasses.asdict(fit(kernels, list(counted(kernels)))).items():
         print(f"    {name}: float = {float(f'{rate:.3g}')}")
 

@@ -4,7 +4,7 @@ import csv
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
 from judge.grading.scope import Scope
@@ -13,10 +13,12 @@ from judge.grading.speed.counting import Counted
 from judge.problem.catalogue import find_problem
 from judge.problem.reference import Reference
 from judge.runner.targets import choose_backend
+from judge.sim.cost.gpu import Rates
 from judge.toolchain.source import Source
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
+H200_BANDWIDTH = 4.8 / 3.35  # times an H100's, by NVIDIA's figures. The multiprocessors are the same
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Kernel:
     file: str  # from the repository's root
     constants: str  # such as "BLOCK=64 LOADS=2", which replace the file's own `constexpr int`s
     microseconds: float
-    gpu: str
+    gpu: str  # empty if it has not been timed yet
 
     @property
     def slug(self) -> str:
@@ -37,6 +39,10 @@ class Kernel:
     @property
     def is_baseline(self) -> bool:
         return self.name == f"{self.slug}/baseline"
+
+    def rates_for_its_gpu(self, rates: Rates) -> Rates:
+        faster = H200_BANDWIDTH if "H200" in self.gpu else 1
+        return replace(rates, dram_sector=rates.dram_sector / faster)
 
     def source(self) -> Source:
         text = (ROOT / self.file).read_text()

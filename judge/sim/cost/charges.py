@@ -10,6 +10,7 @@ from judge.sim.cost.gpu import LINE_BYTES, LOCAL_LINE_NS, SECTOR_BYTES, WARP, Ra
 from judge.sim.cost.overflow import evicted_sectors, local_misses
 
 _LINE_SECTORS = LINE_BYTES // SECTOR_BYTES
+_WAITED_FOR = ("global_load", "shared_load", "shuffle")
 _UNEVEN = 8  # times the average block's time, up to which the other blocks hide a long one
 
 
@@ -59,7 +60,7 @@ class Charge(NamedTuple):
     @property
     def is_traffic(self) -> bool:
         far = (Resource.L2, Resource.DRAM, Resource.BUS)
-        return self.resource in far or self.reason is Reason.WAITING
+        return self.resource in far or self.reason in (Reason.WAITING, Reason.EVICTED)
 
 
 Charges = dict[Charge, float]  # nanoseconds, before any sharing out among multiprocessors
@@ -100,7 +101,7 @@ def _delays(path: Path, rates: Rates) -> tuple[float, float]:
 def l2_bytes(kernel: Launches) -> float:
     """What all its launches move between L1 and L2."""
     local = sum(tally.wavefronts for tally in kernel.tallies if _is_local(tally))
-    sectors = sum(t.l2_sectors + evicted_sectors(t, kernel) for t in kernel.tallies)
+    sectors = sum(t.l2_sectors + evicted_sectors(t, kernel)[0] for t in kernel.tallies)
     return SECTOR_BYTES * sectors + LINE_BYTES * local * local_misses(kernel)[0]
 
 
@@ -121,10 +122,7 @@ def _line_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
         yield Resource.ISSUE, Reason.DIVERGENCE, tally.slots * rates.issue_slot * (1 - busy)
     elif tally.operation.startswith("global"):
         yield from _global_charges(tally, rates)
-        if evicted := evicted_sectors(tally, kernel):
-            lines = evicted * tally.wavefronts / tally.sectors
-            again = lines * rates.l2_read_line + evicted * rates.l2_read_sector
-            yield Resource.L2, Reason.EVICTED, again
+        yield from _eviction_charges(tally, kernel, rates)
     elif _is_local(tally):
         yield from _local_charges(tally, kernel, rates)
     else:
@@ -134,6 +132,27 @@ def _line_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
         yield Resource.L1, Reason.ACCESSES, tally.ideal_wavefronts * rates.wavefront
         yield Resource.L1, waste, (tally.wavefronts - tally.ideal_wavefronts) * rates.wavefront
         yield Resource.L1, Reason.CONTENTION, tally.queued * rates.shared_float_atomic
+
+
+def _eviction_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
+    past_l1, past_l2 = evicted_sectors(tally, kernel)
+    if not past_l1:
+        return
+    lines = past_l1 * tally.lines / tally.sectors
+    yield Resource.L2, Reason.EVICTED, lines * rates.l2_read_line + past_l1 * rates.l2_read_sector
+    yield Resource.DRAM, Reason.EVICTED, past_l2 * rates.dram_sector
+    # These loads were counted among the near waits.
+    near = sum(
+        t.count * (1 - t.l2_sectors / max(t.sectors, 1))
+        for t in kernel.tallies
+        if t.operation in _WAITED_FOR
+    )
+    longer = (past_l1 - past_l2) * rates.l2_wait + past_l2 * rates.dram_wait
+    yield (
+        Resource.LATENCY,
+        Reason.EVICTED,
+        kernel.path.near_waits * longer * tally.count / tally.sectors / near,
+    )
 
 
 def _local_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
@@ -154,14 +173,13 @@ def _global_charges(tally: Tally, rates: Rates) -> _Parts:
     if tally.operation == "global_load":
         l2 = tally.l2_lines * rates.l2_read_line + tally.l2_sectors * rates.l2_read_sector
     else:
-        l2 = max(
-            tally.wavefronts * rates.l2_write_line, tally.partial_sectors * rates.l2_partial_sector
-        )
+        l2 = max(tally.lines * rates.l2_write_line, tally.partial_sectors * rates.l2_partial_sector)
     useful = tally.ideal_sectors / tally.sectors
-    l1 = tally.wavefronts * rates.wavefront
+    l1 = max(tally.wavefronts * rates.wavefront, tally.lines * rates.tag)
     yield Resource.L1, Reason.ACCESSES, l1 * useful
     yield Resource.L1, Reason.UNCOALESCED, l1 * (1 - useful)
     yield Resource.L2, Reason.TRAFFIC if useful > 0.5 else Reason.UNCOALESCED, l2
     yield Resource.DRAM, Reason.TRAFFIC, tally.dram_sectors * rates.dram_sector
     yield Resource.BUS, Reason.PINNED, tally.bus_sectors * SECTOR_BYTES * rates.host_byte
-    yield Resource.ATOMICS, Reason.CONTENTION, tally.queued * rates.contended_atomic
+    integers = (tally.queued - tally.float_queued) * rates.integer_atomic
+    yield Resource.ATOMICS, Reason.CONTENTION, integers + tally.float_queued * rates.float_atomic

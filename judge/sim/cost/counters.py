@@ -34,6 +34,7 @@ class Tally:
     tensor_flops: int = 0
     wavefronts: int = 0
     ideal_wavefronts: int = 0
+    lines: int = 0
     sectors: int = 0
     ideal_sectors: int = 0
     partial_sectors: int = 0
@@ -42,8 +43,10 @@ class Tally:
     dram_sectors: int = 0
     bus_sectors: int = 0
     queued: int = 0
+    float_queued: int = 0
     rereads: Sequence[int] = ()
     worst: Sample | None = None
+    reuse_growth: float = 1  # how many times farther apart the rereads are at the timed size
 
 
 @dataclass(frozen=True)

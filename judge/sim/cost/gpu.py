@@ -27,34 +27,36 @@ class Rates:
     """Nanoseconds for one of each, except for `duplex` and `sharpness`."""
 
     # A multiprocessor's throughput.
-    issue_slot: float = 0.152
-    wavefront: float = 0.52
-    shared_float_atomic: float = 5.37
-    block_start: float = 76.7
+    issue_slot: float = 0.141
+    wavefront: float = 0.516
+    tag: float = 0.364  # finding a line in L1
+    shared_float_atomic: float = 4.93
+    block_start: float = 75.2
     # The whole GPU's throughput.
-    dram_sector: float = 0.00698
-    l2_read_line: float = 0.00369
-    l2_read_sector: float = 0.00173
-    l2_write_line: float = 0.0143
-    l2_partial_sector: float = 0.00891
-    contended_atomic: float = 1.69
+    dram_sector: float = 0.0112
+    l2_read_line: float = 0.00512
+    l2_read_sector: float = 0.00117
+    l2_write_line: float = 0.016
+    l2_partial_sector: float = 0.0082
+    integer_atomic: float = 0.768
+    float_atomic: float = 1.71
     # Delays on a warp's own path.
-    instruction: float = 0.321
-    dependent: float = 2.92
-    barrier: float = 12.5
-    near_wait: float = 10.0
-    l2_wait: float = 271.0
-    dram_wait: float = 379.0
-    block_turnover: float = 99.5
-    warp_turnover: float = 17.0
+    instruction: float = 0.364
+    dependent: float = 0.902
+    barrier: float = 25.8
+    near_wait: float = 5.99
+    l2_wait: float = 587.0
+    dram_wait: float = 376.0
+    block_turnover: float = 52.1
+    warp_turnover: float = 18.1
     # The bus to the host: a byte, and the share of the bus that one direction fills.
     host_byte: float = 0.02
     duplex: float = 0.6
     # Each call of solve, and each launch.
-    call: float = 17300.0
-    launch: float = 3470.0
+    call: float = 17000.0
+    launch: float = 3630.0
     # Resources work side by side, so their times combine as a p-norm. This is p.
-    sharpness: float = 3.17
+    sharpness: float = 2.79
 
     @property
     def l2_whole_line(self) -> float:

@@ -11,6 +11,9 @@ namespace sim::cost {
 // An L1 cache that each block has to itself. Sectors are given as one bit each of their line.
 class BlockCache {
   public:
+    // A warp's clock counts the lines that it uses, except those that it used this recently.
+    static constexpr uint32_t kRecent = 64;
+
     struct Fetched {
         unsigned absent;
         // If only this warp has used the line: how far its `clock` has moved since it last did.

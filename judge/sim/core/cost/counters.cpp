@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "cost/trial.h"
@@ -36,7 +37,7 @@ void Counters::learn(const Program& program) {
     if (std::ranges::count(programs_, &program)) return;
     programs_.push_back(&program);
     for (const Function& function : program.functions) {
-        const std::vector<Forecast> forecasts = forecast(function);
+        const std::vector<Forecast> forecasts = forecast(program, function);
         for (size_t index = 0; index < forecasts.size(); ++index) {
             const uint32_t site = function.code[index].site;
             if (site >= sites_.size()) sites_.resize(site + 1);
@@ -66,7 +67,7 @@ void Counters::end_launch() {
     launch_->longest += std::exchange(longest_block_, {});
     l2_.clear();
     atomics_.clear();
-    longest_queue_ = 0;
+    queues_cubed_ = 0;
 }
 
 void Counters::begin_block(Block& block) {
@@ -179,7 +180,7 @@ void Counters::issue(WarpId id, const Instruction& instruction, LaneMask active,
             ++state.path.barriers;
             state.at_last_barrier = state.path.rough_cycles();
         }
-        state.batch.reset();
+        if (!forecast.is_unrolled || ++state.laps % kUnrolling == 0) state.batch.reset();
     } else if (forecast.is_shuffle) {
         Tally& shuffles = tally(instruction, Operation::shuffle);
         ++shuffles.count;
@@ -233,7 +234,7 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
     const Operation operation = operation_of(access, Operation::global_load);
     const Footprint footprint(access.addresses, access.lanes, access.size);
     const bool is_load = operation == Operation::global_load;
-    unsigned sectors = 0, partial = 0, bytes = 0, l2_lines = 0, l2 = 0, dram = 0;
+    unsigned sectors = 0, partial = 0, bytes = 0, l2_lines = 0, l2 = 0, dram = 0, old = 0;
     Tally& total = tally(access.instruction, operation);
     WarpState& state = warp(id);
     for (const Footprint::Line& line : footprint) {
@@ -245,12 +246,13 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
         sectors += std::popcount(wanted);
         if (is_load) {
             const auto [absent, age] =
-                l1_.fetch(blocks_before_ + id.block, id.warp, state.new_lines, line.number, wanted);
+                l1_.fetch(blocks_before_ + id.block, id.warp, state.lines, line.number, wanted);
             if (age && absent != wanted) {
                 const size_t power = std::bit_width(*age + footprint.count) - 1;
                 total.rereads[std::min(power, total.rereads.size() - 1)] +=
                     std::popcount(wanted & ~absent);
             }
+            old += !absent && age > BlockCache::kRecent;
             if (!(wanted = absent)) continue;
         }
         ++l2_lines;
@@ -259,10 +261,11 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
             std::popcount(is_load ? l2_.read(line.number, wanted) : l2_.write(line.number, wanted));
     }
     const unsigned ideal = (bytes + kSectorBytes - 1) / kSectorBytes;
-    state.new_lines += l2_lines;
+    state.lines += l2_lines + old;
     ++total.count;
     total.lanes += std::popcount(access.lanes);
-    total.wavefronts += footprint.count;
+    total.lines += footprint.count;
+    total.wavefronts += conflicts(access, access.size).needed;
     total.ideal_wavefronts += (bytes + kLineBytes - 1) / kLineBytes;
     total.sectors += sectors;
     total.ideal_sectors += ideal;
@@ -288,17 +291,22 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
     if (operation == Operation::global_atomic) count_queue(total, access, footprint);
 }
 
-// The longest queue at any one cache line is what takes time. A source line gets what it added.
+// Each cache line has a queue. They run side by side, but some share a slice of L2, so together
+// they count as their 3-norm. A source line gets what it added to that.
 void Counters::count_queue(Tally& total, const Access& access, const Footprint& footprint) {
-    const uint64_t before = longest_queue_;
+    const auto length = [&] { return std::llround(std::cbrt(queues_cubed_)); };
+    const int64_t before = length();
     const LaneMask lanes = sites_[access.instruction.site].forecast.is_combined
                                ? distinct_lanes(access.addresses, access.lanes)
                                : access.lanes;
     for (const Footprint::Line& line : footprint) {
-        const unsigned turns = atomic_turns(access.addresses, lanes, access.size, line);
-        longest_queue_ = std::max(longest_queue_, atomics_[line.number] += turns);
+        uint64_t& turns = atomics_[line.number];
+        queues_cubed_ -= std::pow(double(turns), 3);
+        turns += atomic_turns(access.addresses, lanes, line);
+        queues_cubed_ += std::pow(double(turns), 3);
     }
-    total.queued += longest_queue_ - before;
+    total.queued += length() - before;
+    if (sites_[access.instruction.site].forecast.is_float) total.float_queued += length() - before;
 }
 
 void Counters::count_shared(WarpId id, const Access& access, Operation operation) {

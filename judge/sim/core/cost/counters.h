@@ -48,7 +48,8 @@ class Counters final : public Observer {
         uint64_t at_last_barrier = 0;   // In rough cycles.
         std::optional<Distance> batch;  // The farthest load of those now in flight.
         bool has_stored = false;        // Since that batch began.
-        uint32_t new_lines = 0;         // That it has put in L1 so far.
+        uint32_t lines = 0;             // Its clock for L1: see BlockCache.
+        uint32_t laps = 0;              // Of loops that ptxas unrolls.
     };
 
     // One instruction.
@@ -106,7 +107,7 @@ class Counters final : public Observer {
     BlockCache l1_;
     LaunchCache l2_;
     std::unordered_map<uint64_t, uint64_t> atomics_;  // Turns taken, by cache line.
-    uint64_t longest_queue_ = 0;
+    double queues_cubed_ = 0;
     Path longest_block_;
 };
 

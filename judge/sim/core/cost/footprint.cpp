@@ -51,13 +51,9 @@ Wavefronts wavefronts(const PerLane<uint64_t>& addresses, LaneMask lanes, unsign
     return {std::max<unsigned>(ideal, std::ranges::max(load)), ideal};
 }
 
-unsigned atomic_turns(const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned size,
+unsigned atomic_turns(const PerLane<uint64_t>& addresses, LaneMask lanes,
                       const Footprint::Line& line) {
     lanes &= lanes_where([&](size_t lane) { return addresses[lane] / kLineBytes == line.number; });
-    const unsigned first = first_lane(lanes);
-    const LaneMask in_step = lanes_where(
-        [&](size_t lane) { return addresses[lane] - addresses[first] == (lane - first) * size; });
-    if (!(lanes & ~in_step)) return 1;
     return std::max<unsigned>(std::popcount(line.sectors()), most_sharing(addresses, lanes));
 }
 

@@ -36,9 +36,9 @@ struct Wavefronts {
 
 Wavefronts wavefronts(const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned size);
 
-// How many turns a global atomic takes at one of its cache lines. Lanes that name a run of
-// neighbouring words go together, and scattered ones go a sector at a time.
-unsigned atomic_turns(const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned size,
+// How many turns a global atomic takes at one of its cache lines. It goes a sector at a time,
+// and lanes that share an address go one by one.
+unsigned atomic_turns(const PerLane<uint64_t>& addresses, LaneMask lanes,
                       const Footprint::Line& line);
 
 // The lowest lane for each distinct address.

@@ -98,9 +98,26 @@ class Stretch {
     unsigned deepest_ = 0;
 };
 
+// ptxas unrolls a short loop with no branch or barrier in it again, if nvcc has unrolled it by
+// four.
+bool is_unrolled_again(const Program& program, std::span<const Instruction> body) {
+    constexpr size_t kLongest = 40;
+    bool steps_by_four = false;
+    for (const Instruction& each : body.size() > kLongest ? body.first(0) : body) {
+        if (each.step != Step::plain) return false;
+        const Opcode op(each.opcode);
+        if (op.is({"add"}) && op.has({"s32"}) && each.source(1).bank == Bank::constants) {
+            const int32_t step =
+                program.constants[each.source(1).offset / sizeof(Constant)].narrow[0];
+            steps_by_four |= step == 4 || step == -4;
+        }
+    }
+    return steps_by_four;
+}
+
 }  // namespace
 
-std::vector<Forecast> forecast(const Function& function) {
+std::vector<Forecast> forecast(const Program& program, const Function& function) {
     const std::vector<Instruction>& code = function.code;
     std::vector<bool> starts_stretch(code.size() + 1);
     for (size_t index = 0; index < code.size(); ++index)
@@ -126,6 +143,10 @@ std::vector<Forecast> forecast(const Function& function) {
         // Short forward branches become predicates, so only a loop's end separates loads.
         one.ends_batch =
             one.is_barrier || (instruction.step == Step::branch && instruction.target <= index);
+
+        one.is_unrolled =
+            one.ends_batch && !one.is_barrier &&
+            is_unrolled_again(program, {&code[instruction.target], index - instruction.target});
 
         if (op.is({"ld"}) && op.has({"shared"}) && !op.has({"volatile", "v4"})) {
             const Operand& address = instruction.source(0);

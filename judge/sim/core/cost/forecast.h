@@ -8,6 +8,8 @@
 
 namespace sim::cost {
 
+inline constexpr unsigned kUnrolling = 4;
+
 struct Forecast {
     uint16_t slots = 1;  // Machine instructions, a slow one counting as several.
     uint16_t lane_flops = 0;
@@ -15,6 +17,7 @@ struct Forecast {
     bool is_division = false;  // Of integers.
     bool lengthens = false;    // Whether it adds to the longest chain of dependent instructions.
     bool ends_batch = false;   // Whether later loads cannot be issued along with earlier ones.
+    bool is_unrolled = false;  // It ends a loop of which ptxas joins kUnrolling laps into one.
     bool is_barrier = false;
     bool is_shuffle = false;    // These take a turn at shared memory's crossbar.
     bool is_read_only = false;  // A load that may pass a store.
@@ -26,6 +29,6 @@ struct Forecast {
 };
 
 // One for each instruction.
-std::vector<Forecast> forecast(const Function& function);
+std::vector<Forecast> forecast(const Program& program, const Function& function);
 
 }  // namespace sim::cost

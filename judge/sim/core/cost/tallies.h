@@ -45,14 +45,16 @@ struct Tally {
     uint64_t tensor_flops = 0;  // Of `flops`.
     uint64_t wavefronts = 0;    // Turns at the L1 cache and shared memory.
     uint64_t ideal_wavefronts = 0;
+    uint64_t lines = 0;  // Of the cache, that global accesses touch.
     uint64_t sectors = 0;
     uint64_t ideal_sectors = 0;
     uint64_t partial_sectors = 0;
     uint64_t l2_lines = 0;
     uint64_t l2_sectors = 0;
     uint64_t dram_sectors = 0;
-    uint64_t bus_sectors = 0;  // In the host's page-locked memory, and so not in `dram_sectors`.
-    uint64_t queued = 0;       // Atomics that had to wait their turn at one place.
+    uint64_t bus_sectors = 0;   // In the host's page-locked memory, and so not in `dram_sectors`.
+    uint64_t queued = 0;        // Atomics that had to wait their turn at one place.
+    uint64_t float_queued = 0;  // Of `queued`, in global memory.
     // Sectors that a warp read again and found in L1. At index n, it needed about 2^n lines of the
     // cache to keep them that long.
     std::array<uint64_t, 12> rereads{};
