@@ -18,7 +18,9 @@ from judge.toolchain.source import Source
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
-H200_BANDWIDTH = 4.8 / 3.35  # times an H100's, by NVIDIA's figures. The multiprocessors are the same
+H200_BANDWIDTH = (
+    4.8 / 3.35
+)  # times an H100's, by NVIDIA's figures. The multiprocessors are the same
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,11 @@ struct Program {
     std::vector<Function> functions;
     std::vector<Kernel> kernels;
     std::vector<Constant> constants;
+
+    // The low 32 bits of an operand in the bank of constants.
+    uint32_t value_of(const Operand& constant) const {
+        return constants[constant.offset / sizeof(Constant)].narrow[0];
+    }
 };
 
 // Reads what ptx/image.py wrote, and allocates the variables. Throws std::runtime_error.

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.sim.cost.counters import Launches, Path, Tally
-from judge.sim.cost.gpu import LINE_BYTES, LOCAL_LINE_NS, SECTOR_BYTES, WARP, Rates
+from judge.sim.cost.gpu import (
+    DEPENDENT_NS,
+    LINE_BYTES,
+    LOCAL_LINE_NS,
+    NEAR_WAIT_NS,
+    SECTOR_BYTES,
+    WARP,
+    Rates,
+)
 from judge.sim.cost.overflow import evicted_sectors, local_misses
 
 _LINE_SECTORS = LINE_BYTES // SECTOR_BYTES
@@ -92,16 +100,18 @@ def _delays(path: Path, rates: Rates) -> tuple[float, float]:
     """The waits for L2 and DRAM, and the rest."""
     return path.l2_waits * rates.l2_wait + path.dram_waits * rates.dram_wait, (
         path.slots * rates.instruction
-        + path.dependent * rates.dependent
+        + path.dependent * DEPENDENT_NS
         + path.barriers * rates.barrier
-        + path.near_waits * rates.near_wait
+        + path.near_waits * NEAR_WAIT_NS
     )
 
 
 def l2_bytes(kernel: Launches) -> float:
     """What all its launches move between L1 and L2."""
     local = sum(tally.wavefronts for tally in kernel.tallies if _is_local(tally))
-    sectors = sum(t.l2_sectors + evicted_sectors(t, kernel)[0] for t in kernel.tallies)
+    loads = (tally for tally in kernel.tallies if tally.operation == "global_load")
+    sectors = sum(tally.l2_sectors for tally in kernel.tallies)
+    sectors += sum(evicted_sectors(tally, kernel)[0] for tally in loads)
     return SECTOR_BYTES * sectors + LINE_BYTES * local * local_misses(kernel)[0]
 
 
@@ -131,12 +141,19 @@ def _line_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
         )
         yield Resource.L1, Reason.ACCESSES, tally.ideal_wavefronts * rates.wavefront
         yield Resource.L1, waste, (tally.wavefronts - tally.ideal_wavefronts) * rates.wavefront
-        yield Resource.L1, Reason.CONTENTION, tally.queued * rates.shared_float_atomic
+        spread = (tally.queued - tally.slow_queued) * rates.shared_float_atomic
+        yield (
+            Resource.L1,
+            Reason.CONTENTION,
+            spread + tally.slow_queued * rates.shared_float_counter,
+        )
 
 
 def _eviction_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
     past_l1, past_l2 = evicted_sectors(tally, kernel)
-    if not past_l1:
+    if tally.operation != "global_load":  # a sector that leaves L2 half written is read back
+        yield Resource.DRAM, Reason.UNCOALESCED, 2 * past_l2 * rates.dram_sector
+    if tally.operation != "global_load" or not past_l1:
         return
     lines = past_l1 * tally.lines / tally.sectors
     yield Resource.L2, Reason.EVICTED, lines * rates.l2_read_line + past_l1 * rates.l2_read_sector
@@ -181,5 +198,5 @@ def _global_charges(tally: Tally, rates: Rates) -> _Parts:
     yield Resource.L2, Reason.TRAFFIC if useful > 0.5 else Reason.UNCOALESCED, l2
     yield Resource.DRAM, Reason.TRAFFIC, tally.dram_sectors * rates.dram_sector
     yield Resource.BUS, Reason.PINNED, tally.bus_sectors * SECTOR_BYTES * rates.host_byte
-    integers = (tally.queued - tally.float_queued) * rates.integer_atomic
-    yield Resource.ATOMICS, Reason.CONTENTION, integers + tally.float_queued * rates.float_atomic
+    integers = (tally.queued - tally.slow_queued) * rates.integer_atomic
+    yield Resource.ATOMICS, Reason.CONTENTION, integers + tally.slow_queued * rates.float_atomic

@@ -43,7 +43,7 @@ class Tally:
     dram_sectors: int = 0
     bus_sectors: int = 0
     queued: int = 0
-    float_queued: int = 0
+    slow_queued: int = 0
     rereads: Sequence[int] = ()
     worst: Sample | None = None
     reuse_growth: float = 1  # how many times farther apart the rereads are at the timed size

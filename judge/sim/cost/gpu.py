@@ -28,35 +28,38 @@ class Rates:
 
     # A multiprocessor's throughput.
     issue_slot: float = 0.141
-    wavefront: float = 0.516
+    wavefront: float = 0.515
     tag: float = 0.364  # finding a line in L1
-    shared_float_atomic: float = 4.93
-    block_start: float = 75.2
+    shared_float_atomic: float = 1.4
+    shared_float_counter: float = 5.34  # one word that every warp adds to
+    block_start: float = 74.0
     # The whole GPU's throughput.
-    dram_sector: float = 0.0112
-    l2_read_line: float = 0.00512
-    l2_read_sector: float = 0.00117
-    l2_write_line: float = 0.016
-    l2_partial_sector: float = 0.0082
-    integer_atomic: float = 0.768
-    float_atomic: float = 1.71
+    dram_sector: float = 0.0111
+    l2_read_line: float = 0.0049
+    l2_read_sector: float = 0.00126
+    l2_write_line: float = 0.0159
+    l2_partial_sector: float = 0.00808
+    integer_atomic: float = 0.766
+    float_atomic: float = 1.69
     # Delays on a warp's own path.
-    instruction: float = 0.364
-    dependent: float = 0.902
-    barrier: float = 25.8
-    near_wait: float = 5.99
-    l2_wait: float = 587.0
-    dram_wait: float = 376.0
-    block_turnover: float = 52.1
-    warp_turnover: float = 18.1
+    instruction: float = 0.44
+    barrier: float = 17.5
+    l2_wait: float = 401.0
+    beyond_l2: float = 11.6  # what a wait for DRAM adds
+    block_turnover: float = 28.6
+    warp_turnover: float = 14.8
     # The bus to the host: a byte, and the share of the bus that one direction fills.
     host_byte: float = 0.02
     duplex: float = 0.6
     # Each call of solve, and each launch.
-    call: float = 17000.0
-    launch: float = 3630.0
+    call: float = 15800.0
+    launch: float = 3550.0
     # Resources work side by side, so their times combine as a p-norm. This is p.
-    sharpness: float = 2.79
+    sharpness: float = 2.72
+
+    @property
+    def dram_wait(self) -> float:
+        return self.l2_wait + self.beyond_l2
 
     @property
     def l2_whole_line(self) -> float:
@@ -64,6 +67,8 @@ class Rates:
 
 
 # These are not fitted. docs/speed.md says where each comes from.
+DEPENDENT_NS = 2.0  # an instruction that needs the one before
+NEAR_WAIT_NS = 16.0  # for L1, shared memory or a shuffle
 ALLOCATION_NS = 170_000.0  # making and freeing an allocation that no pool serves
 PAGE_LOCK_BYTE_NS = 0.85  # locking and unlocking
 LOCAL_LINE_NS = 0.017  # a line of local memory that L1 has no room for, read or written

@@ -16,8 +16,8 @@ from judge.sim.cost.outside import Outside, outside_costs
 
 # A modelled ratio may exceed the pass mark by this factor before it is refused.
 LENIENCY = 1.25
-# A GPU may wait for L2 this many times less often than the PTX suggests: ptxas unrolls some loops
-# further, and blocks on one multiprocessor share an L1 cache.
+# A GPU may wait for L2 this many times less often than the PTX suggests: ptxas unrolls more loops
+# than are foreseen, and blocks on one multiprocessor share an L1 cache.
 L2_DOUBT = 4
 # The rates of some costs rest on one measurement or none. They may be off by this factor.
 ROUGH = 2
@@ -172,7 +172,8 @@ def _least(
     counters: Counters, growth: Growth, outside: Sequence[Outside], streams: int, rates: gpu.Rates
 ) -> float:
     """L1 keeps every line, streams share the GPU perfectly, and the host works meanwhile."""
-    hopeful = dataclasses.replace(rates, l2_wait=rates.l2_wait / L2_DOUBT)
+    wait = rates.l2_wait / L2_DOUBT
+    hopeful = dataclasses.replace(rates, l2_wait=wait, beyond_l2=rates.dram_wait - wait)
     times: dict[str, float] = defaultdict(float)
     for time, cause in outside:
         times[cause.kind] += time

@@ -9,7 +9,7 @@ _L2_COPIES = 2  # each half of L2 keeps a copy of what its multiprocessors read
 
 
 def evicted_sectors(tally: Tally, kernel: Launches) -> tuple[float, float]:
-    """Those that a warp reads again after they were pushed out of L1, and out of L2."""
+    """Those that a warp uses again after they were pushed out of L1, and out of L2."""
     if not any(tally.rereads):
         return 0, 0
     each = kernel.resident_warps * gpu.LINE_BYTES * tally.reuse_growth

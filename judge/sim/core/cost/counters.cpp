@@ -234,7 +234,7 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
     const Operation operation = operation_of(access, Operation::global_load);
     const Footprint footprint(access.addresses, access.lanes, access.size);
     const bool is_load = operation == Operation::global_load;
-    unsigned sectors = 0, partial = 0, bytes = 0, l2_lines = 0, l2 = 0, dram = 0, old = 0;
+    unsigned sectors = 0, partial = 0, bytes = 0, l2_lines = 0, l2 = 0, dram = 0, fresh = 0;
     Tally& total = tally(access.instruction, operation);
     WarpState& state = warp(id);
     for (const Footprint::Line& line : footprint) {
@@ -244,24 +244,23 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
         }
         unsigned wanted = line.sectors();
         sectors += std::popcount(wanted);
-        if (is_load) {
-            const auto [absent, age] =
-                l1_.fetch(blocks_before_ + id.block, id.warp, state.lines, line.number, wanted);
-            if (age && absent != wanted) {
-                const size_t power = std::bit_width(*age + footprint.count) - 1;
-                total.rereads[std::min(power, total.rereads.size() - 1)] +=
-                    std::popcount(wanted & ~absent);
-            }
-            old += !absent && age > BlockCache::kRecent;
-            if (!(wanted = absent)) continue;
+        const auto [absent, age] =
+            (is_load ? l1_ : written_)
+                .fetch(blocks_before_ + id.block, id.warp, state.lines, line.number, wanted);
+        if (age && absent != wanted) {
+            const size_t power = std::bit_width(*age + footprint.count) - 1;
+            total.rereads[std::min(power, total.rereads.size() - 1)] +=
+                std::popcount(wanted & ~absent);
         }
+        fresh += absent || age > BlockCache::kRecent;
+        if (is_load && !(wanted = absent)) continue;
         ++l2_lines;
         l2 += std::popcount(wanted);
         dram +=
             std::popcount(is_load ? l2_.read(line.number, wanted) : l2_.write(line.number, wanted));
     }
     const unsigned ideal = (bytes + kSectorBytes - 1) / kSectorBytes;
-    state.lines += l2_lines + old;
+    state.lines += fresh;
     ++total.count;
     total.lanes += std::popcount(access.lanes);
     total.lines += footprint.count;
@@ -306,7 +305,7 @@ void Counters::count_queue(Tally& total, const Access& access, const Footprint& 
         queues_cubed_ += std::pow(double(turns), 3);
     }
     total.queued += length() - before;
-    if (sites_[access.instruction.site].forecast.is_float) total.float_queued += length() - before;
+    if (sites_[access.instruction.site].forecast.is_float) total.slow_queued += length() - before;
 }
 
 void Counters::count_shared(WarpId id, const Access& access, Operation operation) {
@@ -331,8 +330,12 @@ void Counters::count_shared(WarpId id, const Access& access, Operation operation
     total.ideal_wavefronts += turns.ideal;
     keep_if_worst(total.worst, access, turns.needed, turns.ideal);
     // Shared memory has no floating-point adder, so these retry a compare-and-swap.
-    if (operation == Operation::shared_atomic && site.forecast.is_float)
-        total.queued += most_sharing(access.addresses, access.lanes);
+    if (operation == Operation::shared_atomic && site.forecast.is_float) {
+        const unsigned tries = most_sharing(access.addresses, access.lanes);
+        const uint64_t address = access.addresses[first_lane(access.lanes)];
+        total.queued += tries;
+        if (std::exchange(site.last_address, address) == address) total.slow_queued += tries;
+    }
     if (operation != Operation::shared_store) {
         WarpState& state = warp(id);
         wait_for(state.path, state.batch, kNear);

@@ -55,7 +55,8 @@ class Counters final : public Observer {
     // One instruction.
     struct Site {
         Forecast forecast;
-        bool misaligned = false;  // Seen once, it shows that ptxas cannot have merged the loads.
+        bool misaligned = false;    // Seen once, it shows that ptxas cannot have merged the loads.
+        uint64_t last_address = 0;  // Of a shared atomic.
         // Where it counts, in the launch that ran it last.
         const LaunchTally* launch = nullptr;
         Tally* issued = nullptr;
@@ -105,6 +106,8 @@ class Counters final : public Observer {
     uint64_t recent_block_ = 0;
     WarpState* recent_warps_ = nullptr;
     BlockCache l1_;
+    BlockCache
+        written_;  // Stores go past L1. This only tells how soon a warp comes back to a line.
     LaunchCache l2_;
     std::unordered_map<uint64_t, uint64_t> atomics_;  // Turns taken, by cache line.
     double queues_cubed_ = 0;

@@ -1,42 +1,15 @@
 #include "cost/forecast.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <initializer_list>
 #include <map>
-#include <string>
+#include <set>
 #include <tuple>
+
+#include "cost/alignment.h"
+#include "cost/opcode.h"
 
 namespace sim::cost {
 namespace {
-
-class Opcode {
-  public:
-    explicit Opcode(std::string_view text) : text_(std::string(text) + '.') {}
-
-    bool is(std::initializer_list<std::string_view> bases) const {
-        const std::string_view base = std::string_view(text_).substr(0, text_.find('.'));
-        return std::ranges::find(bases, base) != bases.end();
-    }
-    bool has(std::initializer_list<const char*> words) const {
-        return std::ranges::any_of(words, [&](const char* word) {
-            return text_.find('.' + std::string(word) + '.') != std::string::npos;
-        });
-    }
-    bool is_float() const { return has({"f32", "f64", "f16", "f16x2", "bf16", "bf16x2"}); }
-
-    // The multiply-adds of a tensor-core instruction; 0 for any other.
-    unsigned matrix_volume() const {
-        if (!is({"mma"}) && !has({"mma"})) return 0;
-        unsigned m, n, k;
-        for (size_t at = 0; (at = text_.find(".m", at)) != std::string::npos; ++at)
-            if (sscanf(text_.c_str() + at, ".m%3un%3uk%3u", &m, &n, &k) == 3) return m * n * k;
-        return 0;
-    }
-
-  private:
-    std::string text_;
-};
 
 bool is_division(const Opcode& op) { return op.is({"div", "rem"}) && !op.is_float(); }
 
@@ -75,10 +48,10 @@ class Stretch {
         return grew;
     }
 
-    // The first load from the same 16 bytes as this one, which may be this one.
-    uint32_t first_load(const Operand& address, uint32_t index) {
+    // The first load from the same 2^bits bytes as this one, which may be this one.
+    uint32_t first_load(const Operand& address, int bits, uint32_t index) {
         const Quad quad{address.bank, address.offset, value_of(address).writer,
-                        address.displacement >> 4};
+                        address.displacement >> bits};
         return loads_.try_emplace(quad, index).first->second;
     }
 
@@ -98,21 +71,25 @@ class Stretch {
     unsigned deepest_ = 0;
 };
 
-// ptxas unrolls a short loop with no branch or barrier in it again, if nvcc has unrolled it by
-// four.
+// ptxas unrolls a short loop with no branch or barrier in it again, if nvcc has unrolled it by four
+// and its counter takes steps of a constant size.
 bool is_unrolled_again(const Program& program, std::span<const Instruction> body) {
     constexpr size_t kLongest = 40;
-    bool steps_by_four = false;
-    for (const Instruction& each : body.size() > kLongest ? body.first(0) : body) {
+    if (body.size() > kLongest) return false;
+    std::set<uint32_t> counters;  // By register.
+    unsigned loads = 0;
+    bool is_counted = false;
+    for (const Instruction& each : body) {
         if (each.step != Step::plain) return false;
         const Opcode op(each.opcode);
-        if (op.is({"add"}) && op.has({"s32"}) && each.source(1).bank == Bank::constants) {
-            const int32_t step =
-                program.constants[each.source(1).offset / sizeof(Constant)].narrow[0];
-            steps_by_four |= step == 4 || step == -4;
+        loads += op.is({"ld"});
+        if (op.is({"add"}) && !op.is_float() && each.source(1).bank == Bank::constants) {
+            if (program.value_of(each.source(1)) % 4 == 0) counters.insert(each.result().offset);
+        } else if (op.is({"setp"})) {
+            is_counted = counters.contains(each.source(0).offset);
         }
     }
-    return steps_by_four;
+    return is_counted && loads >= 4;
 }
 
 }  // namespace
@@ -124,6 +101,7 @@ std::vector<Forecast> forecast(const Program& program, const Function& function)
         if (code[index].step == Step::branch)
             starts_stretch[index + 1] = starts_stretch[code[index].target] = true;
 
+    const std::vector<uint8_t> zeros = address_zeros(program, function, starts_stretch);
     std::vector<Forecast> all(code.size());
     Stretch stretch;
     for (uint32_t index = 0; index < code.size(); ++index) {
@@ -148,9 +126,11 @@ std::vector<Forecast> forecast(const Program& program, const Function& function)
             one.ends_batch && !one.is_barrier &&
             is_unrolled_again(program, {&code[instruction.target], index - instruction.target});
 
-        if (op.is({"ld"}) && op.has({"shared"}) && !op.has({"volatile", "v4"})) {
+        if (op.is({"ld"}) && op.has({"shared"}) && !op.has({"volatile", "v4"}) &&
+            zeros[index] >= 3) {
             const Operand& address = instruction.source(0);
-            const uint32_t first = stretch.first_load(address, index);
+            const uint32_t first =
+                stretch.first_load(address, std::min<int>(zeros[index], 4), index);
             if ((one.behind = index - first)) {
                 const bool apart = (address.displacement ^ code[first].source(0).displacement) & 8;
                 all[first].merged_bytes = std::max<int>(all[first].merged_bytes, apart ? 16 : 8);

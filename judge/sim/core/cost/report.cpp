@@ -69,7 +69,7 @@ std::string json_of(const LaunchTally& launch) {
         one.add("sectors", tally.sectors).add("ideal_sectors", tally.ideal_sectors);
         one.add("partial_sectors", tally.partial_sectors).add("l2_sectors", tally.l2_sectors);
         one.add("lines", tally.lines).add("l2_lines", tally.l2_lines);
-        one.add("float_queued", tally.float_queued);
+        one.add("slow_queued", tally.slow_queued);
         one.add("dram_sectors", tally.dram_sectors).add("queued", tally.queued);
         lines.add(one.add("worst", json_of(tally.worst)).object());
     }

@@ -52,11 +52,13 @@ struct Tally {
     uint64_t l2_lines = 0;
     uint64_t l2_sectors = 0;
     uint64_t dram_sectors = 0;
-    uint64_t bus_sectors = 0;   // In the host's page-locked memory, and so not in `dram_sectors`.
-    uint64_t queued = 0;        // Atomics that had to wait their turn at one place.
-    uint64_t float_queued = 0;  // Of `queued`, in global memory.
-    // Sectors that a warp read again and found in L1. At index n, it needed about 2^n lines of the
-    // cache to keep them that long.
+    uint64_t bus_sectors = 0;  // In the host's page-locked memory, and so not in `dram_sectors`.
+    uint64_t queued = 0;       // Atomics that had to wait their turn at one place.
+    // Of `queued`. In global memory, those of floats. In shared memory, those at a word that the
+    // instruction names every time, for which the warps compete too.
+    uint64_t slow_queued = 0;
+    // Sectors that a warp read again and found in L1, or wrote again. At index n, it needed about
+    // 2^n lines of the cache to keep them that long.
     std::array<uint64_t, 12> rereads{};
     Sample worst;
 };
