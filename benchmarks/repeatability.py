@@ -2,8 +2,8 @@
 
 python benchmarks/repeatability.py [--runs N] [--jobs N] [PROBLEM ...]
 
-Each run is a new `judge submit` with a new seed. With several jobs the judges share the GPU, and
-take turns to time, as they do when a class is graded.
+Each run is a new process with a new seed, and is timed as for a ranking. With several jobs the
+judges share the GPU, and take turns to time, as they do when a class is graded.
 """
 
 import argparse
@@ -22,9 +22,21 @@ from judge.authoring.definition import solution_files  # noqa: E402
 from judge.problem.catalogue import find_problems  # noqa: E402
 from judge.result import Verdict  # noqa: E402
 
+RANKED = """
+import pathlib, sys
+from judge.grading.request import JudgeRequest, ProblemId, Rules, random_seed
+from judge.grading.session import Session
+from judge.problem.catalogue import find_problem
+from judge.toolchain.source import Source
+problem, source = ProblemId.of(find_problem(sys.argv[1])), Source.load(pathlib.Path(sys.argv[2]))
+with Session(reuse=False) as session:
+    request = JudgeRequest(problem, source, random_seed(), "cuda", Rules(ranked=True))
+    print(session.judge(request).to_json())
+"""
+
 
 def submit(slug: str, file: Path) -> dict[str, Any]:
-    command = [sys.executable, "-m", "judge", "submit", slug, str(file), "--device=cuda", "--json"]
+    command = [sys.executable, "-c", RANKED, slug, str(file)]
     result: dict[str, Any] = json.loads(
         subprocess.run(command, cwd=ROOT, capture_output=True).stdout
     )

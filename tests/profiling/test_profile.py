@@ -174,7 +174,7 @@ def test_tensor_cores_have_a_ceiling_of_their_own():
 
 def test_little_is_left_to_gain_only_near_the_physical_limit():
     plain, best = (accepted("reduction", name) for name in ("baseline.cu", "streaming.cu"))
-    assert plain.throughput.limit.microseconds == pytest.approx(4 * 2**26 / 4244e3, rel=1e-3)
+    assert plain.throughput.limit.microseconds == pytest.approx(4 * 2**26 / 2980e3, rel=1e-3)
     assert ["Little is left" in limit_line(p.throughput) for p in (plain, best)] == [False, True]
     assert plain.causes[0].advice.startswith("Each block already combines its values")
 

@@ -1,4 +1,4 @@
-"""The modelled GPU: an H200's shape, with rates fitted by benchmarks/cost_model/fit.py."""
+"""The modelled GPU: an H100's shape, with rates fitted by benchmarks/cost_model/fit.py."""
 
 from dataclasses import dataclass
 
@@ -15,9 +15,8 @@ L1_BYTES = 256 * 1024  # shared memory included
 L2_BYTES = 50 << 20
 SHARED_BYTES = 228 * 1024
 SHARED_RESERVED = 1024  # by the system, for each block
-# As `judge profile` measured them on that GPU.
-COPY_GB_PER_SECOND = 4244
-PEAK_GFLOPS = 65644
+COPY_GB_PER_SECOND = 2980  # of 2 GiB, in benchmarks/ceilings.py
+PEAK_GFLOPS = 65644  # as `judge profile` measured it on an H200, whose multiprocessors are the same
 # NVIDIA's figure for dense half precision.
 PEAK_TENSOR_GFLOPS = 989_000
 
@@ -28,32 +27,32 @@ class Rates:
 
     # A multiprocessor's throughput.
     issue_slot: float = 0.141
-    wavefront: float = 0.515
-    tag: float = 0.364  # finding a line in L1
-    shared_float_atomic: float = 1.4
-    shared_float_counter: float = 5.34  # one word that every warp adds to
-    block_start: float = 74.0
+    wavefront: float = 0.517
+    tag: float = 0.363  # finding a line in L1
+    shared_float_atomic: float = 1.38
+    shared_float_counter: float = 5.32  # one word that every warp adds to
+    block_start: float = 72.4
     # The whole GPU's throughput.
-    dram_sector: float = 0.0111
-    l2_read_line: float = 0.0049
-    l2_read_sector: float = 0.00126
+    dram_sector: float = 0.011
+    l2_read_line: float = 0.00528
+    l2_read_sector: float = 0.00113
     l2_write_line: float = 0.0159
-    l2_partial_sector: float = 0.00808
-    integer_atomic: float = 0.766
-    float_atomic: float = 1.69
+    l2_partial_sector: float = 0.00803
+    integer_atomic: float = 0.765
+    float_atomic: float = 1.65
     # Delays on a warp's own path.
-    instruction: float = 0.44
-    barrier: float = 17.5
-    l2_wait: float = 401.0
-    beyond_l2: float = 11.6  # what a wait for DRAM adds
-    block_turnover: float = 28.6
-    warp_turnover: float = 14.8
+    instruction: float = 0.473
+    barrier: float = 30.9
+    l2_wait: float = 412.0
+    beyond_l2: float = 4.65  # what a wait for DRAM adds
+    block_turnover: float = 15.1
+    warp_turnover: float = 13.1
     # The bus to the host: a byte, and the share of the bus that one direction fills.
     host_byte: float = 0.02
     duplex: float = 0.6
     # Each call of solve, and each launch.
-    call: float = 15800.0
-    launch: float = 3550.0
+    call: float = 17200.0
+    launch: float = 3490.0
     # Resources work side by side, so their times combine as a p-norm. This is p.
     sharpness: float = 2.72
 

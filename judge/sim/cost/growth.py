@@ -6,7 +6,6 @@ shows which costs grow, and a rehearsal at the timed size gives the true grids.
 """
 
 import dataclasses
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +20,6 @@ from judge.sim.cost.overflow import with_reuse_growth
 IN_STEP = 0.8
 # A side kernel whose warps issue fewer instructions than this is taken to grow only by its grid.
 SHORT_PATH = 128
-_ONE_STEP = 0.025, 0.1  # the share of a block's work that one step of a search can be
 
 
 @dataclass(frozen=True)
@@ -150,14 +148,6 @@ def _guessed_shape(
     return launches, blocks
 
 
-def _deepening(kernel: Launches, before: Launches | None, more_blocks: float) -> float:
-    """A search takes one more step for each doubling of its input, so each block does more."""
-    if before is None or kernel.blocks != 2 * before.blocks or more_blocks <= 1:
-        return 1
-    step = 1 - 2 * before.path.slots / max(kernel.path.slots, 1)
-    return 1 + step * math.log2(more_blocks) if _ONE_STEP[0] < step < _ONE_STEP[1] else 1
-
-
 def _scaled(charges: Charges, factor: float) -> Charges:
     return {charge: time * factor for charge, time in charges.items()}
 
@@ -176,7 +166,7 @@ def _grown(
     """
     more_work = max(growth.along * growth.beside, more_blocks)
     if more_blocks >= IN_STEP * growth.along:
-        grown = _scaled(charges, more_work * _deepening(kernel, before, more_blocks))
+        grown = _scaled(charges, more_work)
     elif before is None:  # such as one more level of a reduction
         grown = _scaled(charges, more_blocks)
     elif growth.is_in_step(kernel.blocks, before.blocks):

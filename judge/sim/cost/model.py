@@ -18,7 +18,7 @@ from judge.sim.cost.outside import Outside, outside_costs
 LENIENCY = 1.25
 # A GPU may wait for L2 this many times less often than the PTX suggests: ptxas unrolls more loops
 # than are foreseen, and blocks on one multiprocessor share an L1 cache.
-L2_DOUBT = 4
+L2_DOUBT = 6
 # The rates of some costs rest on one measurement or none. They may be off by this factor.
 ROUGH = 2
 _ROUGH_KINDS = (

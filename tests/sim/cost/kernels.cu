@@ -159,3 +159,41 @@ __global__ void one_thread_walks(const float* in, float* out, int length) {
     out[thread_index()] = sum;
 }
 ENTRY(long_first_block) { one_thread_walks<<<n / 256, 256>>>(in, out, knob ? knob : n); }
+
+__global__ void four_at(const float* in, float* out, int width) {
+    __shared__ float tile[4 * 32];
+    for (int i = threadIdx.x; i < 4 * 32; i += 32) tile[i] = in[i];
+    __syncthreads();
+    const float* row = tile + threadIdx.x * width;
+    out[threadIdx.x] = row[0] + row[1] + row[2] + row[3];
+}
+ENTRY(neighbours_at_a_given_width) { four_at<<<1, 32>>>(in, out, knob); }
+
+__global__ void shifted(const float* in, float* out, int by) {
+    out[threadIdx.x] = in[threadIdx.x + by];
+}
+ENTRY(shifted_warp) { shifted<<<1, 32>>>(in, out, knob); }
+
+ENTRY(table_for_many_blocks) { reread<<<n / 32, 32>>>(in, out); }
+
+// A knob of 0 keeps the loop rolled.
+template <bool ROLLED>
+__global__ void walk_down(const float* in, float* out, int rows) {
+    float sum = 0;
+    if (ROLLED) {
+#pragma unroll 1
+        for (int row = 0; row < rows; row++) sum += in[row * 32 + threadIdx.x];
+    } else {
+        for (int row = 0; row < rows; row++) sum += in[row * 32 + threadIdx.x];
+    }
+    out[threadIdx.x] = sum;
+}
+ENTRY(one_warp_walks) { (knob ? walk_down<false> : walk_down<true>)<<<1, 32>>>(in, out, n / 32); }
+
+__global__ void passes(const float* in, float* out, int rows, int count) {
+    float sum = 0;
+    for (int pass = 0; pass < count; pass++)
+        for (int row = 0; row < rows; row++) sum = fmaf(sum, 0.5f, in[row * 32 + threadIdx.x]);
+    out[threadIdx.x] = sum;
+}
+ENTRY(several_passes) { passes<<<1, 32>>>(in, out, n / 32, knob); }

@@ -107,3 +107,24 @@ def test_counting_is_repeatable_and_optional(report):
 def test_occupancy(threads, registers, shared, warps, limit):
     found = occupancy(threads, registers, shared)
     assert (found.warps, found.limit) == (warps, limit)
+
+
+def test_shared_loads_do_not_merge_if_only_the_run_shows_their_alignment(tally):
+    (load,) = tally("shared_load", "neighbours_at_a_given_width", 128, 4)
+    assert (load.count, load.wavefronts) == (4, 16)
+
+
+def test_a_load_that_straddles_two_lines_takes_one_turn(tally):
+    (load,) = tally("global_load", "shifted_warp", 64, 1)
+    assert (load.lines, load.wavefronts) == (2, 1)
+
+
+def test_a_table_that_every_block_reads_stays_in_l1(tally):
+    few, many = (tally("global_load", "table_for_many_blocks", n)[0] for n in (32 * 64, 32 * 640))
+    assert few.l2_lines == many.l2_lines < 16
+
+
+@pytest.mark.parametrize(("knob", "loads_together"), [(0, 1), (1, 16)])
+def test_ptxas_unrolls_a_simple_loop_again(report, knob, loads_together):
+    (kernel,) = Counters.of(report("one_warp_walks", 32 * 640, knob)).kernels
+    assert kernel.path.dram_waits == 640 // loads_together

@@ -153,7 +153,7 @@ def test_scattered_atomics_queue_at_their_cache_line(report):
         (kernel,) = Counters.of(report("one_line_of_bins", 32, step)).kernels
         return sum(tally.queued for tally in kernel.tallies)
 
-    assert [queued(step) for step in (1, 7, 0)] == [10, 10 * 4, 10 * 32]
+    assert [queued(step) for step in (1, 7, 0)] == [10 * 4, 10 * 4, 10 * 32]
 
 
 def test_pinned_memory_that_every_call_leaks_is_charged(cost):
@@ -166,3 +166,10 @@ def test_one_long_block_is_not_shared_out_among_the_others(cost, report):
     assert kinds(growing)[0] == "imbalance"
     assert growing.microseconds == pytest.approx(direct.microseconds, rel=0.1)
     assert cost("long_first_block", 4096, timed=16 * N).microseconds < growing.microseconds / 50
+
+
+def test_data_that_fits_in_l1_when_counted_is_fetched_again_when_timed(cost):
+    one, three = (cost("several_passes", count).microseconds for count in (1, 3))
+    assert three == pytest.approx(3 * one, rel=0.1)
+    one, three = (cost("several_passes", count, timed=N).microseconds for count in (1, 3))
+    assert three < 1.5 * one

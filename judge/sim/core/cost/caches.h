@@ -1,10 +1,12 @@
 // Which sectors a launch has to fetch, and from how far away. Both caches err on the generous side.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 namespace sim::cost {
 
@@ -41,6 +43,35 @@ class BlockCache {
         uint32_t clock;
         uint8_t sectors, warp;
     };
+    std::array<Entry, 1 << kIndexBits> entries_{};
+};
+
+// Lines that most blocks read, such as a small table. They stay in L1 from one block to the next.
+// Lines that are too many for that push each other out of here.
+class CommonLines {
+  public:
+    bool has(uint64_t line, uint64_t blocks_so_far) const {
+        const Entry& entry = entries_[index(line)];
+        return entry.line == line && entry.readers >= std::max(kFewest, blocks_so_far / 2);
+    }
+    void note(uint64_t line, uint64_t block) {
+        Entry& entry = entries_[index(line)];
+        if (entry.line == line)
+            entry.readers += std::exchange(entry.last_reader, block) != block;
+        else if (entry.readers <= 1)
+            entry = {line, block, 1};
+        else
+            --entry.readers;
+    }
+    void clear() { entries_.fill({}); }
+
+  private:
+    static constexpr uint64_t kIndexBits = 10, kFewest = 8;
+    struct Entry {
+        uint64_t line, last_reader, readers;
+    };
+    static size_t index(uint64_t line) { return line * 0x9E3779B97F4A7C15 >> (64 - kIndexBits); }
+
     std::array<Entry, 1 << kIndexBits> entries_{};
 };
 

@@ -65,6 +65,7 @@ void Counters::end_launch() {
     while (!running_.empty()) end_block(running_.begin()->first);
     blocks_before_ += launch_->grid.volume();
     launch_->longest += std::exchange(longest_block_, {});
+    if (std::exchange(blocks_begun_, 0) > 1) common_.clear();
     l2_.clear();
     atomics_.clear();
     queues_cubed_ = 0;
@@ -72,6 +73,7 @@ void Counters::end_launch() {
 
 void Counters::begin_block(Block& block) {
     ++launch_->blocks;
+    ++blocks_begun_;
     running_[block.index].resize((launch_->block.volume() + kWarpSize - 1) / kWarpSize);
 }
 
@@ -244,6 +246,10 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
         }
         unsigned wanted = line.sectors();
         sectors += std::popcount(wanted);
+        if (is_load && common_.has(line.number, blocks_begun_)) {
+            common_.note(line.number, id.block);
+            continue;
+        }
         const auto [absent, age] =
             (is_load ? l1_ : written_)
                 .fetch(blocks_before_ + id.block, id.warp, state.lines, line.number, wanted);
@@ -256,8 +262,10 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
         if (is_load && !(wanted = absent)) continue;
         ++l2_lines;
         l2 += std::popcount(wanted);
-        dram +=
-            std::popcount(is_load ? l2_.read(line.number, wanted) : l2_.write(line.number, wanted));
+        const unsigned far =
+            is_load ? l2_.read(line.number, wanted) : l2_.write(line.number, wanted);
+        dram += std::popcount(far);
+        if (is_load && !far) common_.note(line.number, id.block);
     }
     const unsigned ideal = (bytes + kSectorBytes - 1) / kSectorBytes;
     state.lines += fresh;

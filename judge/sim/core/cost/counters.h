@@ -103,11 +103,13 @@ class Counters final : public Observer {
     LaunchTally* launch_ = nullptr;
     uint64_t blocks_before_ = 1;  // With a block's index, names it uniquely within the call.
     std::map<uint64_t, std::vector<WarpState>> running_;
+    uint64_t blocks_begun_ = 0;  // In this launch.
     uint64_t recent_block_ = 0;
     WarpState* recent_warps_ = nullptr;
     BlockCache l1_;
     BlockCache
         written_;  // Stores go past L1. This only tells how soon a warp comes back to a line.
+    CommonLines common_;
     LaunchCache l2_;
     std::unordered_map<uint64_t, uint64_t> atomics_;  // Turns taken, by cache line.
     double queues_cubed_ = 0;
