@@ -44,11 +44,9 @@ def serve(folder: Path, fake: bool) -> None:
         name, routes, count, stopping = "fake", ("sim.native",), 8, threading.Event()
 
         def run(self, ticket, tell):
-            from judge.course.judging.tickets import News
-
-            tell(News(ticket.job, 1, "started", self.name))
+            tell(ticket.news("started", self.name))
             time.sleep(1)
-            tell(News(ticket.job, 1, "finished", self.name, ticket.basis, outcome))
+            tell(ticket.news("finished", self.name, outcome))
 
         def close(self):
             self.stopping.set()

@@ -12,6 +12,7 @@ from judge.files.document import Field, suggestion
 _UNITS = ("minutes", "hours", "days", "weeks")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)?\s*(m|min|minute|h|hr|hour|d|day|w|week)s?")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?")
+_LAST_YEAR = 9600  # a leap year
 _LONGEST = 100  # characters of a date
 # A part that the text leaves out comes from the default, so it differs between these two.
 _DEFAULTS = (datetime(2000, 1, 1, 0, 0), datetime(2004, 3, 2, 1, 0))
@@ -57,9 +58,11 @@ def zone(field: Field) -> tzinfo:
 
 def moment(field: Field, local: tzinfo | None) -> datetime:
     try:
-        return parse_moment(field.text(), local)
+        stated = parse_moment(field.text(), local)
     except ValueError as error:
         field.fail(str(error))
+    # People write 9999-12-31 for never, but no day can be added to that.
+    return stated.replace(year=_LAST_YEAR) if stated.year > _LAST_YEAR else stated
 
 
 def due(field: Field, local: tzinfo | None) -> datetime:

@@ -83,7 +83,9 @@ def _write_tables(course: Course, out: Path, is_idle: bool) -> list[str]:
     if is_idle:
         catch_up(course)
     written = {"gradebook.csv": tables.gradebook_csv(course), "log.csv": tables.log_csv()}
-    written |= {f"grades/{name}.csv": tables.grades_csv(p) for name, p in course.postings.items()}
+    written |= {
+        f"grades/{name}.csv": tables.grades_csv(course, p) for name, p in course.postings.items()
+    }
     for name, text in written.items():
         write_atomically(out / name, text)
     return list(written)

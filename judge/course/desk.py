@@ -160,8 +160,9 @@ class CourseDesk(Desk):
     def cancel(self, problem: Problem, name: str) -> None:
         if (job := self._job(problem, name)) is None:
             raise Http404
-        queue.cancel([job])
-        self._site.dispatcher.wake()
+        if not (job.submission and job.submission.graded):  # the front page withdraws those
+            queue.cancel([job])
+            self._site.dispatcher.wake()
 
     def _task(self, slug: str) -> Task:
         if (task := self._posting.task(slug)) is None:

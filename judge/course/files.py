@@ -1,21 +1,27 @@
 """What the instructor's files say: the course, its roster and its assignments."""
 
-import functools
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from judge.classroom.assignment import Assignment, Task
 from judge.classroom.intake.class_list import read_class
-from judge.classroom.intake.roster import Student, listed_students, read_roster, read_table
-from judge.classroom.scoring.adjustments import Adjustment, read_adjustments
+from judge.classroom.intake.roster import (
+    Student,
+    listed_students,
+    read_roster,
+    read_table,
+    team_key,
+)
+from judge.classroom.scoring.adjustments import Adjustment, read_entries
 from judge.classroom.scoring.late_days import Bank
 from judge.classroom.store import config_digest
 from judge.classroom.times import zone
 from judge.course.config import COURSE_FILE, SERVER_FILE, STATE
+from judge.course.judging.tickets import problem_files
 from judge.errors import UsageError
 from judge.files.document import Field
 from judge.runner.targets import DEVICES
@@ -33,20 +39,25 @@ class Posting:
     name: str  # of its file, and in addresses
     assignment: Assignment
     device: str  # never auto, so that the whole class is judged alike
+    students: frozenset[str]
+    staff: frozenset[str]
     teams: Mapping[str, str]
     adjustments: Mapping[str, Adjustment]  # from the file beside the assignment
+    team_adjustments: Mapping[str, Adjustment]  # by the team's key
     bank: Bank | None
     late_days: Mapping[str, int]  # for the whole course
+    # These two are by slug. They are read now, because a later edit may have a mistake.
+    problems: Mapping[str, dict[str, bytes]]
+    digests: Mapping[str, str]  # of all that a verdict depends on
 
     @property
     def is_released(self) -> bool:
         release = self.assignment.release
         return release is not None and release <= datetime.now(UTC)
 
-    @functools.cached_property
-    def digests(self) -> dict[str, str]:
-        """By slug, of all that a verdict depends on."""
-        return {task.slug: config_digest(task, self.device) for task in self.assignment.tasks}
+    def from_file(self, username: str, team: str) -> Adjustment:
+        own, shared = self.adjustments.get(username), self.team_adjustments.get(team_key(team))
+        return (own or Adjustment()).on_top_of(shared or Adjustment())
 
     def task(self, slug: str) -> Task | None:
         return next((task for task in self.assignment.tasks if task.slug == slug), None)
@@ -73,7 +84,7 @@ class Course:
         students = {s.id.casefold(): s for s in listed if s.id.casefold() not in staff}
         notices: list[str] = []
         postings = [
-            _posting(path, device, folder / ROSTER, listed, notices)
+            _posting(path, device, folder / ROSTER, listed, staff, notices)
             for path in _assignment_files(folder / ASSIGNMENTS)
         ]
         return cls(
@@ -150,27 +161,45 @@ def _assignment_files(folder: Path) -> Iterator[Path]:
 
 
 def _posting(
-    path: Path, device: str, roster: Path, students: Sequence[Student], notices: list[str]
+    path: Path,
+    device: str,
+    roster: Path,
+    students: Sequence[Student],
+    staff: Collection[str],
+    notices: list[str],
 ) -> Posting:
     assignment = Assignment.load(path)
+    device = device if assignment.device == "auto" else assignment.device
     if assignment.teams and students:
         students = read_class(assignment, roster, None).students or ()
-    adjustments, bank = read_adjustments(assignment, students), Bank.load(assignment)
-    if any(each.submission or each.files for each in adjustments.values()):
+    # An entry for nobody is no mistake: the student may have left, or the team be made on a page.
+    own, shared = read_entries(
+        assignment, students, lambda at, why: notices.append(f"{at.place} {why}")
+    )
+    if any(
+        each.submission or each.files or each.submitted
+        for each in (*own.values(), *shared.values())
+    ):
         notices.append(
-            f"`submission` and `files` in the adjustments of {path.name} have no effect here, "
-            "because the best submission counts."
+            f"`submission`, `files` and `submitted` in the adjustments of {path.name} have no "
+            "effect here, because the best submission counts, at its own time."
         )
+    bank = Bank.load(assignment)
     days, said = bank.allowances(students) if bank else ({}, [])
     notices += said
     return Posting(
         path.stem,
         assignment,
-        device if assignment.device == "auto" else assignment.device,
+        device,
+        frozenset(student.id.casefold() for student in students),
+        frozenset(staff),
         {s.id.casefold(): s.team for s in students if s.team and assignment.teams},
-        {student.id.casefold(): each for student, each in adjustments.items()},
+        {student.id.casefold(): each for student, each in own.items()},
+        shared,
         bank,
         {student.id.casefold(): left for student, left in days.items()},
+        {task.slug: problem_files(task.problem) for task in assignment.tasks},
+        {task.slug: config_digest(task, device) for task in assignment.tasks},
     )
 
 

@@ -1,6 +1,7 @@
 """The course's database. Assignments are files, so rows name them and their problems by text."""
 
 import json
+from datetime import UTC
 from typing import ClassVar, Self
 
 import msgspec
@@ -45,7 +46,7 @@ class Invitation(models.Model):
 
 
 class Setting(models.Model):
-    """Each assignment's seed, and what the files were when the grades were last computed."""
+    """Each assignment's seed and last known teams, and the checksums of the course's files."""
 
     name = models.CharField(max_length=200, unique=True)
     value = models.JSONField()
@@ -135,6 +136,19 @@ class Job(_OfProblem):
             models.UniqueConstraint(
                 fields=["submission"], condition=models.Q(counts=True), name="one_result_counts"
             ),
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        """A restored course gives the numbers of lost jobs to new ones. This tells them apart."""
+        sent = self.submission
+        return content_key(
+            [
+                self.assignment,
+                self.problem,
+                self.task,
+                sent.files + sent.at.astimezone(UTC).isoformat() if sent else "",
+            ]
         )
 
     @property

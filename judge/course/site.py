@@ -12,10 +12,12 @@ from judge.course.files import Course, course_files
 from judge.course.judging.dispatch import Dispatcher, keep_doing
 from judge.course.judging.local_pool import LocalPool
 from judge.course.judging.outcomes import forget_old_errands
+from judge.course.judging.queue import follow_device
 from judge.course.judging.tickets import judge_version
 from judge.course.judging.worker import Worker
 from judge.course.marks.marking import Cause, update_all
 from judge.course.marks.similarity import Comparisons
+from judge.course.marks.teams import remember_teams
 from judge.course.models import Setting, Submission
 from judge.course.people import follow_roster
 from judge.errors import JudgeError, UsageError
@@ -35,6 +37,9 @@ def catch_up(course: Course) -> None:
     now[_JUDGE] = judge_version()
     before: dict[str, str] = getattr(Setting.objects.filter(name=_FILES).first(), "value", {})
     follow_roster(course)
+    for posting in course.postings.values():
+        remember_teams(posting)
+        follow_device(posting)
     changed = sorted(name for name in {*now, *before} if now.get(name) != before.get(name))
     more = f" and {len(changed) - _MOST_NAMED} more" * (len(changed) > _MOST_NAMED)
     why = (

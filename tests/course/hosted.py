@@ -83,9 +83,13 @@ def gate(course):
     """Jobs for row_max wait in its reference for as long as the returned file exists."""
     (closed := course.folder.with_suffix(".closed")).touch()
     reference = course.folder / "assignments/problems/row_max/reference.py"
-    wait = f"import os, time\nwhile os.path.exists({str(closed)!r}):\n    time.sleep(0.05)\n"
-    is_in_a_worker = f"if {str(course.folder)!r} not in __file__:\n"
-    reference.write_text(reference.read_text() + is_in_a_worker + f"    exec({wait!r})\n")
+    reference.write_text(
+        "import os, time\n"
+        "def reference(input):\n"
+        f"    while os.path.exists({str(closed)!r}):\n"
+        "        time.sleep(0.05)\n"
+        "    return {'output': input.max(axis=1)}\n"
+    )
     return closed
 
 

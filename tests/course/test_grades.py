@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import yaml
 
-from tests.course.hosted import rows, run_judge, solution, until
+from tests.course.hosted import ROSTER, gate, rows, run_judge, solution, until
 
 RIGHT, WRONG = "vector_add/accepted/baseline.cu", "vector_add/wrong_answer/ignores_block_index.cu"
 SLOW, FAST = "row_max/accepted/baseline.cu", "row_max/accepted/warp_per_row.cu"
@@ -104,12 +104,13 @@ def test_the_best_submission_counts_and_each_change_is_logged(new_course):
 
 
 def test_a_file_with_a_mistake_changes_nothing_and_only_staff_are_told(new_course):
-    course = new_course().create(hw1="release: now\nproblems: {vector_add: 10}\n").start()
+    course = new_course().create(hw1="release: now\nproblems: {row_max: 10}\n").start()
     prof, ann = course.join("prof", "ann")
-    course.write("assignments/hw1.yaml", "release: now\nproblems: {vector_ad: 10}\n")
-    until(lambda: "hw1.yaml:2" in prof.get("/").text)
+    course.write("assignments/problems/row_max/problem.yaml", "titel: Row max\n")
+    until(lambda: "problem.yaml:1" in prof.get("/").text)
     page = ann.get("/assignments/hw1/").text
-    assert "Vector add" in page and "mistake" not in page
+    assert "Row max" in page and "mistake" not in page
+    assert ann.result(ann.hand_in(SLOW))["verdict"] == "accepted"
 
 
 def test_staff_hear_of_a_renamed_assignment_and_of_one_that_cannot_be_judged(new_course):
@@ -120,9 +121,92 @@ def test_staff_hear_of_a_renamed_assignment_and_of_one_that_cannot_be_judged(new
     course.write("assignments/hw2.yaml", "device: musa\nproblems: [relu]\n")
     for words in ("submissions to hw1 count for nothing", "hw2 is judged on musa"):
         until(lambda words=words: words in prof.get("/").text)
+    until(lambda: "Assignment removed" in prof.get("/log/").text)
+    stuck = prof.hand_in("relu/accepted/baseline.cu")
     moved.rename(file)
-    until(lambda: "count for nothing" not in prof.get("/").text)
-    assert prof.totals()["ann"] == "10"
+    course.write("assignments/hw2.yaml", "problems: [relu]\n")
+    assert prof.result(stuck)["verdict"] == "accepted"
+    until(lambda: prof.totals()["ann"] == "10")
+
+
+TEAMWORK = "release: now\nmissing: zero\nteams: roster\nproblems: {vector_add: 10}\n"
+
+
+def test_a_team_keeps_a_leavers_work_and_gets_none_from_staff(new_course):
+    course = new_course().create(hw1=TEAMWORK)
+    course.write(
+        "roster.csv", ROSTER.replace("A,\n", "A,Blue\n") + "tia,Tia,tia@example.edu,A,Blue\n"
+    )
+    course.write("assignments/hw1.adjustments.yaml", "students: {cy: {bonus: 1}}")
+    prof, tia, ann, cy = course.start().join("prof", "tia", "ann", "cy")
+    for sender in (cy, tia):
+        sender.result(sender.hand_in(RIGHT))
+    assert ann.get("/submissions/2/").status_code == 404
+    course.write("roster.csv", re.sub("cy,.*\n", "", (course.folder / "roster.csv").read_text()))
+    until(lambda: "not one student" in prof.get("/").text)
+    course.stop()
+    course.start()
+    assert prof.totals() == {"ann": "0", "bob": "0", "dee": "10"}
+
+
+def test_a_teams_entries_follow_its_members(new_course):
+    course = new_course().create(hw1=TEAMWORK)
+    course.write("assignments/hw1.adjustments.yaml", "teams: {Red: {bonus: 7}}")
+    [prof] = course.start().join("prof")
+    assert prof.enter(course.page_of("dee"), team="Blue").ok
+    assert prof.enter(course.page_of("bob"), team="Red").ok
+    assert prof.totals() == {"ann": "0", "bob": "7", "cy": "7", "dee": "0"}
+    for ticked, mate in [({}, "7"), ({"whole_team": "on"}, "5")]:
+        assert prof.enter(course.page_of("cy"), ticked, deduction="2").ok
+        assert (prof.totals()["cy"], prof.totals()["bob"]) == ("5", mate)
+
+
+def test_late_work_is_not_final_while_its_late_days_are_in_doubt(new_course):
+    course = new_course().create(
+        hw1=late_homework(5, "problems: {row_max: 10}\nmanual: {report: 5}"),
+        hw2=late_homework(4, "problems: {vector_add: 10}"),
+    )
+    course.write("assignments/late-days.yaml", "days: 1\nassignments: [hw1.yaml, hw2.yaml]\n")
+    course.write(
+        "assignments/hw2.adjustments.yaml", "students: {ann: {submitted: 2020-01-01 10:00Z}}"
+    )
+    closed = gate(course)
+    prof, ann = course.start().join("prof", "ann")
+    first = ann.hand_in(SLOW)
+    ann.result(ann.hand_in(RIGHT))
+    assert prof.totals("hw2")["ann"] == ""
+    closed.unlink()
+    ann.result(first)
+    assert prof.totals("hw2")["ann"] == "8.5"
+    assert prof.enter(course.page_of("ann"), {"manual.report": "5"}).ok
+    course.write("assignments/hw1.yaml", late_homework(5, "problems: {row_max: 10}"))
+    until(lambda: prof.totals()["ann"] == "")  # her entry names a part that is gone
+    assert prof.totals("hw2")["ann"] in ("", "8.5")
+    assert prof.enter(course.page_of("ann"), extension="9999-12-31").ok
+    assert (prof.totals()["ann"], prof.totals("hw2")["ann"]) == ("10", "10")
+    assert ann.get("/").ok
+
+
+def test_a_result_that_did_not_try_every_group_holds_its_partial_credit(new_course):
+    course = new_course().create(hw1="release: now\nproblems: {row_max: 12}\n").start()
+    prof, ann = course.join("prof", "ann")
+    ann.result(ann.hand_in(MISTAKEN))
+    assert prof.totals()["ann"] == "0"
+    course.write("assignments/hw1.yaml", "release: now\nproblems: {row_max: 12}\ngroups: equal\n")
+    until(lambda: prof.totals()["ann"] == "")
+    assert "Rejudge it" in prof.get("/assignments/hw1/grades/").text
+
+
+def test_nothing_that_was_typed_is_lost(new_course):
+    course = new_course().create(hw1=TEAMWORK).start()
+    prof, tia, ann = course.join("prof", "tia", "ann")
+    for text in ("First.", "Second."):
+        assert ann.post("/assignments/hw1/regrade/", problem="vector_add", text=text).ok
+    assert prof.post("/requests/1/", answer="No.").ok and tia.post("/requests/1/", answer="Yes.").ok
+    assert course.query("SELECT text, answer FROM course_regraderequest") == [
+        ("First.\n\nSecond.", "No.\n\ntia: Yes.")
+    ]
+    assert 'value="stale"' in prof.enter(course.page_of("ann"), basis="stale", why="").text
 
 
 def test_a_rejudge_changes_nothing_until_it_is_applied(new_course):

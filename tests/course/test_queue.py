@@ -83,7 +83,7 @@ def test_students_go_before_a_rejudge(new_course):
     for _ in range(3):
         ann.result(ann.hand_in(RIGHT))
     reference = course.folder / "assignments/problems/row_max/reference.py"
-    reference.write_text(reference.read_text() + "\n")  # so that workers import it again
+    reference.write_text(reference.read_text() + "\n")  # so that no case is cached
     closed.touch()
     until(lambda: "changed after 3" in prof.get("/assignments/hw1/grades/").text)
     assert prof.post("/assignments/hw1/rejudge/", scope="all", why="A test.").ok

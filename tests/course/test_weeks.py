@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.course.hosted import PASSWORD, PRIVATE, rows, solution
+from tests.course.hosted import PASSWORD, PRIVATE, gate, rows, solution, until
 from tests.web.served import press, write
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -118,6 +118,28 @@ def test_a_students_week(context, course):
     expect(page.locator(".board .own")).to_contain_text("Warp 9")
     follow(page, "Assignments")
     look(page, "home")
+
+
+def test_submit_does_not_wait_for_a_test_that_is_in_the_queue(context, new_course):
+    course = new_course(jobs=1).create(hw1="release: now\nproblems: {row_max: 10}\n")
+    closed = gate(course)
+    [ann] = course.start().join("ann")
+    ann.hand_in(SLOW)
+    page = join(context, course, "bob")
+    follow(page, "hw1", "Row max")
+    jobs = "SELECT state FROM course_job WHERE id > 1 ORDER BY id"
+    for text, button, states in [
+        (MISTAKEN, "Test", ["waiting"]),
+        (MISTAKEN, "Submit", ["cancelled", "waiting"]),
+        (SLOW, "Submit", ["cancelled", "waiting", "waiting"]),
+    ]:
+        write(page, solution(text))
+        click(page, button)
+        until(lambda states=states: [state for (state,) in course.query(jobs)] == states)
+    expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
+    closed.unlink()
+    expect(page.locator("#output")).to_contain_text("Accepted")
+    assert course.query(jobs) == [("cancelled",), ("done",), ("done",)]
 
 
 def test_an_instructors_week(context, course):

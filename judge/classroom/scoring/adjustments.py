@@ -6,7 +6,7 @@ They are in a file of their own, which the judge only reads. Every run applies t
 import difflib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -26,6 +26,7 @@ _KEYS = (
     *("bonus", "deduction", "excused", "total", "note"),
 )
 _YAML_ENDING = re.compile(r"(\.ya?ml|\.txt)+$", re.I)
+_Complain = Callable[[Field, str], object]
 
 
 @dataclass(frozen=True)
@@ -70,26 +71,39 @@ def adjustments_path(assignment: Assignment) -> Path:
     return short if short.exists() and not usual.exists() else usual
 
 
-def read_adjustments(
-    assignment: Assignment, students: Sequence[Student]
-) -> dict[Student, Adjustment]:
+def read_entries(
+    assignment: Assignment, students: Sequence[Student], unknown: _Complain = Field.fail
+) -> tuple[dict[Student, Adjustment], dict[str, Adjustment]]:
+    """The file's entries for students, and for teams by their keys.
+
+    `unknown` is told of each entry that names nobody.
+    """
     path = adjustments_path(assignment)
     _refuse_similar_names(assignment, path)
     lines = read_text(path).splitlines() if path.exists() else []
     if not any(line.partition("#")[0].strip() for line in lines):
-        return {}
+        return {}, {}
     top = Field.read(path).versioned(FORMAT, [], ["students", "teams"])
-    found = {
+    own = {
         student: read_adjustment(entry, assignment)
-        for student, entry in _entries_by_student(top.get("students"), students).items()
+        for student, entry in _entries_by_student(top.get("students"), students, unknown).items()
     }
     teams = {team_key(student.team): student.team for student in students if student.team}
+    shared: dict[str, Adjustment] = {}
     for name, entry in _entries(top.get("teams")).items():
-        if team_key(name) not in teams:
-            entry.fail(f"there is no such team; {suggestion(name, teams.values())}")
-        shared = read_adjustment(entry, assignment)
-        for member in (s for s in students if team_key(s.team) == team_key(name)):
-            found[member] = found.get(member, Adjustment()).on_top_of(shared)
+        if (key := team_key(name)) not in teams:
+            unknown(entry, f"there is no such team; {suggestion(name, teams.values())}")
+        shared[key] = shared.get(key, Adjustment()).on_top_of(read_adjustment(entry, assignment))
+    return own, shared
+
+
+def read_adjustments(
+    assignment: Assignment, students: Sequence[Student]
+) -> dict[Student, Adjustment]:
+    path, (found, shared) = adjustments_path(assignment), read_entries(assignment, students)
+    for member in students:
+        if of_team := shared.get(team_key(member.team)):
+            found[member] = found.get(member, Adjustment()).on_top_of(of_team)
     for student, adjustment in found.items():
         if adjustment.total is not None and (adjustment.bonus or adjustment.deduction):
             raise UsageError(
@@ -99,14 +113,17 @@ def read_adjustments(
     return found
 
 
-def _entries_by_student(listed: Field | None, students: Sequence[Student]) -> dict[Student, Field]:
+def _entries_by_student(
+    listed: Field | None, students: Sequence[Student], unknown: _Complain
+) -> dict[Student, Field]:
     directory = Directory(students)
     found: dict[Student, Field] = {}
     for name, entry in _entries(listed).items():
         if (student := directory.find(name)) is None:
             near = suggestion(name, [student.id for student in students])
             fix = near if near.endswith("?") else "use a name from the first column of grades.csv"
-            entry.fail(f"this is not one student of the class; {fix}")
+            unknown(entry, f"this is not one student of the class; {fix}")
+            continue
         if student in found:
             entry.fail(f"{student.id} already has an entry; merge the two")
         found[student] = entry

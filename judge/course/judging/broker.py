@@ -92,7 +92,7 @@ def work(url: str, worker: Worker) -> None:
         ticket: Ticket = decode(text, Ticket)
         if task.request.delivery_info.get("redelivered"):
             why = "Its worker, or the broker, ended while it was being judged."
-            tell(News(ticket.job, ticket.attempt, "failed", worker.name, outcome=why))
+            tell(ticket.news("failed", worker.name, why))
         else:
             worker.run(ticket, tell)
 

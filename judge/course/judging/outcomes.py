@@ -7,12 +7,13 @@ from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
+from msgspec.structs import replace
 
 from judge.classroom.marking import new_seed, rules_of
 from judge.course.database import writing
 from judge.course.files import Course
 from judge.course.judging.queue import admit_held
-from judge.course.judging.tickets import Errand, News, Ticket, decode, problem_files
+from judge.course.judging.tickets import Errand, News, Ticket, decode
 from judge.course.marks.marking import Cause, update_for
 from judge.course.models import Job, Setting
 from judge.errors import JudgeError, UsageError
@@ -44,10 +45,11 @@ def _ticket(course: Course, job: Job) -> Ticket:
     is_graded = job.submission is not None and job.submission.graded
     return Ticket(
         job=job.pk,
+        fingerprint=job.fingerprint,
         attempt=job.attempt,
         alone=job.failures > 0,
         slug=task.slug,
-        problem=problem_files(task.problem),
+        problem=posting.problems[task.slug],
         basis=posting.digests[task.slug],
         device=job.route.partition(".")[0],
         source=sent.source,
@@ -78,13 +80,13 @@ def hear(course: Course, news: News) -> None:
     except Exception:
         log.exception("The news of job %d cannot be stored", news.job)
         why = "Its outcome could not be stored."
-        _hear(course, News(news.job, news.attempt, "failed", news.worker, outcome=why))
+        _hear(course, replace(news, what="failed", outcome=why))
 
 
 def _hear(course: Course, news: News) -> None:
     with writing():
         job = Job.objects.filter(pk=news.job, state__in=Job.UNFINISHED).first()
-        if job is None:
+        if job is None or job.fingerprint != news.fingerprint:
             return
         if news.what == "finished" and not _is_passing_trouble(job, news):
             job.worker, job.basis = news.worker, news.basis

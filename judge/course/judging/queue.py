@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from judge.classroom.assignment import Task
@@ -86,6 +86,18 @@ def admit_held(person: int) -> None:
     if held := list(own.filter(state=Job.State.HELD).order_by("pk").values_list("pk")[:room]):
         admitted = Job.objects.filter(pk__in=[key for (key,) in held])
         admitted.update(state=Job.State.WAITING, queued=timezone.now())
+
+
+def follow_device(posting: Posting) -> None:
+    """Submissions that still wait go to the device that the assignment now names."""
+    with writing():
+        jobs = Job.objects.filter(
+            assignment=posting.name, state__in=[Job.State.HELD, Job.State.WAITING]
+        )
+        jobs = jobs.exclude(submission=None).exclude(route__startswith=f"{posting.device}.")
+        for old in set(jobs.values_list("route", flat=True)):
+            new = f"{posting.device}.{old.partition('.')[2]}"
+            jobs.filter(route=old).update(route=new, attempt=F("attempt") + 1, sent=False)
 
 
 def ahead_of(job: Job) -> int:

@@ -31,6 +31,7 @@ _PROBLEM_BYTES = 8 << 20
 _NOT_NEEDED = ("solutions", "images", "__pycache__", "spec.md")
 _ALSO_SHARED = ("result", "profiling", "report", "jobs", "learning", "web", "course")
 
+_What = Literal["started", "finished", "failed"]
 _configuring = threading.Lock()
 
 
@@ -43,8 +44,21 @@ class Errand(Struct):
     failing: str = ""  # the JSON of a Result whose failing case is to be used
 
 
+class News(Struct):
+    """What a worker tells the server."""
+
+    job: int
+    fingerprint: str
+    attempt: int
+    what: _What
+    worker: str
+    basis: str
+    outcome: str  # if it finished, JSON. If it failed, why
+
+
 class Ticket(Struct):
     job: int
+    fingerprint: str
     attempt: int
     alone: bool  # an earlier attempt failed, so no other job may run beside this one
     slug: str
@@ -56,16 +70,8 @@ class Ticket(Struct):
     rules: Rules = Rules()
     errand: Errand | None = None
 
-
-class News(Struct):
-    """What a worker tells the server."""
-
-    job: int
-    attempt: int
-    what: Literal["started", "finished", "failed"]
-    worker: str
-    basis: str = ""
-    outcome: str = ""  # if it finished, JSON. If it failed, why
+    def news(self, what: _What, worker: str, outcome: str = "") -> News:
+        return News(self.job, self.fingerprint, self.attempt, what, worker, self.basis, outcome)
 
 
 def encode(value: object) -> str:

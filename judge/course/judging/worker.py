@@ -45,14 +45,13 @@ class Worker:
 
     def run(self, ticket: Ticket, tell: Callable[[News], None]) -> None:
         """Raises CancelledError if the worker is closed first."""
-        about = ticket.job, ticket.attempt
         with self._place(ticket.alone) as (session, gpu):
-            tell(News(*about, "started", self.name))
+            tell(ticket.news("started", self.name))
             try:
                 done = session.call(perform, {"ticket": encode(ticket), "gpu": gpu}, self.stopping)
-                news = News(*about, "finished", self.name, ticket.basis, done["outcome"])
+                news = ticket.news("finished", self.name, done["outcome"])
             except (JudgeError, UsageError) as error:
-                news = News(*about, "failed", self.name, ticket.basis, ascii(str(error))[1:-1])
+                news = ticket.news("failed", self.name, ascii(str(error))[1:-1])
         if news.what == "finished" or not self.stopping.is_set():
             tell(news)
 

@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from judge.classroom.scoring.adjustments import Adjustment
 from judge.course.database import writing
 from judge.course.files import Course, Posting
 from judge.course.marks.decisions import adjustment_of, check_whole, describe
 from judge.course.marks.marking import Cause, update
-from judge.course.marks.scoring import teammates
+from judge.course.marks.teams import teammates
 from judge.course.models import Decision, Person
 from judge.errors import UsageError
 
 Entries = Mapping[str, Any]
+
+
+class ChangedError(UsageError):
+    pass
 
 
 def enter(
@@ -27,15 +30,21 @@ def enter(
 ) -> None:
     """`wanted` has the entries and the team. `basis` is the revision that the form showed.
 
-    With `whole_team`, the entries that change here change for the teammates too.
+    With `whole_team`, the entries that change here change for the teammates too. If none
+    changes, the teammates get them all.
     """
     entries, team = wanted
     with writing():
         old = _decision(posting, student)
         if old.revision != basis:
             now = describe(old.entries, old.team) or "nothing"
-            raise UsageError(f"Someone else has changed this to: {now}. Save again to replace it.")
-        before, mates = old.entries, teammates(posting, student.username)
+            raise ChangedError(
+                f"Someone else has changed this to: {now}. Save again to replace it."
+            )
+        before, mates = (
+            {} if old.entries == entries else old.entries,
+            teammates(posting, student.username),
+        )
         _store(posting, old, entries, team, cause)
         new_mates = teammates(posting, student.username)
         for mate in Person.objects.filter(username__in=new_mates if whole_team else []):
@@ -53,7 +62,9 @@ def _decision(posting: Posting, person: Person) -> Decision:
 
 
 def _store(posting: Posting, decision: Decision, entries: Entries, team: str, cause: Cause) -> None:
-    from_file = posting.adjustments.get(decision.person.username, Adjustment())
+    from_file = posting.from_file(
+        name := decision.person.username, team or posting.teams.get(name, "")
+    )
     check_whole(adjustment_of(entries, posting.assignment).on_top_of(from_file))
     before, after = describe(decision.entries, decision.team), describe(entries, team)
     if before != after:

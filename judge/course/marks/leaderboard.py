@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from judge.classroom.intake.roster import team_key
 from judge.course.files import STUDENT, Posting
-from judge.course.marks.scoring import graded_jobs, teams
+from judge.course.marks.scoring import graded_jobs
+from judge.course.marks.teams import teams
 from judge.course.models import Job
 from judge.result import Verdict
 

@@ -11,7 +11,8 @@ from judge.classroom.scoring.records import Record, make_record
 from judge.classroom.scoring.values import points_text
 from judge.course.database import writing
 from judge.course.files import STUDENT, Course, Posting
-from judge.course.marks.scoring import grades, teammates, teams
+from judge.course.marks.scoring import grades
+from judge.course.marks.teams import teammates, teams
 from judge.course.models import Job, LogEntry, Mark, Person
 
 _AT_ONCE = 25  # students in one transaction, so that submissions do not wait long
@@ -47,6 +48,11 @@ def update(course: Course, posting: Posting, people: Sequence[Person], cause: Ca
 
 
 def update_all(course: Course, cause: Cause) -> None:
+    with writing():
+        gone = Mark.objects.exclude(assignment__in=course.postings)
+        for name in sorted(set(gone.values_list("assignment", flat=True))):
+            cause.log("Assignment removed, with its grades", assignment=name)
+        gone.delete()
     everyone = students()
     for posting, at in itertools.product(
         course.postings.values(), range(0, len(everyone), _AT_ONCE)
@@ -76,10 +82,19 @@ def record_of(mark: Mark) -> Record:
     return msgspec.json.decode(mark.record, type=Record)
 
 
-def waiting(posting: Posting) -> set[str]:
+def waiting(course: Course, posting: Posting) -> set[str]:
     """The usernames of those whose grade a submission that is not judged yet could change."""
-    jobs = Job.objects.filter(assignment=posting.name, state__in=Job.UNFINISHED, counts=True)
-    senders = set(jobs.filter(submission__graded=True).values_list("person__username", flat=True))
+    found = _senders(posting, state__in=Job.UNFINISHED)
+    for earlier in course.sharing_late_days(posting, posting.bank.earlier) if posting.bank else ():
+        if unsettled := _senders(earlier, state__in=Job.UNFINISHED):  # and so are their late days
+            found |= unsettled & _senders(posting, submission__at__gt=posting.assignment.deadline)
+    return found
+
+
+def _senders(posting: Posting, **wanted: object) -> set[str]:
+    """Of such graded submissions, with their teammates."""
+    jobs = Job.objects.filter(assignment=posting.name, counts=True, submission__graded=True)
+    senders = set(jobs.filter(**wanted).values_list("person__username", flat=True))
     known = teams(posting) if senders else {}
     return {mate for sender in senders for mate in teammates(posting, sender, known)}
 

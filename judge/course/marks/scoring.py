@@ -10,36 +10,20 @@ from django.db.models import QuerySet
 from judge.classroom.assignment import Task
 from judge.classroom.intake.locating import Status
 from judge.classroom.intake.owners import Work
-from judge.classroom.intake.roster import team_key
 from judge.classroom.marking import job_for
 from judge.classroom.scoring.adjustments import Adjustment
 from judge.classroom.scoring.entries import Candidate, Entry, TimeSource, Timing, Version
 from judge.classroom.scoring.grades import Grade, grade
 from judge.classroom.scoring.late_days import Balance
 from judge.course.files import Course, Posting
-from judge.course.marks.decisions import adjustment_of
+from judge.course.marks.decisions import adjustment_of, check_whole
+from judge.course.marks.teams import teammates, teams
 from judge.course.models import Decision, Job, Mark, Person
 from judge.errors import UsageError
-from judge.result import Result, Verdict
+from judge.result import GroupStatus, Result, Verdict
 
 _MISSING = Version(Status.MISSING, "Nothing was handed in.")
-_OUTDATED = "The assignment now gives points for speed that this was not judged for. Rejudge it."
-
-
-def teams(posting: Posting) -> dict[str, str]:
-    """By username. What staff entered wins over the files."""
-    if not posting.assignment.teams:
-        return {}
-    moved = Decision.objects.filter(assignment=posting.name).exclude(team="")
-    return {**posting.teams, **dict(moved.values_list("person__username", "team"))}
-
-
-def teammates(posting: Posting, username: str, known: Mapping[str, str] | None = None) -> list[str]:
-    """With the person themselves."""
-    known = teams(posting) if known is None else known
-    if not (own := team_key(known.get(username, ""))):
-        return [username]
-    return [name for name, team in known.items() if team_key(team) == own]
+_OUTDATED = "The assignment now gives points that this was not judged for. Rejudge it."
 
 
 def graded_jobs(posting: Posting) -> QuerySet[Job]:
@@ -60,7 +44,7 @@ def grades(
     )
     handed: dict[tuple[str, str], list[tuple[Job, Timing]]] = defaultdict(list)
     results: dict[str, Result] = {}
-    columns = "problem", "brief", "submission__at", "person__username"
+    columns = "problem", "brief", "basis", "submission__at", "person__username"
     for job in jobs.select_related("submission", "person").only(*columns).order_by("submission"):
         assert job.submission is not None
         counted, timing = (
@@ -74,12 +58,20 @@ def grades(
     balances = _balances(course, posting, people)
     for person in people:
         name = person.username
-        adjustment, complaint = _adjustment(posting, name, entered.get(person.pk))
+        adjustment, complaint = _adjustment(
+            posting, posting.from_file(name, team_of.get(name, "")), entered.get(person.pk, {})
+        )
         entries = []
         for task in posting.assignment.tasks:
             own = [pair for mate in mates[name] for pair in handed[mate, task.slug]]
-            versions = [_version(task, j, t, results, adjustment) for j, t in own] or [_MISSING]
-            entries.append(Entry(task, (complaint,) if complaint else tuple(versions)))
+            versions = [_version(posting, task, j, t, results[str(j.pk)]) for j, t in own] or [
+                _MISSING
+            ]
+            if complaint:  # the times stay, because late work that is held may yet spend late days
+                versions = [
+                    Version(Status.UNREADABLE, complaint, timing=v.timing) for v in versions
+                ]
+            entries.append(Entry(task, tuple(versions)))
         student = dataclasses.replace(course.students[name], team=team_of.get(name, ""))
         deadline = posting.assignment.deadline and (
             adjustment.deadline or posting.assignment.deadline
@@ -91,36 +83,42 @@ def grades(
 
 def adjustment_for(posting: Posting, person: Person) -> Adjustment:
     entered = Decision.objects.filter(assignment=posting.name, person=person).first()
-    return _adjustment(posting, person.username, entered.entries if entered else None)[0]
+    from_file = posting.from_file(person.username, teams(posting).get(person.username, ""))
+    return _adjustment(posting, from_file, entered.entries if entered else {})[0]
 
 
 def _adjustment(
-    posting: Posting, username: str, entries: Mapping[str, object] | None
-) -> tuple[Adjustment, Version | None]:
-    """If the assignment has changed so that the entries no longer fit it, the grade is held."""
-    from_file = posting.adjustments.get(username, Adjustment())
-    if not entries:
-        return from_file, None
+    posting: Posting, from_file: Adjustment, entries: Mapping[str, object]
+) -> tuple[Adjustment, str]:
+    """With a complaint, if the course has changed so that the entries no longer fit it."""
     try:
-        return adjustment_of(entries, posting.assignment).on_top_of(from_file), None
+        whole = (
+            adjustment_of(entries, posting.assignment).on_top_of(from_file)
+            if entries
+            else from_file
+        )
+        check_whole(whole)
     except UsageError as error:
-        note = f"What staff entered no longer fits the assignment: {error}"
-        return Adjustment(), Version(Status.UNREADABLE, note)
+        return Adjustment(), f"What staff entered no longer fits the assignment: {error}"
+    return whole, ""
 
 
-def _version(
-    task: Task, job: Job, timing: Timing, results: Mapping[str, Result], adjustment: Adjustment
-) -> Version:
-    if adjustment.submitted:
-        timing = Timing(adjustment.submitted, TimeSource.INSTRUCTOR)
-    result = results[str(job.pk)]
-    judged_tiers = result.speed.thresholds.keys() if result.speed else set()
-    is_right = result.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW)
-    if is_right and task.speed.keys() - judged_tiers:
+def _version(posting: Posting, task: Task, job: Job, timing: Timing, result: Result) -> Version:
+    if job.basis != posting.digests[task.slug] and _says_too_little(result, task):
         return Version(Status.UNREADABLE, _OUTDATED, timing=timing)
-    return Version(
-        Status.FOUND, job=job_for(task, Path(), result.file, 0, str(job.pk)), timing=timing
-    )
+    judged = job_for(task, Path(), result.file, 0, str(job.pk))
+    return Version(Status.FOUND, job=judged, timing=timing)
+
+
+def _says_too_little(result: Result, task: Task) -> bool:
+    if result.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW):
+        return bool(task.speed.keys() - (result.speed.thresholds.keys() if result.speed else set()))
+    if (
+        result.verdict in (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
+        or not result.verdict.decided
+    ):
+        return False
+    return any(g.status is GroupStatus.NOT_RUN and g.name in task.groups for g in result.groups)
 
 
 def _balances(course: Course, posting: Posting, people: Sequence[Person]) -> dict[int, Balance]:

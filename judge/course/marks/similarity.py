@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from judge.classroom.exports.similarity import Resemblance, compare
-from judge.course.files import Posting
+from judge.course.files import Course, Posting
 from judge.course.marks.tables import records
 from judge.course.models import Submission
 from judge.grading.background import in_background
@@ -30,16 +30,18 @@ class Comparisons:
         self.latest: dict[str, Comparison] = {}
         self._lock = threading.Lock()
 
-    def start(self, posting: Posting) -> None:
+    def start(self, course: Course, posting: Posting) -> None:
         with self._lock:
             if not (last := self.latest.get(posting.name)) or last.resemblances.done():
-                running = in_background(lambda: _compare(posting))
+                running = in_background(lambda: _compare(course, posting))
                 self.latest[posting.name] = Comparison(timezone.now(), running)
 
 
-def _compare(posting: Posting) -> list[Resemblance]:
+def _compare(course: Course, posting: Posting) -> list[Resemblance]:
     try:
-        problems = [each for _, record in records(posting) for each in record.problems.items()]
+        problems = [
+            each for _, record in records(course, posting) for each in record.problems.items()
+        ]
         return [
             compare(task, _sources({p.source_key for slug, p in problems if slug == task.slug}))
             for task in posting.assignment.tasks

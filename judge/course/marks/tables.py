@@ -38,7 +38,7 @@ class Cell:
 
 
 def gradebook(course: Course) -> list[tuple[Person, list[Cell | None]]]:
-    unjudged = {name: waiting(posting) for name, posting in course.postings.items()}
+    unjudged = {name: waiting(course, posting) for name, posting in course.postings.items()}
     columns = "person", "assignment", "total", "so_far", "standing", "handed_in"
     marks = {(row[0], row[1]): row[2:] for row in Mark.objects.values_list(*columns)}
 
@@ -49,8 +49,8 @@ def gradebook(course: Course) -> list[tuple[Person, list[Cell | None]]]:
     return [(person, [cell(person, name) for name in course.postings]) for person in students()]
 
 
-def records(posting: Posting) -> Iterator[tuple[Person, Record]]:
-    unjudged = waiting(posting)
+def records(course: Course, posting: Posting) -> Iterator[tuple[Person, Record]]:
+    unjudged = waiting(course, posting)
     marks = Mark.objects.filter(
         assignment=posting.name, person__is_active=True, person__role=STUDENT
     )
@@ -81,10 +81,13 @@ def gradebook_csv(course: Course) -> str:
     return csv_text([header, *rows])
 
 
-def grades_csv(posting: Posting) -> str:
+def grades_csv(course: Course, posting: Posting) -> str:
     """As `judge grade` writes it."""
     assignment = posting.assignment
-    rows = (grades_table.row(assignment, each, each.all_concerns) for _, each in records(posting))
+    rows = (
+        grades_table.row(assignment, each, each.all_concerns)
+        for _, each in records(course, posting)
+    )
     return csv_text([grades_table.header(assignment), *rows])
 
 

@@ -9,13 +9,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from judge.classroom.exports import similarity as resemblance
 from judge.classroom.exports import summary
+from judge.classroom.scoring.adjustments import Adjustment
 from judge.course.access import Who, allow, person_of, posting_of, site_of
 from judge.course.database import writing
 from judge.course.files import STUDENT, Posting
 from judge.course.marks import rejudging, tables
-from judge.course.marks.entering import enter
+from judge.course.marks.entering import ChangedError, enter
 from judge.course.marks.marking import Cause, waiting
-from judge.course.marks.scoring import teammates, teams
+from judge.course.marks.teams import teammates, teams
 from judge.course.models import Decision, LogEntry, Person, RegradeRequest, Rejudge, Submission
 from judge.course.views.common import go_to, link, page, paged, reason, typed
 from judge.course.views.students import late_days_left, standing, team_jobs
@@ -42,7 +43,7 @@ def gradebook_file(request: HttpRequest) -> HttpResponse:
 @allow(Who.STAFF)
 @require_safe
 def grades_file(request: HttpRequest, name: str) -> HttpResponse:
-    return _download(tables.grades_csv(posting_of(request, name)))
+    return _download(tables.grades_csv(site_of(request).course, posting_of(request, name)))
 
 
 def _download(text: str) -> HttpResponse:
@@ -56,7 +57,7 @@ def _download(text: str) -> HttpResponse:
 def of_class(request: HttpRequest, name: str) -> HttpResponse:
     posting = posting_of(request, name)
     figures, missing = summary.Summary(posting.assignment), 0
-    for person, record in tables.records(posting):
+    for person, record in tables.records(site_of(request).course, posting):
         shown = summary.Person(record.student, record.name, link("student", name, person.pk))
         figures.add(shown, record, tables.for_staff(record))
         missing += any(each.topic == "missing" and each.held for each in record.all_concerns)
@@ -80,16 +81,17 @@ def of_student(request: HttpRequest, name: str, number: int) -> HttpResponse:
     student = get_object_or_404(Person, pk=number, role=STUDENT, is_active=True)
     stored = Decision.objects.filter(assignment=name, person=student).first() or Decision()
     entries, team, error = stored.entries, stored.team, ""
-    whole_team = "whole_team" in request.POST
+    basis, whole_team = request.POST.get("basis", stored.revision), "whole_team" in request.POST
     if request.method == "POST":
         try:
             entries, team = _entered(request, posting, stored)
             cause = Cause(person_of(request).username, reason(request))
-            basis = request.POST.get("basis", "")
             enter(course, posting, student, (entries, team), basis, cause, whole_team=whole_team)
             return go_to("student", name, number)
         except UsageError as trouble:
             error = str(trouble)
+            basis = stored.revision if isinstance(trouble, ChangedError) else basis
+    in_team = teams(posting).get(student.username, "")
     own, jobs = standing(posting, student), team_jobs(posting, student)
     mates = Person.objects.filter(username__in=teammates(posting, student.username))
     return page(
@@ -99,21 +101,21 @@ def of_student(request: HttpRequest, name: str, number: int) -> HttpResponse:
         student=student,
         own=own,
         concerns=tables.for_staff(own.record) if own.record else [],
-        is_waiting=student.username in waiting(posting),
+        is_waiting=student.username in waiting(course, posting),
         late_days=late_days_left(course, posting, student),
-        team=teams(posting).get(student.username, ""),
+        team=in_team,
         mates=mates.exclude(pk=student.pk).order_by("name"),
         jobs=jobs,
         submission_of={str(job.pk): job.submission_id for job in jobs},
         form={
             "entries": entries,
             "team": team,
-            "basis": stored.revision,
+            "basis": basis,
             "error": error,
             "whole_team": whole_team,
         },
         why=request.POST.get("why", ""),
-        in_file=student.username in posting.adjustments,
+        in_file=posting.from_file(student.username, in_team) != Adjustment(),
         requests=RegradeRequest.objects.filter(person=student, assignment=name).order_by("pk"),
         entries=LogEntry.objects.filter(person=student, assignment=name).order_by("-pk"),
     )
@@ -143,7 +145,7 @@ def similarity(request: HttpRequest, name: str) -> HttpResponse:
     if not resemblance.is_available():
         raise UsageError(resemblance.ABSENT)
     if request.method == "POST":
-        comparisons.start(posting)
+        comparisons.start(site_of(request).course, posting)
         return go_to("similarity", name)
     latest = comparisons.latest.get(name)
     found = latest.resemblances.result() if latest and latest.resemblances.done() else None
@@ -171,10 +173,10 @@ def answer(request: HttpRequest, number: int) -> HttpResponse:
     asked, who = get_object_or_404(RegradeRequest, pk=number), person_of(request).username
     text = typed(request, "answer", "Write an answer. The student reads it.")
     with writing():
-        if not RegradeRequest.objects.filter(pk=number, answer="").update(
-            answer=text, answered_by=who
-        ):
-            raise UsageError("Someone else has just answered this request.")
+        asked.refresh_from_db()  # a colleague may have answered meanwhile
+        asked.answer = f"{asked.answer}\n\n{who}: {text}" if asked.answer else text
+        asked.answered_by = asked.answered_by or who
+        asked.save()
         what = f"Regrade request about {asked.problem} answered"
         Cause(who, text).log(what, person=asked.person, assignment=asked.assignment)
     return go_to("requests")

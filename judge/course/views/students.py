@@ -15,14 +15,16 @@ from judge.course.files import Course, Posting
 from judge.course.handing_in import hand_in
 from judge.course.judging.queue import place_words
 from judge.course.marks.leaderboard import boards
-from judge.course.marks.marking import record_of
-from judge.course.marks.scoring import adjustment_for, teammates
+from judge.course.marks.marking import record_of, waiting
+from judge.course.marks.scoring import adjustment_for
+from judge.course.marks.teams import teammates
 from judge.course.models import Job, Mark, Person, RegradeRequest
 from judge.course.sources import main_file, source_from
 from judge.course.views.common import go_to, page, typed
 from judge.errors import UsageError
 
 _MOST_LISTED = 100  # submissions
+_LONGEST_REQUEST = 20_000  # characters, with all that was added to it
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def assignment(request: HttpRequest, name: str) -> HttpResponse:
         "assignment",
         own=standing(posting, person),
         late_words=posting.assignment.late.words if posting.assignment.deadline else "",
-        is_waiting=any(job.state in Job.UNFINISHED for job in jobs),
+        is_waiting=person.username in waiting(course, posting),
         note=adjustment_for(posting, person).note,
         late_days=late_days_left(course, posting, person),
         mates=mates.exclude(pk=person.pk).order_by("name"),
@@ -132,9 +134,11 @@ def ask_for_regrade(request: HttpRequest, name: str) -> HttpResponse:
     text = typed(request, "text", "Say what you think is wrong with the score.")
     about = {"person": person_of(request), "assignment": name, "problem": part}
     with writing():
-        if RegradeRequest.objects.filter(**about, answer="").exists():
-            raise UsageError(f"Your last request about {part} has not been answered yet.")
-        RegradeRequest.objects.create(**about, text=text)
+        asked = RegradeRequest.objects.filter(**about, answer="").first() or RegradeRequest(**about)
+        if len(asked.text) > _LONGEST_REQUEST:
+            raise UsageError(f"Wait for the answer to your request about {part}.")
+        asked.text = f"{asked.text}\n\n{text}".strip()
+        asked.save()
     return go_to("assignment", name)
 
 

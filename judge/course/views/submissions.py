@@ -9,7 +9,7 @@ from judge.course.database import writing
 from judge.course.handing_in import shown_to
 from judge.course.judging import queue
 from judge.course.marks.marking import Cause
-from judge.course.marks.scoring import teammates
+from judge.course.marks.teams import teammates
 from judge.course.models import Job, Submission
 from judge.course.views import common
 from judge.errors import UsageError

@@ -110,8 +110,8 @@ def l2_bytes(kernel: Launches) -> float:
     """What all its launches move between L1 and L2."""
     local = sum(tally.wavefronts for tally in kernel.tallies if _is_local(tally))
     loads = (tally for tally in kernel.tallies if tally.operation == "global_load")
-    sectors = sum(tally.l2_sectors for tally in kernel.tallies)
-    sectors += sum(evicted_sectors(tally, kernel)[0] for tally in loads)
+    again = sum(evicted_sectors(tally, kernel)[0] for tally in loads)
+    sectors = again + sum(tally.l2_sectors for tally in kernel.tallies)
     return SECTOR_BYTES * sectors + LINE_BYTES * local * local_misses(kernel)[0]
 
 

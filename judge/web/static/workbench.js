@@ -7,6 +7,7 @@ import "./splitters.js";
 
 const { language, document: file, starter, last, urls } = JSON.parse($("#data").textContent);
 const RUNNING = `running:${SCOPE}${file.path}`;
+let latest = null; // the last task that was started
 let judged = null; // the code that the shown result is about
 
 const editor = new Editor($("#editor"), {
@@ -56,22 +57,29 @@ function showConflict({ text, exists }) {
   setText($("#theirs"), numbered(theirs));
 }
 
+// In a course, the time of a submission counts, so it never waits for a task that is in the queue.
+const handsIn = (kind) => Boolean(SCOPE) && kind === "submit";
+const mayInterrupt = (kind) => handsIn(kind) && !(handsIn(latest.kind) && latest.text === editor.text);
+
 async function start(kind) {
   const saved = await saver.sync();
-  if (tasks.isRunning()) return;
+  if (tasks.isRunning() && !mayInterrupt(kind)) return;
   if (!saved) return tasks.showError(saver.trouble ?? "Settle the conflict above first, so that it is clear which code to run.");
   const own = kind === "run" && $("#case").value === "own";
   const order = { kind, language, values: own ? $("#values").value : "" };
-  const job = { text: editor.text, own };
+  const job = { text: editor.text, own, kind };
   await finish(job, tasks.run(order, (url) => sessionStorage.setItem(RUNNING, JSON.stringify({ url, ...job }))));
 }
 
-async function finish({ text, own }, running) {
+async function finish(job, running) {
+  const { text, own, kind } = (latest = job);
+  $("#progress button").hidden = handsIn(kind);
   const buttons = $$("[data-kind]");
-  for (const button of buttons) button.ariaDisabled = "true";
+  for (const button of buttons) button.ariaDisabled = String(!handsIn(button.dataset.kind));
   judged = null;
   $("#stale").hidden = $("#note").hidden = true;
   const report = await running;
+  if (latest !== job) return;
   judged = report ? text : null;
   showStale();
   for (const button of buttons) button.ariaDisabled = "false";
@@ -103,7 +111,7 @@ addEventListener("keydown", (event) => {
   const control = event.ctrlKey || event.metaKey;
   if (event.key === "Enter" && (control || event.altKey)) start(event.altKey ? "test" : event.shiftKey ? "submit" : "run");
   else if (control && event.key === "s") saver.sync();
-  else if (control && event.key === ".") tasks.cancel();
+  else if (control && event.key === ".") handsIn(latest?.kind) || tasks.cancel();
   else return;
   event.preventDefault();
   event.stopPropagation();
