@@ -21,8 +21,8 @@ def stopwatch(monkeypatch):
     monkeypatch.setattr(timing.sampling, "is_enough", lambda times, *_, **__: len(times) >= 3)
 
     def set_times(submission, baseline):
-        def fixed(workload, contestant, *, keep):
-            call = real(workload, contestant, keep=keep)
+        def fixed(workload, contestant, place, *, keep):
+            call = real(workload, contestant, place, keep=keep)
             return timing._Call(submission if keep else baseline, call.shifts, call.kept)
 
         monkeypatch.setattr(timing, "_time", fixed)

@@ -92,6 +92,7 @@ class LaunchCache {
         state |= sectors | sectors << 4;
         return clean;
     }
+    bool holds(uint64_t line, unsigned sectors) { return !(sectors & ~state_of(line)); }
     void clear() {
         pages_.clear();
         page_ = nullptr;

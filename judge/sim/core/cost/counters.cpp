@@ -246,7 +246,7 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
         }
         unsigned wanted = line.sectors();
         sectors += std::popcount(wanted);
-        if (is_load && common_.has(line.number, blocks_begun_)) {
+        if (is_load && common_.has(line.number, blocks_begun_) && l2_.holds(line.number, wanted)) {
             common_.note(line.number, id.block);
             continue;
         }
