@@ -105,8 +105,10 @@ extern "C" void solve(const float* A, const float* B, float* C, int M, int N, in
 
 @pytest.mark.parametrize(("terms", "verdict"), [(1024, "accepted"), (1000, "wrong_answer")])
 def test_a_product_too_large_to_run_whole_is_checked_on_a_sample_of_blocks(
-    judged, tmp_path, terms, verdict
+    judged, tmp_path, monkeypatch, terms, verdict
 ):
+    # A quick machine would shrink the failure to a size that runs whole.
+    monkeypatch.setitem(shrinking.SECONDS, Scale.FULL, 0)
     folder = Path(shutil.copytree(ROOT / "problems/matrix_multiplication", tmp_path / "product"))
     with (folder / "problem.yaml").open("a") as definition:
         definition.write('untimed: ["max(M, N, K) <= 1024"]\n')
