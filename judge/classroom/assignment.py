@@ -71,6 +71,16 @@ class Task:
             return None
         return [Outcome(part, _status(part, result)) for part in self.parts]
 
+    def needs_more_than(self, result: Result) -> bool:
+        """Whether it gives points for tiers or groups that the result was not judged for."""
+        if result.verdict in _CORRECT:
+            return bool(
+                self.speed.keys() - (result.speed.thresholds if result.speed else {}).keys()
+            )
+        if result.verdict in _NO_PARTIAL_CREDIT or not result.verdict.decided:
+            return False
+        return any(g.status is GroupStatus.NOT_RUN and g.name in self.groups for g in result.groups)
+
     def earned(self, result: Result) -> int | None:
         """None if the result does not say what the answer earns."""
         outcomes = self.outcomes(result)

@@ -59,7 +59,6 @@ def _announce(site: "Site") -> None:
         click.echo(f"{person.username}, choose a password at {invite(person, site.config.url)}")
     for notice in site.notices():
         click.echo(notice, err=True)
-    sys.stdout.flush()
 
 
 @course.command()
@@ -83,7 +82,6 @@ def worker(jobs: int | None) -> None:
     here = Worker(jobs)
     routes = ", ".join(here.routes)
     click.echo(f"Judge {judge_version()} takes {here.count} at once of these jobs: {routes}")
-    sys.stdout.flush()
     broker.work(url, here)
 
 

@@ -63,10 +63,14 @@ def arrival(request: HttpRequest) -> datetime:
     return at
 
 
-def posting_of(request: HttpRequest, name: str) -> Posting:
+def postings_of(request: HttpRequest) -> dict[str, Posting]:
     """To a student, an unreleased assignment is one that does not exist."""
-    posting = site_of(request).course.postings.get(name)
-    if posting is None or not (posting.is_released or person_of(request).is_staff):
+    postings, is_staff = site_of(request).course.postings, person_of(request).is_staff
+    return {name: each for name, each in postings.items() if is_staff or each.is_released}
+
+
+def posting_of(request: HttpRequest, name: str) -> Posting:
+    if (posting := postings_of(request).get(name)) is None:
         raise Http404
     return posting
 

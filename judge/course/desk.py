@@ -10,10 +10,9 @@ from django.http import Http404, HttpRequest
 from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 
-from judge.classroom.assignment import Task
 from judge.course.database import writing
 from judge.course.files import Posting
-from judge.course.handing_in import NOT_YOUR_FAULT, check_rate, hand_in, shown_to
+from judge.course.handing_in import NOT_YOUR_FAULT, check_rate, hand_in, shown_to, task_of
 from judge.course.judging import queue
 from judge.course.judging.tickets import Errand
 from judge.course.models import Draft, HintCount, Job, KeptDraft, Person
@@ -45,7 +44,7 @@ class CourseDesk(Desk):
         self.scope = f"{person.pk}:{'/'.join(request.path.split('/')[:5])}:"  # up to the slug
 
     def problem(self, slug: str) -> Problem:
-        return self._task(slug).problem
+        return task_of(self._posting, slug).problem
 
     def languages(self, problem: Problem) -> list[str]:
         allowed = self._posting.assignment.languages
@@ -127,7 +126,7 @@ class CourseDesk(Desk):
         return next((job.submission_id for job in recent if job.result.counterexample), None)
 
     def start(self, problem: Problem, order: Order, source: Source) -> str:
-        where = self._posting, self._task(problem.slug)
+        where = self._posting, task_of(self._posting, problem.slug)
         if order.is_judged:
             sending = self._request, self._site, self._person, where, source, self._now
             return str(hand_in(*sending, graded=order.kind == "submit").pk)
@@ -163,11 +162,6 @@ class CourseDesk(Desk):
         if not (job.submission and job.submission.graded):  # the front page withdraws those
             queue.cancel([job])
             self._site.dispatcher.wake()
-
-    def _task(self, slug: str) -> Task:
-        if (task := self._posting.task(slug)) is None:
-            raise Http404
-        return task
 
     def _own(self, problem: Problem) -> dict[str, Any]:
         return {"person": self._person, "assignment": self._posting.name, "problem": problem.slug}

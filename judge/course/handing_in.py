@@ -4,7 +4,7 @@ import dataclasses
 from datetime import datetime
 
 from allauth.core import ratelimit
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 
 from judge.classroom.assignment import Task
 from judge.classroom.marking import without_seed
@@ -18,6 +18,12 @@ from judge.result import Kind, Result, Verdict, error
 from judge.toolchain.source import Source
 
 NOT_YOUR_FAULT = "The judge failed, which is not your fault. The staff can see why."
+
+
+def task_of(posting: Posting, slug: str) -> Task:
+    if (task := posting.task(slug)) is None:
+        raise Http404
+    return task
 
 
 def check_rate(request: HttpRequest, person: Person) -> None:

@@ -138,6 +138,11 @@ class Job(_OfProblem):
             ),
         )
 
+    @classmethod
+    def graded(cls) -> "models.QuerySet[Job]":
+        """For each graded submission, the job whose result counts, or will."""
+        return cls.objects.filter(counts=True, submission__graded=True)
+
     @property
     def fingerprint(self) -> str:
         """A restored course gives the numbers of lost jobs to new ones. This tells them apart."""
@@ -168,6 +173,12 @@ class Decision(_OfAssignment):
 
     class Meta:
         unique_together = (("assignment", "person"),)
+
+    @classmethod
+    def of(cls, assignment: str, person: Person) -> "Decision":
+        """An empty one, if nothing has been entered."""
+        about = {"assignment": assignment, "person": person}
+        return cls.objects.filter(**about).first() or cls(**about)
 
     @property
     def revision(self) -> str:

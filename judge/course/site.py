@@ -32,7 +32,7 @@ MakeDispatcher = Callable[[Callable[[], Course]], Dispatcher]
 
 
 def catch_up(course: Course) -> None:
-    """Bring accounts and grades into line with the files, if those have changed."""
+    """Bring accounts and grades into line with the files."""
     now = {_name(course, file): _checksum(file) for file in course_files(course.folder)}
     now[_JUDGE] = judge_version()
     before: dict[str, str] = getattr(Setting.objects.filter(name=_FILES).first(), "value", {})

@@ -48,6 +48,10 @@ class Adjustment:
         values = asdict(self) | {"excused": sorted(self.excused)}
         return content_key([json.dumps(values, default=str, sort_keys=True)])
 
+    @property
+    def total_hides_points(self) -> bool:
+        return self.total is not None and bool(self.bonus or self.deduction)
+
     def on_top_of(self, team: "Adjustment") -> "Adjustment":
         """A member's entry wins over the team's. Bonuses, deductions and notes add up."""
         return Adjustment(
@@ -105,7 +109,7 @@ def read_adjustments(
         if of_team := shared.get(team_key(member.team)):
             found[member] = found.get(member, Adjustment()).on_top_of(of_team)
     for student, adjustment in found.items():
-        if adjustment.total is not None and (adjustment.bonus or adjustment.deduction):
+        if adjustment.total_hides_points:
             raise UsageError(
                 f"{path}: {student.id} has a final `total` and also a bonus or a deduction, which "
                 "would have no effect; keep one of them."

@@ -110,7 +110,9 @@ def ahead_of(job: Job) -> int:
 
 
 def place_words(job: Job) -> tuple[str, float]:
-    """What an unfinished job waits for, and the seconds after which to ask again."""
+    """What a job waits for, if anything, and the seconds after which to ask again."""
+    if job.state not in Job.UNFINISHED:
+        return "", 0
     if job.state == Job.State.RUNNING:
         return "Judging" if job.submission_id else "Running", 0.5
     ahead = ahead_of(job)

@@ -26,7 +26,7 @@ def adjustment_of(entries: Mapping[str, Any], assignment: Assignment) -> Adjustm
 
 
 def check_whole(adjustment: Adjustment) -> None:
-    if adjustment.total is not None and (adjustment.bonus or adjustment.deduction):
+    if adjustment.total_hides_points:
         raise UsageError("A bonus or a deduction has no effect beside a final total; keep one.")
 
 

@@ -35,7 +35,7 @@ def enter(
     """
     entries, team = wanted
     with writing():
-        old = _decision(posting, student)
+        old = Decision.of(posting.name, student)
         if old.revision != basis:
             now = describe(old.entries, old.team) or "nothing"
             raise ChangedError(
@@ -49,16 +49,11 @@ def enter(
         new_mates = teammates(posting, student.username)
         for mate in Person.objects.filter(username__in=new_mates if whole_team else []):
             if mate != student:
-                theirs = _decision(posting, mate)
+                theirs = Decision.of(posting.name, mate)
                 _store(
                     posting, theirs, _merged(theirs.entries, before, entries), theirs.team, cause
                 )
         update(course, posting, list(Person.objects.filter(username__in=mates + new_mates)), cause)
-
-
-def _decision(posting: Posting, person: Person) -> Decision:
-    about = {"assignment": posting.name, "person": person}
-    return Decision.objects.filter(**about).first() or Decision(**about)
 
 
 def _store(posting: Posting, decision: Decision, entries: Entries, team: str, cause: Cause) -> None:

@@ -93,7 +93,7 @@ def waiting(course: Course, posting: Posting) -> set[str]:
 
 def _senders(posting: Posting, **wanted: object) -> set[str]:
     """Of such graded submissions, with their teammates."""
-    jobs = Job.objects.filter(assignment=posting.name, counts=True, submission__graded=True)
+    jobs = Job.graded().filter(assignment=posting.name)
     senders = set(jobs.filter(**wanted).values_list("person__username", flat=True))
     known = teams(posting) if senders else {}
     return {mate for sender in senders for mate in teammates(posting, sender, known)}

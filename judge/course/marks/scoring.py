@@ -20,7 +20,7 @@ from judge.course.marks.decisions import adjustment_of, check_whole
 from judge.course.marks.teams import teammates, teams
 from judge.course.models import Decision, Job, Mark, Person
 from judge.errors import UsageError
-from judge.result import GroupStatus, Result, Verdict
+from judge.result import Result
 
 _MISSING = Version(Status.MISSING, "Nothing was handed in.")
 _OUTDATED = "The assignment now gives points that this was not judged for. Rejudge it."
@@ -28,8 +28,7 @@ _OUTDATED = "The assignment now gives points that this was not judged for. Rejud
 
 def graded_jobs(posting: Posting) -> QuerySet[Job]:
     """Those whose results stand for the graded submissions. A waiting one has none yet."""
-    jobs = Job.objects.filter(assignment=posting.name, state=Job.State.DONE, counts=True)
-    return jobs.filter(submission__graded=True)
+    return Job.graded().filter(assignment=posting.name, state=Job.State.DONE)
 
 
 def grades(
@@ -82,9 +81,8 @@ def grades(
 
 
 def adjustment_for(posting: Posting, person: Person) -> Adjustment:
-    entered = Decision.objects.filter(assignment=posting.name, person=person).first()
     from_file = posting.from_file(person.username, teams(posting).get(person.username, ""))
-    return _adjustment(posting, from_file, entered.entries if entered else {})[0]
+    return _adjustment(posting, from_file, Decision.of(posting.name, person).entries)[0]
 
 
 def _adjustment(
@@ -104,21 +102,10 @@ def _adjustment(
 
 
 def _version(posting: Posting, task: Task, job: Job, timing: Timing, result: Result) -> Version:
-    if job.basis != posting.digests[task.slug] and _says_too_little(result, task):
+    if job.basis != posting.digests[task.slug] and task.needs_more_than(result):
         return Version(Status.UNREADABLE, _OUTDATED, timing=timing)
     judged = job_for(task, Path(), result.file, 0, str(job.pk))
     return Version(Status.FOUND, job=judged, timing=timing)
-
-
-def _says_too_little(result: Result, task: Task) -> bool:
-    if result.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW):
-        return bool(task.speed.keys() - (result.speed.thresholds.keys() if result.speed else set()))
-    if (
-        result.verdict in (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
-        or not result.verdict.decided
-    ):
-        return False
-    return any(g.status is GroupStatus.NOT_RUN and g.name in task.groups for g in result.groups)
 
 
 def _balances(course: Course, posting: Posting, people: Sequence[Person]) -> dict[int, Balance]:

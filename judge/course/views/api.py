@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST, require_safe
 from msgspec import Struct
 
 from judge.classroom.assignment import Task
-from judge.course.access import Who, allow, arrival, person_of, site_of
+from judge.course.access import Who, allow, arrival, person_of, postings_of, site_of
 from judge.course.files import Posting
 from judge.course.handing_in import hand_in, shown_to
 from judge.course.judging.queue import place_words
@@ -44,8 +44,7 @@ def state(request: HttpRequest, number: int) -> HttpResponse:
 
 
 def _place(request: HttpRequest, upload: _Upload) -> tuple[Posting, Task]:
-    postings = site_of(request).course.postings.values()
-    open_ones = {p.name: p for p in postings if p.is_released or person_of(request).is_staff}
+    open_ones = postings_of(request)
     if upload.assignment and upload.assignment not in open_ones:
         raise UsageError(
             f"There is no such assignment; {suggestion(upload.assignment[:100], open_ones)}"
@@ -65,7 +64,7 @@ def _place(request: HttpRequest, upload: _Upload) -> tuple[Posting, Task]:
 
 def _described(request: HttpRequest, job: Job) -> dict[str, object]:
     assert job.submission is not None
-    words, pause = place_words(job) if job.state in Job.UNFINISHED else ("", 0)
+    words, pause = place_words(job)
     is_done = job.state == Job.State.DONE
     return {
         "id": job.submission.pk,

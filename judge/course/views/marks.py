@@ -79,7 +79,7 @@ def of_class(request: HttpRequest, name: str) -> HttpResponse:
 def of_student(request: HttpRequest, name: str, number: int) -> HttpResponse:
     course, posting = site_of(request).course, posting_of(request, name)
     student = get_object_or_404(Person, pk=number, role=STUDENT, is_active=True)
-    stored = Decision.objects.filter(assignment=name, person=student).first() or Decision()
+    stored = Decision.of(name, student)
     entries, team, error = stored.entries, stored.team, ""
     basis, whole_team = request.POST.get("basis", stored.revision), "whole_team" in request.POST
     if request.method == "POST":

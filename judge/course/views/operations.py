@@ -1,6 +1,6 @@
 """The staff's pages about running the course: the queue, rejudges and accounts."""
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -26,9 +26,8 @@ def queue(request: HttpRequest) -> HttpResponse:
     except JudgeError as error:
         workers, trouble = [], str(error)
     served = {route for worker in workers if not worker.other_version for route in worker.routes}
-    jobs = Job.objects.select_related("person").defer("outcome", "task")
     waiting = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.HELD]).values("route")
-    undecided = jobs.filter(counts=True, submission__graded=True, verdict__in=rejudging.UNDECIDED)
+    undecided = Job.graded().filter(verdict__in=rejudging.UNDECIDED)
     return page(
         request,
         "queue",
@@ -37,10 +36,14 @@ def queue(request: HttpRequest) -> HttpResponse:
         served=served,
         version=judge_version(),
         waiting=waiting.annotate(count=Count("pk"), again=Count("rejudge"), since=Min("queued")),
-        running=jobs.filter(state=Job.State.RUNNING).order_by("queued"),
-        undecided=undecided.order_by("-pk")[:_MOST_LISTED],
+        running=_listed(Job.objects.filter(state=Job.State.RUNNING)).order_by("queued"),
+        undecided=_listed(undecided).order_by("-pk")[:_MOST_LISTED],
         undecided_count=undecided.count(),
     )
+
+
+def _listed(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    return jobs.select_related("person").defer("outcome", "task")
 
 
 @allow(Who.INSTRUCTOR)

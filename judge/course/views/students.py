@@ -7,12 +7,11 @@ from pathlib import PurePosixPath
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
-from judge.classroom.assignment import Task
 from judge.classroom.scoring.records import Record
-from judge.course.access import Who, allow, arrival, person_of, posting_of, site_of
+from judge.course.access import Who, allow, arrival, person_of, posting_of, postings_of, site_of
 from judge.course.database import writing
 from judge.course.files import Course, Posting
-from judge.course.handing_in import hand_in
+from judge.course.handing_in import hand_in, task_of
 from judge.course.judging.queue import place_words
 from judge.course.marks.leaderboard import boards
 from judge.course.marks.marking import record_of, waiting
@@ -62,7 +61,7 @@ def late_days_left(course: Course, posting: Posting, person: Person) -> tuple[in
 
 def team_jobs(posting: Posting, person: Person) -> list[Job]:
     """Of the graded submissions that count for this person, the newest first."""
-    jobs = Job.objects.filter(assignment=posting.name, counts=True, submission__graded=True)
+    jobs = Job.graded().filter(assignment=posting.name)
     jobs = jobs.filter(person__username__in=teammates(posting, person.username))
     jobs = jobs.select_related("submission", "person").defer(
         "outcome", "brief", "submission__files"
@@ -74,7 +73,7 @@ def team_jobs(posting: Posting, person: Person) -> list[Job]:
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     course, person = site_of(request).course, person_of(request)
-    postings = [each for each in course.postings.values() if each.is_released or person.is_staff]
+    postings = list(postings_of(request).values())
     banks = {each.bank.path.resolve(): each for each in postings if each.bank}
     jobs = Job.objects.filter(person=person, rejudge=None, state__in=Job.UNFINISHED).order_by("pk")
     names = [posting.name for posting in postings]
@@ -115,7 +114,7 @@ def assignment(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     posting = posting_of(request, name)
-    task = _task(posting, request.POST.get("problem", ""))
+    task = task_of(posting, request.POST.get("problem", ""))
     uploads = request.FILES.getlist("files")
     files = {PurePosixPath(file.name or "").name: file.read() for file in uploads}
     if len(files) < len(uploads):
@@ -150,9 +149,3 @@ def leaderboard(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404
     own = teammates(posting, person_of(request).username)
     return page(request, "leaderboard", posting=posting, boards=boards(posting), own=own)
-
-
-def _task(posting: Posting, slug: str) -> Task:
-    if (task := posting.task(slug)) is None:
-        raise Http404
-    return task

@@ -45,7 +45,7 @@ def page(request: HttpRequest, number: int) -> HttpResponse:
     source = job.submission.source
     if job.state == Job.State.DONE:
         judged = Judged(None, shown_to(person_of(request), job), job.submission.graded, source)
-    words, pause = queue.place_words(job) if job.state in Job.UNFINISHED else ("", 0)
+    words, pause = queue.place_words(job)
     posting = site_of(request).course.postings.get(job.assignment)
     task = posting and posting.task(job.problem)
     shown = {"job": job, "judged": judged, "sent": source, "words": words, "task": task}
@@ -60,8 +60,7 @@ def page(request: HttpRequest, number: int) -> HttpResponse:
 def listing(request: HttpRequest) -> HttpResponse:
     wanted = {name: request.GET.get(name, "").replace("\0", "").strip() for name in _FILTERS}
     wanted["student"] = wanted["student"].casefold()
-    jobs = Job.objects.filter(counts=True, submission__graded=True)
-    jobs = jobs.filter(**{_FILTERS[name]: value for name, value in wanted.items() if value})
+    jobs = Job.graded().filter(**{_FILTERS[name]: value for name, value in wanted.items() if value})
     jobs = jobs.select_related("submission", "person").defer(
         "outcome", "brief", "submission__files"
     )
