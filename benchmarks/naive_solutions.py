@@ -48,8 +48,6 @@ def naive_files() -> dict[str, Path]:
     files = {}
     for definition in sorted(ROOT.glob("problems/*/problem.yaml")):
         problem = find_problem(definition.parent)
-        if problem.links:  # only a GPU runs it
-            continue
         slow = sorted(ROOT.glob(f"solutions/{problem.slug}/too_slow/*.cu"))
         extra = sorted(ROOT.glob(f"benchmarks/naive/{problem.slug}/*.cu"))
         for file in (baseline(problem), *slow, *extra):

@@ -7,7 +7,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each may import those after it.
 LAYERS = [
-    *("cli", "course", "web", "classroom", "learning", "jobs", "report", "authoring", "profiling"),
+    *("cli", "course", "web", "classroom", "learning", "jobs", "report", "authoring"),
+    *("programs", "profiling"),
     *("grading", "runner", "sim", "toolchain", "problem", "sandbox", "files", "result", "errors"),
 ]
 

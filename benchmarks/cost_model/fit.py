@@ -45,8 +45,11 @@ def fit(kernels: Sequence[Kernel], counts: Sequence[Counted]) -> Rates:
 
 
 def main() -> None:
-    kernels = [kernel for kernel in read_set("fitted") if kernel.gpu]
-    for name, rate in dataclasses.asdict(fit(kernels, list(counted(kernels)))).items():
+    timed = [kernel for kernel in read_set("fitted") if kernel.gpu]
+    whole = {
+        k: count for k, count in zip(timed, counted(timed), strict=True) if not count.partly_counted
+    }
+    for name, rate in dataclasses.asdict(fit(list(whole), list(whole.values()))).items():
         print(f"    {name}: float = {float(f'{rate:.3g}')}")
 
 

@@ -19,6 +19,7 @@ from judge.cli import (
     classroom,
     course,
     course_server,
+    execute,
     grade,
     handout,
     musa,
@@ -37,7 +38,10 @@ _SECTIONS = {
         *(serve.serve, course.init, watch.watch, course.list_problems, course.next_up),
         *(course.show, course.start, course.hint, course.history),
     ),
-    "Judging": (submit.submit, submit.test, cases.run, cases.replay, profile.profile, asm.asm),
+    "Judging": (
+        *(submit.submit, submit.test, cases.run, cases.replay, profile.profile, asm.asm),
+        execute.execute,
+    ),
     "Teaching": (
         *(handout.handout, grade.grade, grade.grade_shard, classroom.classroom),
         course_server.course,

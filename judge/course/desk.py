@@ -26,8 +26,9 @@ from judge.learning.workspace import SUFFIXES, starter_text
 from judge.problem.model import Problem
 from judge.result import Verdict
 from judge.toolchain.source import Source
-from judge.web.desk import Cancelled, Desk, Failed, Judged, Running, TaskState
+from judge.web.desk import Desk, Judged, TaskState
 from judge.web.orders import Order, failing_case
+from judge.web.task_states import Cancelled, Failed, Running
 
 _MOST_BACKUPS = 50  # for one problem
 _FAILURES_SEARCHED = 5

@@ -20,7 +20,7 @@ def main_file(files: Mapping[str, bytes]) -> str:
     _check_size(files)
     names = [name for name in files if Path(name).suffix.lower() in LANGUAGES]
     if len(names) > 1:
-        names = [name for name in names if Declarations([decode(files[name])]).defines_solve]
+        names = [name for name in names if Declarations([decode(files[name])]).defines("solve")]
     if len(names) != 1:
         endings = ", ".join(LANGUAGES)
         raise UsageError(f"Choose one file ({endings}) that defines solve, and any that it needs.")

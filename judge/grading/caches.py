@@ -16,7 +16,8 @@ _PROBLEMS, _SUITES = 64, 4
 
 
 class Caches:
-    def __init__(self, case_bytes: int, keep_baselines: bool) -> None:
+    def __init__(self, case_bytes: int, keep_baselines: bool, are_only: bool = True) -> None:
+        self.are_only = are_only  # no other session runs beside theirs
         self.problems: SharedCache[Problem] = SharedCache(_PROBLEMS)
         self.suites: SharedCache[TestSuite] = SharedCache(_SUITES)
         self.large_cases: SharedCache[Future[Case]] = SharedCache(case_bytes)

@@ -16,6 +16,8 @@ class Step(enum.StrEnum):
     MODELLING = enum.auto()
     FINDING_CAUSE = enum.auto()  # of a missed pass mark
     COUNTING = enum.auto()  # for a profile
+    RUNNING_HOST = enum.auto()  # these two are for a whole program
+    RUNNING_KERNEL = enum.auto()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from judge.errors import GpuUnusableError, JudgeError
-from judge.runner.targets import Targets
+from judge.problem.model import Problem
+from judge.runner.targets import Targets, suited
 from judge.toolchain.build import Build, Need
 from judge.toolchain.nvcc import SIMULATED_ARCHITECTURE
 
@@ -13,14 +14,17 @@ _Value = TypeVar("_Value")
 
 
 def with_fallback(
-    device: str, choose: Callable[[str], Targets], work: Callable[[Targets], _Value]
+    device: str,
+    problem: Problem,
+    choose: Callable[[str], Targets],
+    work: Callable[[Targets], _Value],
 ) -> _Value:
     """`work` starts again from the beginning, so that all of its result is from one device."""
     targets = choose(device)
     if targets.main.backend.gpu is None:
-        return work(targets)
+        return work(suited(targets, problem))
     try:
-        return work(replace(targets, may_fall_back=device == "auto"))
+        return work(replace(suited(targets, problem), may_fall_back=device == "auto"))
     except GpuUnusableError as unusable:
         try:
             simulator = choose("sim")
@@ -29,7 +33,7 @@ def with_fallback(
         if device != "auto":
             raise JudgeError(f"{unusable} To judge without the GPU, use --device sim.") from None
         why = " ".join(str(unusable).split())
-    return work(replace(simulator, why_not_gpu=why))
+    return work(replace(suited(simulator, problem), why_not_gpu=why))
 
 
 def check_gpu_is_new_enough(targets: Targets, build: Build) -> None:

@@ -50,7 +50,7 @@ def run_pipeline(
         return with_either_layout(problem, targets, run_stages, _progress)
 
     try:
-        known = with_fallback(request.device, choose_targets, run_on)
+        known = with_fallback(request.device, problem, choose_targets, run_on)
     except (JudgeError, OSError) as trouble:
         known = known.then(StageResult(Failure.from_error(trouble)))
     return conclude(request, problem, known, isolation, time.monotonic() - started)
@@ -68,9 +68,6 @@ def _stages(
     if targets.main.backend.gpu:
         scope.share_machine()
     builds = start_builds(scope, problem, request.source, targets)
-    if isinstance(builds, Failure):
-        yield StageResult(builds)
-        return
 
     # Imported only now, so that the compiler does not wait for NumPy.
     from judge.grading.compile.static import check_statically
@@ -84,7 +81,7 @@ def _stages(
     rules = request.rules
     posed = problem if rules.speed else problem.untimed()
     suite = scope.enter_context(lease_suite(caches.suites, caches.large_cases, posed, request.seed))
-    correctness = CorrectnessStage(scope, builds, suite, rules, request.first)
+    correctness = CorrectnessStage(scope, builds, suite, rules, request.first, caches.are_only)
     is_timed = rules.speed and problem.speed
     meter = start_meter(scope, builds, suite, caches, rules.ranked) if is_timed else None
 

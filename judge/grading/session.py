@@ -41,7 +41,8 @@ class Session:
     ) -> None:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // among
         ahead = len(os.sched_getaffinity(0)) * (384 << 20)
-        self.caches = Caches(min(memory // 8, 8 << 30 if reuse else ahead), keep_baselines=reuse)
+        case_bytes = min(memory // 8, 8 << 30 if reuse else ahead)
+        self.caches = Caches(case_bytes, keep_baselines=reuse, are_only=among == 1)
         self._choose = choose
 
     def __enter__(self) -> Self:

@@ -13,7 +13,7 @@ from judge.grading.events import OnEvent
 from judge.grading.fallback import check_gpu_is_new_enough, with_fallback
 from judge.grading.layout import with_either_layout
 from judge.grading.scope import Scope
-from judge.grading.stage import Failure, placed
+from judge.grading.stage import placed
 from judge.problem.case import Case
 from judge.problem.model import LIBRARIES, Array
 from judge.problem.patterns import Values
@@ -64,7 +64,9 @@ def run_once(
     def run_on(targets: Targets) -> CaseRun:
         return with_either_layout(case.problem, targets, run, lambda shown: (shown.verdict, 0))
 
-    return with_fallback(device, lambda name: choose_targets(name, language_of(source)), run_on)
+    return with_fallback(
+        device, case.problem, lambda name: choose_targets(name, language_of(source)), run_on
+    )
 
 
 def _shown(
@@ -92,8 +94,6 @@ def _run(
 ) -> tuple[Outcome, Inspection]:
     problem, backend = case.problem, targets.main.backend
     builds = start_builds(scope, problem, source, targets)
-    if isinstance(builds, Failure):
-        return Outcome(), Inspection(builds)
     opening = scope.runner(backend, problem, problem.bytes(case.sizes), builds.linkage)
     program = builds.main.result()
     check_gpu_is_new_enough(targets, program.build)

@@ -17,6 +17,7 @@ from judge.grading.session import Session
 from judge.jobs.job import AnySession, Job
 from judge.jobs.results import ResultFolder
 from judge.jobs.session_process import SessionProcess
+from judge.jobs.shares import Shares
 from judge.jobs.slots import JOBS_FOR_A_SESSION, slots
 from judge.jobs.tuning import use_one_arena
 from judge.problem.loading import load_problem
@@ -63,20 +64,18 @@ class Pool:
         results: ResultFolder,
         on_result: Callable[[], None],
     ) -> None:
-        # One problem after another, so that the session's bounded caches hold what is needed.
-        queue = iter(sorted(jobs, key=lambda job: job.problem.slug))
-        lock, cancel = threading.Lock(), threading.Event()
+        count = -(-len(gpus) // JOBS_FOR_A_SESSION)
+        shares, lock, cancel = Shares(jobs, count), threading.Lock(), threading.Event()
 
-        def work(session: AnySession, gpu: int) -> None:
-            while not cancel.is_set() and (job := next(queue, None)):
-                result = self._judge(job, session, gpu, cancel)
+        def work(session: int, gpu: int) -> None:
+            while not cancel.is_set() and (job := shares.take(session)):
+                result = self._judge(job, sessions[session], gpu, cancel)
                 if cancel.is_set():
                     return
                 results.write(job.key, result)
                 with lock:
                     on_result()
 
-        count = -(-len(gpus) // JOBS_FOR_A_SESSION)
         with contextlib.ExitStack() as stack:
             sessions: list[AnySession] = [
                 SessionProcess(count) if count > 1 else Session() for _ in range(count)
@@ -86,10 +85,7 @@ class Pool:
             threads = stack.enter_context(ThreadPoolExecutor(len(gpus)))
             try:
                 places = enumerate(sorted(gpus))  # so that a session stages on few GPUs
-                working = [
-                    threads.submit(work, sessions[at * count // len(gpus)], gpu)
-                    for at, gpu in places
-                ]
+                working = [threads.submit(work, at * count // len(gpus), gpu) for at, gpu in places]
                 for ended in wait(working, return_when=FIRST_EXCEPTION).done:
                     ended.result()
             finally:

@@ -8,7 +8,7 @@ from judge.problem.model import Problem
 from judge.runner.gpus import Gpu
 from judge.runner.targets import choose_backend
 
-JOBS_FOR_A_SESSION = 4
+JOBS_FOR_A_SESSION = 6
 _CONTEXT_BYTES = 3 << 29  # the GPU memory that a job's two workers take before they allocate
 _HOST_BYTES_ON_SIMULATOR, _HOST_BYTES_ON_GPU = 1 << 30, 3 << 30  # for one job
 
@@ -16,12 +16,14 @@ _HOST_BYTES_ON_SIMULATOR, _HOST_BYTES_ON_GPU = 1 << 30, 3 << 30  # for one job
 def slots(problems: Iterable[Problem], device: str, wanted: int | None) -> list[int]:
     """A GPU's index for each job that runs at once, spread evenly over the GPUs.
 
-    Without `wanted`, there is a slot for each core, as far as the memory allows.
+    Without `wanted`, there is a slot for each core, as far as the memory allows. With a GPU there
+    are half as many again, since some jobs are always waiting for it.
     """
     gpus = _gpus(device)
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     fitting = memory // (_HOST_BYTES_ON_GPU if gpus else _HOST_BYTES_ON_SIMULATOR)
-    count = wanted or max(1, len(gpus), min(len(os.sched_getaffinity(0)), fitting))
+    cores = len(os.sched_getaffinity(0))
+    count = wanted or max(1, len(gpus), min(cores * 3 // 2 if gpus else cores, fitting))
     if not gpus:
         return [0] * count
     largest = max((p.bytes(p.speed.timed) for p in problems if p.speed), default=0)

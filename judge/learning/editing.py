@@ -6,6 +6,7 @@ import secrets
 import shutil
 import stat
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,13 +93,17 @@ def fresh_text(problem: Problem, language: str) -> str | None:
 
 
 def save_document(problem: Problem, language: str, text: str, revision: str) -> Document:
+    return save_over(lambda: open_document(problem, language), text, revision)
+
+
+def save_over(read: Callable[[], Document], text: str, revision: str) -> Document:
     """Raises ConflictError unless the file is still at `revision`, or already has this text.
 
     The file keeps its permissions and its kind of line ending, and a link stays a link.
     """
     text = plain_text(text)
     with _saving:
-        current = open_document(problem, language)
+        current = read()
         if current.exists and current.text == text:
             return current
         if current.revision != revision:
@@ -111,7 +116,7 @@ def save_document(problem: Problem, language: str, text: str, revision: str) -> 
                 if current.exists:
                     shutil.copymode(target, draft)
                 # Writing takes a while, and other programs do not wait for it.
-                if (latest := open_document(problem, language)) != current:
+                if (latest := read()) != current:
                     raise ConflictError(latest)
                 draft.replace(target)
             finally:

@@ -89,9 +89,11 @@ def _array(
     role = field.entries().get("role")
     required = ["role", "shape", *([] if parameter else ["type"])]
     if role and role.choice(["in", "out", "inout"]) == "out":
-        keys = field.record(required, ["memory", "starts"])
+        keys = field.record(required, ["memory", "gpu", "starts"])
     else:
-        keys = field.record([*required, "range"], ["memory", "integers", "ascending", "pattern"])
+        keys = field.record(
+            [*required, "range"], ["memory", "gpu", "integers", "ascending", "pattern"]
+        )
     return Array(
         name=name,
         dtype=parameter.dtype if parameter else DTYPES[keys["type"].choice(DTYPES)],
@@ -103,6 +105,7 @@ def _array(
         integers=keys["integers"].integer() if "integers" in keys else 4,
         ascending="ascending" in keys and keys["ascending"].flag(),
         pattern=keys["pattern"].choice(patterns) if "pattern" in keys else None,
+        gpu=keys["gpu"].integer() if "gpu" in keys else 0,
     )
 
 

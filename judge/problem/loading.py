@@ -10,6 +10,7 @@ from judge.files.text import read_text
 from judge.problem.arguments import read_arguments, read_sizes
 from judge.problem.model import (
     LIBRARIES,
+    MOST_GPUS,
     TECHNIQUES,
     Array,
     Example,
@@ -34,7 +35,7 @@ _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
     *("speed", "device_output", "libraries", "advice", "hints", "memory_cap"),
     *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
-    "flat_tensors",
+    *("flat_tensors", "gpus"),
 )
 
 
@@ -60,7 +61,7 @@ def load_problem(folder: Path) -> Problem:
     patterns = tuple(item.choice(known) for item in listed("patterns")) or BUILT_IN_PATTERNS
     long_pattern = top["long_pattern"].choice(known) if "long_pattern" in top else patterns[0]
     libraries = tuple(item.choice(LIBRARIES) for item in listed("libraries"))
-    links = top["links"].choice(["cublas"]) if "links" in top else None
+    links = top["links"].choice(["cublas", "nccl"]) if "links" in top else None
     if "libraries" not in top:
         libraries = (links,) if links else ()
     texts = [read_text(document.path), reference, *([harness.text] if harness else [])]
@@ -90,6 +91,7 @@ def load_problem(folder: Path) -> Problem:
         techniques=_techniques(top),
         harness=harness,
         links=links,
+        gpus=top["gpus"].integer() if "gpus" in top else 1,
         dynamic_parallelism="dynamic_parallelism" in top and top["dynamic_parallelism"].flag(),
         flat_tensors="flat_tensors" in top and top["flat_tensors"].flag(),
         advice={pattern: text.text() for pattern, text in advice.items()},
@@ -101,6 +103,7 @@ def load_problem(folder: Path) -> Problem:
             "a problem with pageable arrays, a linked library, a check, or arguments that only its "
             "harness can supply cannot be timed"
         )
+    _check_gpus(top, problem)
     if "untimed" in top and "speed" not in top:
         top["untimed"].fail("this problem is never timed, so move these to `constraints`")
     # The example, the cases and the speed hold sizes, which are checked against the limits above.
@@ -113,6 +116,18 @@ def load_problem(folder: Path) -> Problem:
         extra_cases=tuple(_extra_case(item, problem, known) for item in listed("cases")),
         speed=_speed(top["speed"], problem, known) if "speed" in top else None,
     )
+
+
+def _check_gpus(top: Mapping[str, Field], problem: Problem) -> None:
+    if not 1 <= problem.gpus <= MOST_GPUS:
+        top["gpus"].fail(f"expected a number from 1 to {MOST_GPUS}")
+    if problem.gpus > 1 and ("speed" in top or problem.is_traced):
+        top["gpus"].fail("a problem with several GPUs can have no speed, harness or host arrays")
+    for array in problem.arrays:
+        if not 0 <= array.gpu < problem.gpus:
+            top["arrays"].entries()[array.name].fail(
+                f"there is no GPU {array.gpu}; they count from 0, and `gpus` is {problem.gpus}"
+            )
 
 
 def _is_plain(problem: Problem) -> bool:

@@ -10,19 +10,22 @@ from judge.files.formula import Formula
 from judge.problem.signature import Signature
 
 Sizes = Mapping[str, int]
-LIBRARIES = ("cub", "thrust", "cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver")
+LIBRARIES = ("cub", "thrust", "cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver", "nccl")
 LIBRARY_NAMES = {name: f"cu{name[2:].upper()}" for name in LIBRARIES} | {
     "cub": "CUB",
     "thrust": "Thrust",
+    "nccl": "NCCL",
 }
+MOST_GPUS = 16  # that the simulator can have
 TECHNIQUES = ("shared_memory", "constant_memory", "shuffles", "tensor_cores", "streams")
 
 
 class Feature(enum.Enum):
     """Something that a problem can need and a back end can have."""
 
-    CUBLAS = enum.auto()
-    DYNAMIC_PARALLELISM = enum.auto()
+    CUBLAS = "cublas"  # these two are values of `links`
+    NCCL = "nccl"
+    DYNAMIC_PARALLELISM = "dynamic_parallelism"
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Array:
     integers: int  # the largest magnitude in the `integers` pattern
     ascending: bool
     pattern: str | None  # used in place of the case's pattern
+    gpu: int = 0  # that holds it
 
     @property
     def is_input(self) -> bool:
@@ -142,7 +146,8 @@ class Problem:
     libraries: tuple[str, ...]
     techniques: tuple[str, ...]  # that every accepted solution must use
     harness: Harness | None
-    links: str | None  # a library that solve must call, and that only a GPU runs
+    links: str | None  # a library that solve must call
+    gpus: int
     dynamic_parallelism: bool
     flat_tensors: bool  # whether a Triton file may expect its tensors flat, in place of shaped
     advice: Mapping[str, str]  # by pattern, for a wrong answer that needs that pattern

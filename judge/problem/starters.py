@@ -57,7 +57,7 @@ PYTHON_LANGUAGES = tuple(_LANGUAGES)
 
 def takes_python(problem: Problem) -> bool:
     """Not if it is about host code, or about a technique that only CUDA C++ shows."""
-    return not (problem.is_traced or problem.links or problem.techniques)
+    return not (problem.is_traced or problem.links or problem.techniques or problem.gpus > 1)
 
 
 def python_starter(problem: Problem, language: str) -> str:

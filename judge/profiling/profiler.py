@@ -59,7 +59,9 @@ def profile(
         made = _profile(problem, source, targets, on_event, cancel)
         return dataclasses.replace(made, findings=(*made.findings, *targets.notes))
 
-    return with_fallback(device, lambda name: choose_targets(name, language_of(source)), profile_on)
+    return with_fallback(
+        device, problem, lambda name: choose_targets(name, language_of(source)), profile_on
+    )
 
 
 def _profile(
@@ -78,8 +80,6 @@ def _profile(
 
     with Scope(on_event, cancel) as scope:
         builds = start_builds(scope, problem, source, targets)
-        if isinstance(builds, Failure):
-            return failed(builds)
         native, simulated = builds.main, builds.checker or builds.main
         simulator = (targets.checker or targets.main).backend
         room = counting_bytes(problem) if problem.speed else problem.bytes(sizes)

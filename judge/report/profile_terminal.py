@@ -1,7 +1,7 @@
 """A profile, rendered for a terminal."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TextIO
 
 from rich.text import Text
@@ -9,7 +9,7 @@ from rich.text import Text
 from judge.profiling.profile import Profile
 from judge.report import profile_comparison, wording
 from judge.report import profile_wording as words
-from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines
+from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines, table_lines
 from judge.report.wording import printable
 from judge.sim.cost.causes import WASTE
 
@@ -36,12 +36,14 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
     if profile.throughput:
         yield BLANK
         yield from ((2, Text(line)) for line in words.throughput_lines(profile.throughput))
-        yield from _table(words.RATE_HEADINGS, words.rate_rows(profile.throughput))
+        yield from table_lines(words.RATE_HEADINGS, words.rate_rows(profile.throughput))
         yield 2, Text(words.bottleneck_line(profile.throughput))
     if before := profile.against:
         yield BLANK
         yield 2, Text(printable(f"Compared with {before.file}:"))
-        yield from _table(profile_comparison.HEADINGS, profile_comparison.rows(before, profile))
+        yield from table_lines(
+            profile_comparison.HEADINGS, profile_comparison.rows(before, profile)
+        )
         for change in profile_comparison.cause_lines(before, profile):
             yield 2, Text(printable(change))
     waste = [cause for cause in profile.causes[MOST_CAUSES:] if cause.kind in WASTE]
@@ -67,18 +69,9 @@ def _lines(profile: Profile, stream: TextIO) -> Iterator[Line]:
 def _kernels(profile: Profile) -> Iterator[Line]:
     shown = sorted(profile.kernels, key=lambda kernel: -kernel.share)[:MOST_KERNELS]
     rows = [words.kernel_cells(kernel) for kernel in profile.kernels if kernel in shown]
-    yield from _table(words.KERNEL_HEADINGS, rows)
+    yield from table_lines(words.KERNEL_HEADINGS, rows)
     if hidden := len(profile.kernels) - len(shown):
         yield 2, Text(f"and {hidden} more that take less time; --json and --html list them", "dim")
-
-
-def _table(headings: Sequence[str], cells: Sequence[Sequence[str]]) -> Iterator[Line]:
-    rows = [[printable(cell[:40]) for cell in row] for row in (headings, *cells)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    yield BLANK
-    for row in rows:
-        text = "  ".join(map(str.ljust, row, widths))
-        yield 2, Text(text, "dim" if row is rows[0] else "", no_wrap=True)
 
 
 def _timeline(profile: Profile) -> Iterator[Line]:

@@ -21,6 +21,8 @@ _WORDS = {
     Step.MODELLING: "Modelling the speed",
     Step.FINDING_CAUSE: "Looking for the cause",
     Step.COUNTING: "Counting instructions and memory accesses",
+    Step.RUNNING_HOST: "Running host code",
+    Step.RUNNING_KERNEL: "Running {subject}: block {done:,} of {total:,}",
 }
 
 
@@ -39,7 +41,7 @@ def status_line() -> Iterator[Callable[[str], None]]:
     def draw(text: str) -> None:
         nonlocal shown
         with lock:
-            if live:
+            if live and (text or shown):
                 columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
                 text = f"{text}..."[: columns - 1] if text else ""
                 sys.stderr.write(f"\r{' ' * len(shown)}\r{text}")

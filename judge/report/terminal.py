@@ -65,6 +65,15 @@ def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
             console.print(Text(" " * indent) + line, soft_wrap=True)
 
 
+def table_lines(headings: Sequence[str], cells: Sequence[Sequence[str]]) -> Iterator[Line]:
+    rows = [[printable(cell[:40]) for cell in row] for row in (headings, *cells)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield BLANK
+    for row in rows:
+        text = "  ".join(map(str.ljust, row, widths))
+        yield 2, Text(text, "dim" if row is rows[0] else "", no_wrap=True)
+
+
 def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -> Iterator[Line]:
     """One line, or two if the terminal is too narrow."""
     colour = "green" if verdict is Verdict.ACCEPTED else "yellow"

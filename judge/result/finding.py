@@ -48,6 +48,8 @@ class Kind(enum.StrEnum):
     STACK_OVERFLOW = enum.auto()
     DEADLOCK = enum.auto()
     BUDGET = enum.auto()
+    WRONG_DEVICE = enum.auto()
+    COLLECTIVE = enum.auto()
 
     # Host code and the runtime.
     CRASH = enum.auto()
@@ -65,6 +67,7 @@ class Kind(enum.StrEnum):
     UNAWAITED = enum.auto()
     LATE_WORK = enum.auto()
     LEAK = enum.auto()
+    PROGRAM = enum.auto()
 
     # Harnesses.
     RESOURCE = enum.auto()

@@ -60,6 +60,7 @@ class Capabilities:
     musa: MusaProfile | None = None  # the MUSA GPU that it is, or that it imitates
     sanitizer: bool = False  # whether compute-sanitizer can run its workers
     pins: bool = False  # whether its copies are quicker from page-locked memory
+    peers: tuple[Gpu, ...] = ()  # the other real GPUs that its workers use
     compiles_late: bool = False  # whether kernels are compiled into a folder when they first run
 
 

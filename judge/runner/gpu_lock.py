@@ -55,15 +55,18 @@ class MachineShare:
 
 @contextlib.contextmanager
 def gpu_lock(uuid: str, *, exclusive: bool, cancel: threading.Event) -> Iterator[None]:
-    """Everyone takes a gate lock first, and keeps it only while waiting for the GPU.
+    """All who want the GPU alone share a second lock, and nobody else passes until that is free.
 
-    So a judge that waits for exclusive use is not overtaken by those that come later.
+    So they are not overtaken, and the GPU has to fall quiet only once for all of them.
     """
-    with _opened(f"{uuid}.lock") as gpu:
+    with _opened(f"{uuid}.lock") as gpu, contextlib.ExitStack() as in_line:
         try:
-            with _opened(f"{uuid}.gate") as gate:
-                lock(gate, exclusive=exclusive, wait=cancel)
-                lock(gpu, exclusive=exclusive, wait=cancel)
+            lock(
+                in_line.enter_context(_opened(f"{uuid}.line")), exclusive=not exclusive, wait=cancel
+            )
+            if not exclusive:
+                in_line.close()
+            lock(gpu, exclusive=exclusive, wait=cancel)
         except LockBusyError:
             raise CancelledError from None
         yield

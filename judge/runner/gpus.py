@@ -76,10 +76,10 @@ def _device_nodes() -> list[str]:
     return sorted(node for name in names for node in glob.glob(f"/dev/{name}"))
 
 
-def selecting(variable: str, index: int) -> dict[str, str]:
-    """The environment in which only the GPU at `index`, among the visible ones, is visible."""
-    listed = os.environ.get(variable)
-    return {variable: listed.split(",")[index] if listed else str(index)}
+def selecting(variable: str, index: int, count: int = 1) -> dict[str, str]:
+    """The environment in which only `count` of the visible GPUs are visible, from `index` on."""
+    listed, chosen = os.environ.get(variable), range(index, index + count)
+    return {variable: ",".join(listed.split(",")[at] if listed else str(at) for at in chosen)}
 
 
 def _ask_driver() -> list[Gpu]:

@@ -46,8 +46,8 @@ _LOOK_SECONDS = 0.02
 _PASSED_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER")
 # The worker imports the standard library, the judge and msgspec. Other packages stay out of reach.
 _START = (
-    "import sys; sys.path += sys.argv[1:3]; from judge.runner.worker.main import main; "
-    "sys.path.pop(); main(int(sys.argv[3]), int(sys.argv[4]), sys.argv[5])"
+    "import sys; sys.path += sys.argv[1:3]; from {module} import main; "
+    "sys.path.pop(); main(*sys.argv[3:])"
 )
 _IMPORTED_FROM = (Path(__file__).resolve().parents[2], Path(msgspec.__file__).parents[1])
 
@@ -70,12 +70,18 @@ def start_worker(
     return worker
 
 
+def python_command(module: str) -> list[str]:
+    """It calls the module's `main` with the arguments that follow."""
+    start = _START.format(module=module)
+    return [sys.executable, "-I", "-S", "-c", start, *map(str, _IMPORTED_FROM)]
+
+
 def gpu_access(runtime: Path) -> Access:
     """What a worker needs to use a GPU through this runtime library."""
     return Access((*driver_paths(), runtime.parent), device_nodes())
 
 
-def _program_folder() -> tempfile.TemporaryDirectory[str]:
+def program_folder() -> tempfile.TemporaryDirectory[str]:
     """If /tmp is mounted noexec, no library loads from it, so the cache is used."""
     barred = os.statvfs(tempfile.gettempdir()).f_flag & os.ST_NOEXEC
     return tempfile.TemporaryDirectory(prefix="judge-load-", dir=cache_root() if barred else None)
@@ -97,16 +103,16 @@ class WorkerProcess:
         self._has_children = access.children or bool(launcher)
         with contextlib.ExitStack() as stack, contextlib.ExitStack() as handed_over:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-run-"))
-            self._scratch, self._programs = scratch, stack.enter_context(_program_folder())
+            self._scratch, self._programs = scratch, stack.enter_context(program_folder())
             access |= Access((Path(self._programs), *launcher_paths(launcher)))
             spec = stack.enter_context(sandbox_spec(Policy(Path(scratch), access)))
             self._channel, theirs = socket.socketpair()
             stack.enter_context(self._channel)
             handed_over.enter_context(theirs)
             inherited = {name: os.environ[name] for name in _PASSED_VARIABLES if name in os.environ}
-            arguments = [*map(str, _IMPORTED_FROM), str(theirs.fileno()), str(shared), spec.text]
+            arguments = str(theirs.fileno()), str(shared), spec.text
             self._process = subprocess.Popen(
-                [*launcher, sys.executable, "-I", "-S", "-c", _START, *arguments],
+                [*launcher, *python_command("judge.runner.worker.main"), *arguments],
                 cwd=scratch,
                 env={**inherited, **environment, "HOME": scratch, "TMPDIR": scratch},
                 stdin=subprocess.DEVNULL,

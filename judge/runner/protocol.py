@@ -5,6 +5,7 @@ Arrays do not travel in messages. They lie in shared memory, after a header.
 """
 
 import json
+import os
 import struct
 from typing import Any, Literal
 
@@ -18,6 +19,8 @@ HEADER_BYTES = 4096
 # the submission: simulating, or compiling for Python. The second is when the current stretch of
 # such work began, or zero.
 ENGINE_CLOCK = struct.Struct("dd")
+
+COMPILERS = min(12, max(1, len(os.sched_getaffinity(0)) - 2))  # that a `compile_only` call may use
 
 POISON = 0xFF
 # An input's guards are NaN, so a stray read shows. An output's differ, so a stray copy shows.
@@ -42,6 +45,7 @@ class Buffer(Struct, frozen=True):
     bytes: int
     given_bytes: int  # of input values; when timing, there are more than `bytes`
     guard: int  # bytes on each side
+    gpu: int = 0
 
 
 class Argument(Struct, frozen=True):
@@ -83,6 +87,7 @@ class Open(_Message, frozen=True):
     api_trace: str = ""
     preloaded: list[str] = []  # the host compiler's own libraries
     simulated_gpu: dict[str, int | str] = {}
+    gpus: int = 1
     python_host: str = ""  # these two are as in Prepare
     packages: list[str] = []
     kernel_folder: str = ""  # where Triton keeps what it compiles

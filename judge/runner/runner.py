@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
@@ -27,6 +27,7 @@ _GAP = 1024  # after each array, for the simulator's wide reads
 _WAIT_TO_CLOSE = 1  # seconds, for another job's timing to end
 _PLAIN_HARNESS = "def harness(call):\n    call.solve()\n"
 _NO_REPORT, _NOT_SIMULATED = CallReport(), SimReport()
+_COMPILER_BYTES = 1 << 30  # each is a copy of the worker, and the pages that they share count too
 
 _Reply = TypeVar("_Reply")
 
@@ -148,7 +149,9 @@ class Runner:
             has_timed_sizes=_are_timed(problem, sizes),
             compile_only=True,
         )
-        return self._attempt(program, request, self._limits(problem, sizes))
+        limits = self._limits(problem, sizes)
+        memory = limits.memory + protocol.COMPILERS * _COMPILER_BYTES
+        return self._attempt(program, request, replace(limits, memory=memory))
 
     def rehearse(
         self,
@@ -271,6 +274,7 @@ class Runner:
                     bytes=size,
                     given_bytes=given,
                     guard=guard,
+                    gpu=array.gpu,
                 )
             )
             offset += -(-(max(size, given) + guard + _GAP) // 256) * 256
@@ -295,12 +299,14 @@ class Runner:
         self._request(load, protocol.Done, limits)
         self._loaded = program
 
-    def _sharing_the_gpu(
-        self, give_up: threading.Event | None = None
-    ) -> contextlib.AbstractContextManager[None]:
-        if self.backend.gpu is None or self.holds_gpu:
-            return contextlib.nullcontext()
-        return gpu_lock(self.backend.gpu.uuid, exclusive=False, cancel=give_up or self.cancel)
+    @contextlib.contextmanager
+    def _sharing_the_gpu(self, give_up: threading.Event | None = None) -> Iterator[None]:
+        with contextlib.ExitStack() as held:
+            if self.backend.gpu and not self.holds_gpu:
+                for gpu in (self.backend.gpu, *self.backend.capabilities.peers):
+                    cancel = give_up or self.cancel
+                    held.enter_context(gpu_lock(gpu.uuid, exclusive=False, cancel=cancel))
+            yield
 
     def _turn_to_close(self) -> contextlib.ExitStack:
         """Destroying a context disturbs the GPU, so it should not happen while a job times."""

@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass, replace
 
 from judge.errors import GpuUnusableError, JudgeError, UsageError
+from judge.problem.model import LIBRARY_NAMES, Feature, Problem
 from judge.result import Finding, Kind, note
 from judge.runner.backend import Backend, Program, pick
 from judge.runner.backends.musa import MusaBackend, NoMusaGpuError, find_musa_backend
@@ -70,6 +71,40 @@ def choose_targets(
         Target(language, checker) if checker else None,
         why_not_gpu=native.why_not_gpu if isinstance(native, SimulatorBackend) else None,
     )
+
+
+def suited(targets: Targets, problem: Problem) -> Targets:
+    """With as many GPUs as the problem needs. Raises GpuUnusableError if a GPU lacks something."""
+    backend = targets.main.backend
+    if (
+        backend.gpu
+        and problem.links
+        and Feature(problem.links) not in backend.capabilities.features
+    ):
+        name = LIBRARY_NAMES[problem.links]
+        raise GpuUnusableError(f"{problem.slug} calls {name}, which cannot be judged on this GPU.")
+    if problem.gpus == 1 or isinstance(targets.main.language, PythonLanguage):
+        return targets
+
+    def widened(target: Target) -> Target:
+        return replace(target, backend=_with_gpus(target.backend, problem))
+
+    checker = targets.checker and widened(targets.checker)
+    return replace(targets, main=widened(targets.main), checker=checker)
+
+
+def _with_gpus(backend: Backend, problem: Problem) -> Backend:
+    if isinstance(backend, SimulatorBackend):
+        return replace(backend, gpu_count=problem.gpus)
+    found = find_gpus() if isinstance(backend, NvidiaBackend) else ()
+    # One build must run on all of them.
+    alike = [gpu for gpu in found[: problem.gpus] if gpu.architecture == found[0].architecture]
+    if len(alike) < problem.gpus:
+        raise GpuUnusableError(
+            f"{problem.slug} needs {problem.gpus} NVIDIA GPUs of one kind, and this machine has "
+            f"{len(alike)}."
+        )
+    return NvidiaBackend(alike[0], 0, peers=tuple(alike[1:]))
 
 
 def choose_backend(

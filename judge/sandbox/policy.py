@@ -86,6 +86,11 @@ def sandbox_spec(policy: Policy | None) -> Iterator[SandboxSpec]:
         yield SandboxSpec(text, (rules.descriptor,))
 
 
+def holds_private_files(folder: Path) -> bool:
+    """Whether it is, or lies above, a folder that no sandboxed process may read."""
+    return any(path.resolve().is_relative_to(folder.resolve()) for path in _hidden())
+
+
 def _hidden() -> list[Path]:
     """Never readable as a whole, even if they are inside a folder that is."""
     answers = [PACKAGE / "catalogue", PACKAGE.parent / "problems", PACKAGE.parent / "solutions"]

@@ -8,6 +8,7 @@ from judge.files.cache import content_key
 from judge.toolchain.native import shared_library
 
 CORE = Path(__file__).parent / "core"
+LIBRARY_HEADERS = CORE / "libraries" / "include"  # of its own cuBLAS and NCCL
 
 # Contraction would fuse a multiply and an add that the PTX rounds separately.
 FLAGS = [
@@ -32,6 +33,7 @@ JOINED = {
     "sampling": [],
     "cost": [],
     "trace": ["-O1"],
+    "libraries": [],
 }
 LINK_FLAGS = ["-pthread", "-Wl,-Bsymbolic", "-Wl,-z,defs", "-Wl,--version-script=exports.map"]
 

@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ CHECKS = ("bounds", "all", "sampled")  # in the order of `Checks` in core/device
 
 _TEXT, _INT, _SIZE = ctypes.c_char_p, ctypes.c_int, ctypes.c_uint64
 _SIZES = ctypes.POINTER(_SIZE)
+_MODEL = ctypes.CFUNCTYPE(None, _TEXT, ctypes.POINTER(ctypes.c_double))
 
 
 class SimulatorError(Exception):
@@ -21,7 +23,7 @@ class SimulatorError(Exception):
 
 
 class Simulator:
-    """The one simulated GPU of this process. `library` serves the CUDA runtime's C API."""
+    """The simulated GPUs of this process. `library` serves the CUDA runtime's C API."""
 
     def __init__(self, library: Path) -> None:
         self.library = ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
@@ -33,6 +35,9 @@ class Simulator:
             ("declare", _TEXT, [_SIZE, _TEXT, _SIZE, _INT]),
             ("begin", None, [_INT, _SIZE, _INT, _INT, _INT, _SIZE, ctypes.c_int64, _SIZES]),
             ("end", _TEXT, []),
+            ("expect_program", None, [_MODEL, ctypes.c_double]),
+            ("interrupt", None, []),
+            ("progress", _TEXT, [_SIZES]),
             ("engine_seconds", ctypes.c_double, []),
         ]:
             function = getattr(self.library, f"judge_sim_{name}")
@@ -93,6 +98,26 @@ class Simulator:
         """Finish all queued work, report on the call, and leave the GPU fit for the next."""
         report: dict[str, Any] = json.loads(self.library.judge_sim_end().decode(errors="replace"))
         return report
+
+    def expect_program(self, model: Callable[[bytes], list[float]] | None, issue_ns: float) -> None:
+        """Comes before `begin`. `model` is that of ModelledClock, in core/runtime/clock.h."""
+
+        def answer(operations: bytes, ends: "ctypes._Pointer[ctypes.c_double]") -> None:
+            for index, end in enumerate(model(operations) if model else ()):
+                ends[index] = end
+
+        self._model = _MODEL(answer) if model else _MODEL()
+        self.library.judge_sim_expect_program(self._model, issue_ns)
+
+    def interrupt(self) -> None:
+        """End the launch in progress, and let the program make no further call."""
+        self.library.judge_sim_interrupt()
+
+    def progress(self) -> tuple[str, int, int, int]:
+        """The running kernel, if any; the launches so far; its blocks begun; and all its blocks."""
+        numbers = (_SIZE * 3)()
+        kernel = self.library.judge_sim_progress(numbers).decode(errors="replace")
+        return kernel, numbers[0], numbers[1], numbers[2]
 
     def engine_seconds(self) -> float:
         """CPU time spent simulating so far. Any thread may ask, even during a launch."""

@@ -45,6 +45,7 @@ _FLAGS = (
 _MARKED_LAMBDA = re.compile(
     r"(?<!\])\]\s*(?:<[^;{}]{0,200}>\s*)?[A-Za-z_][\w\s]*[({<]|EXTENDED_LAMBDA"
 )
+_LIBRARY_NAME = re.compile(r'"(?:[cm]ublas|[nm]ccl|[CM]UBLAS_|[NM]CCL_)\w+" is undefined')
 
 
 class Need(enum.StrEnum):
@@ -52,6 +53,7 @@ class Need(enum.StrEnum):
 
     NEWER_GPU = enum.auto()
     DYNAMIC_PARALLELISM = enum.auto()
+    WHOLE_LIBRARY = enum.auto()  # or else one of the library's names is misspelt
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,9 @@ def compile_source(
     """Build for a GPU's architecture. The CUDA runtime stays unlinked, for the worker to choose."""
     nvcc = _nvcc(source, toolkit, defines, linkage)
     first = Options(target_name(architecture), device_runtime=linkage.device_runtime)
-    return build_with(nvcc, source, first, lambda job: _compile(job, first, toolkit), cancel)
+    return build_with(
+        nvcc, source, first, lambda job: _compile(job, first, toolkit, linkage), cancel
+    )
 
 
 def build_with(
@@ -150,8 +154,9 @@ def _nvcc(source: Source, toolkit: Toolkit, defines: Sequence[str], linkage: Lin
         flags.append("--extended-lambda")
     headers = [HEADERS]
     if source.language == "musa":
-        headers.append(musa_headers(toolkit))
         flags += ["-include", "musa_runtime.h"]
+    if source.language == "musa" or linkage.is_program:
+        headers.append(musa_headers(toolkit))
     flags += [f"-I{folder}" for folder in source.include_folders]
     no_runtime = empty_runtime()
 
@@ -166,6 +171,8 @@ def _nvcc(source: Source, toolkit: Toolkit, defines: Sequence[str], linkage: Lin
             words += ["-rdc=true", "-cudart", "shared", f"-L{no_runtime}"]
         else:
             words += ["-cudart", "none"]
+        if linkage.is_program:
+            words += _own_file_names(source, files[0])
         if options.stand_ins:
             words += ["-Xcompiler", f"-idirafter,{options.stand_ins}"]
         for symbol in options.unused_symbols:
@@ -175,20 +182,32 @@ def _nvcc(source: Source, toolkit: Toolkit, defines: Sequence[str], linkage: Lin
         return [*words, "-shared", "-o", str(products / "solution.so"), *map(str, files)]
 
     paths = (*compiler_sandbox.compiler_paths(toolkit), *headers, *linkage.paths, no_runtime)
-    return Compiler("nvcc", content_key([toolkit.identity, *flags]), command, paths, is_nvcc=True)
+    name = [source.path.name] if linkage.is_program else []
+    identity = content_key([toolkit.identity, *flags, *name])
+    return Compiler("nvcc", identity, command, paths, is_nvcc=True)
 
 
-def _compile(job: Compilation, first: Options, toolkit: Toolkit) -> Outcome:
+def _own_file_names(source: Source, main: Path) -> list[str]:
+    """Flags that make __FILE__ the file's own name. nvcc hands them to a shell unquoted."""
+    root = main.parents[len(Path(source.main).parts) - 1]
+    pairs = (f"{root}/=", f"{main}={source.path.name}")
+    plain = (pair for pair in pairs if re.fullmatch(r"[\w./-]+=[\w.-]*", pair, re.ASCII))
+    return [word for pair in plain for word in ("-Xcompiler", f"-fmacro-prefix-map={pair}")]
+
+
+def _compile(job: Compilation, first: Options, toolkit: Toolkit, linkage: Linkage) -> Outcome:
     made, valid_with = retry(job, job.attempt(first), toolkit)
-    stand_ins = job.scratch / "stand-ins"
-    if not (made.succeeded or made.over_limit) and write_stand_ins(job.source, stand_ins):
+    if linkage.has_partial_headers and made.errors and _LIBRARY_NAME.search(made.errors[0].message):
+        return Outcome(made, Need.WHOLE_LIBRARY)
+    stand_ins, settled = job.scratch / "stand-ins", made.succeeded or made.over_limit
+    if not (settled or linkage.is_program) and write_stand_ins(job.source, stand_ins):
         options = dataclasses.replace(first, stand_ins=stand_ins)
         again, again_valid_with = retry(job, job.attempt(options), toolkit)
         doubtful = again.errors and may_have_caused(again.errors[0], job.source)
         if again_valid_with or not doubtful:
             made, valid_with = again, again_valid_with
     if made.succeeded:
-        return _with_libraries(job, made)
+        return Outcome(made) if linkage.is_program else _with_libraries(job, made)
     if valid_with is None:
         return Outcome(made)
     same_gpu = valid_with.architecture == first.architecture

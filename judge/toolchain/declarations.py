@@ -69,9 +69,8 @@ class Declarations:
             if uses[entity.name] and not entity.is_among(self.defined, self.declared)
         }
 
-    @property
-    def defines_solve(self) -> bool:
-        return any(name == "solve" and types is not None for name, types in self.defined)
+    def defines(self, function: str) -> bool:
+        return any(name == function and types is not None for name, types in self.defined)
 
 
 def _statements(code: str) -> Iterator[tuple[str, bool]]:

@@ -1,4 +1,4 @@
-"""What a submission is linked with: nothing, the device runtime, or cuBLAS."""
+"""What a submission is linked with: nothing, the device runtime, or libraries."""
 
 import dataclasses
 import re
@@ -16,28 +16,38 @@ class Linkage:
     flags: tuple[str, ...] = ()  # for nvcc
     paths: tuple[Path, ...] = ()  # which the compiler and the worker read
     device_runtime: bool = False
+    has_partial_headers: bool = False  # whether a library's headers lack some of its names
+    is_program: bool = False  # whether it starts at its own main
 
 
 UNLINKED = Linkage()
 
 # sim/core/cost/host_work.cpp defines a counting version of each.
-COUNTED_CALLS = (
-    *("memcpy", "memmove", "memset", "sleep", "usleep", "nanosleep"),
+CLOCK_CALLS = (
     *("clock", "clock_gettime", "gettimeofday"),
     *(f"_ZNSt6chrono3_V212{kind}_clock3nowEv" for kind in ("steady", "system")),
+)
+COUNTED_CALLS = ("memcpy", "memmove", "memset", "sleep", "usleep", "nanosleep", *CLOCK_CALLS)
+_DATA_TYPES = (
+    *("cudaDataType", "cudaDataType_t"),
+    *(f"CUDA_R_{name}" for name in ("16F", "16BF", "32F", "64F", "8I", "32I")),
 )
 
 
 def counting_host_work(linkage: Linkage) -> Linkage:
-    """For the simulator, whose cost model counts the basic blocks that host code runs."""
-    wrapped = ",".join(f"--wrap={name}" for name in COUNTED_CALLS)
-    flags = (*linkage.flags, "-Xcompiler", "-fsanitize-coverage=trace-pc", "-Xlinker", wrapped)
+    """For the simulator, whose cost model counts the basic blocks that host code runs.
+
+    A whole program's host code is not counted, but its clocks are the simulator's.
+    """
+    calls = CLOCK_CALLS if linkage.is_program else COUNTED_CALLS
+    counting = () if linkage.is_program else ("-Xcompiler", "-fsanitize-coverage=trace-pc")
+    flags = (*linkage.flags, *counting, "-Xlinker", ",".join(f"--wrap={name}" for name in calls))
     return dataclasses.replace(linkage, flags=flags)
 
 
-def link_device_runtime() -> Linkage:
+def link_device_runtime(linkage: Linkage = UNLINKED) -> Linkage:
     """For kernels that launch kernels."""
-    return Linkage(device_runtime=True)
+    return dataclasses.replace(linkage, device_runtime=True)
 
 
 def empty_runtime() -> Path:
@@ -58,7 +68,7 @@ def link_cublas(toolkit: Toolkit) -> Linkage:
         places += [(root / "include", root / "lib") for root in roots]
     for include, lib in places:
         if (include / "cublas_v2.h").is_file() and (lib / name).is_file():
-            headers = _headers(include)
+            headers = _headers(include, "cublas*.h")
             linker = f"--no-as-needed,{lib / name},-rpath={lib}"
             flags = (f"-I{headers}", "-Xlinker", linker)
             return Linkage(flags, (headers, *(f.resolve() for f in lib.glob("libcublas*.so*"))))
@@ -68,16 +78,36 @@ def link_cublas(toolkit: Toolkit) -> Linkage:
     )
 
 
-def _headers(include: Path) -> Path:
-    """A folder with only the headers of cuBLAS, and a mublas.h that maps names onto them."""
-    texts = {header.name: header.read_bytes() for header in sorted(include.glob("cublas*.h"))}
+def link_simulated_libraries(include: Path) -> Linkage:
+    """The simulator's cuBLAS and NCCL are in its runtime, so they need only their headers."""
+    headers = _headers(include, "cublas*.h", "nccl.h")
+    return Linkage((f"-I{headers}",), (headers,), has_partial_headers=True)
+
+
+def _headers(include: Path, *patterns: str) -> Path:
+    """A folder with only these headers, and others that give MUSA's names."""
+    files = sorted(file for pattern in patterns for file in include.glob(pattern))
+    texts = {header.name: header.read_bytes() for header in files}
 
     def fill(draft: Path) -> None:
         for name, text in texts.items():
             (draft / name).write_bytes(text)
-        api = (texts["cublas_v2.h"] + texts["cublas_api.h"]).decode(errors="replace")
-        names = sorted(set(re.findall(r"\b(?:cublas[A-Z]|CUBLAS_)\w+", api)))
-        lines = (f"#define {'m' if name[0] == 'c' else 'M'}{name[1:]} {name}\n" for name in names)
-        (draft / "mublas.h").write_text("#pragma once\n#include <cublas_v2.h>\n" + "".join(lines))
+        api = b"".join(texts.get(name, b"") for name in ("cublas_v2.h", "cublas_api.h", "nccl.h"))
+        names = sorted(set(re.findall(r"\w+", api.decode(errors="replace"))))
+        blas = [name for name in names if re.match("cublas[A-Z]|CUBLAS_", name)]
+        (draft / "mublas.h").write_text(_renaming("cublas_v2.h", [*blas, *_DATA_TYPES]))
+        if collectives := [name for name in names if re.match("nccl[A-Z]|NCCL_", name)]:
+            (draft / "mccl.h").write_text(_renaming("nccl.h", collectives))
 
-    return cached("cublas-headers", content_key(texts.values()), fill)
+    key = content_key([*texts.values(), Path(__file__).read_bytes()])
+    return cached("library-headers", key, fill)
+
+
+def _renaming(header: str, names: list[str]) -> str:
+    def for_musa(name: str) -> str:
+        if name[:4].lower() == "cuda":
+            return ("musa" if name[0] == "c" else "MUSA") + name[4:]
+        return ("m" if name[0].islower() else "M") + name[1:]
+
+    lines = (f"#define {for_musa(name)} {name}\n" for name in names)
+    return f"#pragma once\n#include <{header}>\n" + "".join(lines)

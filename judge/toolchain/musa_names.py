@@ -27,11 +27,18 @@ __attribute__((always_inline)) inline cudaError_t cudaMemAdvise(
 }
 #endif
 """
+# With mcc, host code can read warpSize too. An S4000 prints 32.
+_WARP_SIZE = """\
+#ifndef __CUDA_ARCH__
+extern __attribute__((weak)) const int judge_warp_size
+    asm("__device_builtin_variable_warpSize") = 32;
+#endif
+"""
 _HEADERS = {
     "musa_runtime.h": (
         '#include <cuda_runtime.h>\n#include "musa_names.h"\n#include "musa_memory.h"\n'
         "#define __MUSACC__ 1\n#define __MUSA__ 1\n"
-        "#ifdef __CUDA_ARCH__\n#define __MUSA_ARCH__ JUDGE_MUSA_ARCH\n#endif\n"
+        "#ifdef __CUDA_ARCH__\n#define __MUSA_ARCH__ JUDGE_MUSA_ARCH\n#endif\n" + _WARP_SIZE
     ),
     "musa_memory.h": _MEMORY,
     "musa_runtime_api.h": '#include "musa_runtime.h"\n',

@@ -14,10 +14,12 @@ from judge.files.text import SIZE_LIMIT, read_text
 from judge.toolchain.declarations import Declarations, Entity
 
 _UNIT_SUFFIXES = (".cu", ".mu")
+_HOST_SUFFIXES = (".cpp", ".cc", ".cxx")  # only in a whole program
 _INCLUDABLE = (*HEADER_SUFFIXES, *_UNIT_SUFFIXES)
 _LEVELS = 3  # how far above a file its project's include folder is looked for
 _SYSTEM_HEADERS = ("stdio.h", "cuda_runtime.h", "musa_runtime.h")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)[">]', re.M)
+_MUSA_HEADER = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<](musa|mublas|mccl)\w*\.h', re.M)
 
 _Texts = dict[Path, str]  # of one file and all that it includes
 
@@ -51,9 +53,7 @@ class Source:
         language = LANGUAGES.get(path.suffix.lower())
         if language is None:
             raise UsageError(f"{path} is not a source file: its name must end in {_endings()}.")
-        for given in include:
-            if not given.is_dir():
-                raise UsageError(f"There is no folder {given} to include headers from.")
+        _check_folders(include)
         for file in (path, *more) if more else ():
             if file.suffix.lower() not in _UNIT_SUFFIXES:
                 raise UsageError(f"{file} cannot be one of several files: only .cu and .mu can.")
@@ -61,15 +61,40 @@ class Source:
             return cls(
                 path, language, "solution.py", {"solution.py": text}, {"solution.py": path}, ()
             )
-        if more:
-            path, *more = sorted([path, *more], key=_lacks_solve)
-            text, language = read_text(path), LANGUAGES[path.suffix.lower()]
+        texts = {path: text} | {file: read_text(file) for file in more}
+        return cls._of(texts, "solve", include, within)
+
+    @classmethod
+    def load_program(cls, files: Sequence[Path], include: Sequence[Path] = ()) -> "Source":
+        """Like `load`, for files of which one has a main."""
+        texts = {file: read_text(file) for file in files}
+        for file in files:
+            if file.suffix.lower() not in (*_UNIT_SUFFIXES, *_HOST_SUFFIXES):
+                raise UsageError(
+                    f"{file} is not a source file: its name must end in .cu, .mu or .cpp. "
+                    "The program's own arguments go after --."
+                )
+        _check_folders(include)
+        if mains := [file for file in texts if Declarations([texts[file]]).defines("main")][1:]:
+            raise UsageError(f"{mains[0]} has a main of its own; name one program at a time.")
+        source = cls._of(texts, "main", include, None)
+        is_musa = any(origin.suffix.lower() == ".mu" for origin in source.origins.values())
+        is_musa |= any(map(_MUSA_HEADER.search, source.texts.values()))
+        return replace(source, language="musa" if is_musa else "cuda")
+
+    @classmethod
+    def _of(
+        cls, given: _Texts, entry: str, include: Sequence[Path], within: Path | None
+    ) -> "Source":
+        """The main file is the one that defines the function `entry`, or else the first."""
+        starts = (file for file in given if Declarations([given[file]]).defines(entry))
+        path = next(starts, next(iter(given))) if len(given) > 1 else next(iter(given))
         main = _absolute(path)
-        named = {main: text} | {_absolute(file): read_text(file) for file in more}
-        reader = _Reader(tuple(map(_absolute, include)), within)
+        named = {main: given[path]} | {_absolute(file): text for file, text in given.items()}
+        reader = _Reader(tuple(map(_absolute, include)), within, entry)
         units = reader.units(named)
         if not include and (folder := _project_headers(main, within)):
-            wider = _Reader((folder,), within)
+            wider = _Reader((folder,), within, entry)
             if (found := wider.units(named)) != units:
                 reader, units = wider, found
         texts = {file: text for unit in units.values() for file, text in unit.items()}
@@ -82,7 +107,7 @@ class Source:
         names[main] = str(staged.relative_to(root))
         return cls(
             path,
-            language,
+            LANGUAGES.get(path.suffix.lower(), "cuda"),
             names[main],
             {names[file]: content for file, content in texts.items()},
             {names[file]: _beside(path, main, file) for file in texts},
@@ -113,6 +138,7 @@ class Source:
 class _Reader:
     searched: tuple[Path, ...]  # for headers
     within: Path | None
+    entry: str  # the function that is called first
 
     def units(self, named: _Texts) -> dict[Path, _Texts]:
         """The files to compile, the main one first: those `named`, and those that they need."""
@@ -141,7 +167,7 @@ class _Reader:
             entity = pending.pop(0)
             if any(entity.is_among(part.exported, part.declared) for part in parts):
                 continue
-            if file := _definer(entity, helpers, declared):
+            if file := _definer(entity, self.entry, helpers, declared):
                 units[file] = helpers[file]
                 parts.append(declared[file])
                 pending += sorted(declared[file].lacking, key=str)
@@ -175,15 +201,18 @@ class _Reader:
 
 
 def _definer(
-    entity: Entity, helpers: Mapping[Path, _Texts], declared: Mapping[Path, Declarations]
+    entity: Entity,
+    entry: str,
+    helpers: Mapping[Path, _Texts],
+    declared: Mapping[Path, Declarations],
 ) -> Path | None:
-    """The one file that defines `entity`. A file with its own solve is another answer."""
-    if entity.name == "solve":
+    """The one file that defines `entity`. A file with its own `entry` is another answer."""
+    if entity.name == entry:
         return None
     files = [
         file
         for file, part in declared.items()
-        if not part.defines_solve and entity.is_among(part.exported, part.declared)
+        if not part.defines(entry) and entity.is_among(part.exported, part.declared)
     ]
     files = [file for file in files if entity in declared[file].exported] or files
     # A test program that includes the real file defines everything that it does.
@@ -197,8 +226,10 @@ def _definer(
     return files[0] if files else None
 
 
-def _lacks_solve(file: Path) -> bool:
-    return not Declarations([read_text(file)]).defines_solve
+def _check_folders(include: Sequence[Path]) -> None:
+    for given in include:
+        if not given.is_dir():
+            raise UsageError(f"There is no folder {given} to include headers from.")
 
 
 def _listing(folder: Path) -> list[Path]:

@@ -22,7 +22,7 @@ extern "C" { auto* judge_solve = &::solve; }
 #endif
 """
 
-HOST_LIBRARIES = ("cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver")
+HOST_LIBRARIES = ("cublas", "cudnn", "cufft", "curand", "cusparse", "cusolver", "nccl")
 
 # What nvcc puts before the name of a static kernel when it compiles files separately. The number
 # is the length of the file's identifier, which comes next.
@@ -52,8 +52,9 @@ class Symbols:
 
 def host_library(symbol: str) -> str | None:
     """The library that a symbol belongs to. One of MUSA's goes by the name of CUDA's."""
-    found = re.match(r"[cm](u[a-z]+)[A-Z]", symbol)
-    return f"c{found[1]}" if found and f"c{found[1]}" in HOST_LIBRARIES else None
+    found = re.match(r"([a-z]+)[A-Z]", symbol)
+    name = found and re.sub("^mu", "cu", found[1]).replace("mccl", "nccl")
+    return name if name in HOST_LIBRARIES else None
 
 
 def _split(parameters: str) -> tuple[str, ...]:

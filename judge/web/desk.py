@@ -14,6 +14,7 @@ from judge.problem.model import Problem
 from judge.result import Result
 from judge.toolchain.source import Source
 from judge.web.orders import Order
+from judge.web.task_states import Cancelled, Failed, Running
 
 Report = dict[str, Any]  # HTML, and the data that a page's script needs
 
@@ -24,23 +25,6 @@ class Judged:
     result: Result
     submitted: bool  # or only tested
     source: Source | None
-
-
-@dataclass(frozen=True)
-class Running:
-    words: str
-    share: float | None = None  # that is done
-    pause: float = 0  # seconds that the page should wait before it asks again
-
-
-@dataclass(frozen=True)
-class Failed:
-    error: str
-
-
-@dataclass(frozen=True)
-class Cancelled:
-    pass
 
 
 TaskState = Running | Failed | Cancelled | Judged | Report

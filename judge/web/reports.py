@@ -24,7 +24,7 @@ def report(problem: Problem, task: str, value: object) -> Report:
         case CaseRun() as run:
             viewable = not run.file.endswith(".py") and can_trace(problem, run.case.sizes)
             html = fragment("parts/run.html", problem=problem, run=run, viewable=viewable)
-            return {"html": html, "marks": list(_marks(run.findings))}
+            return {"html": html, "marks": list(marks(run.findings))}
         case TracedRun() as traced:
             html = fragment("parts/trace.html", problem=problem, traced=traced, bounds=BOUNDS)
             return {"html": html, "scene": scene(traced)}
@@ -52,13 +52,13 @@ def verdict_report(desk: Desk, problem: Problem, judged: Judged) -> Report:
     )
     return {
         "html": html,
-        "marks": list(_marks(result.findings)),
+        "marks": list(marks(result.findings)),
         "language": language,
         "text": source and source.texts[source.main],
     }
 
 
-def _marks(findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
+def marks(findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
     """For the editor. A race is marked at both of its lines."""
     for finding in distinct(findings):
         places = [(finding.file, finding.line), (finding.other_file, finding.other_line)]

@@ -7,13 +7,18 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from django.http import Http404
+
 from judge.errors import JudgeError, UsageError
 from judge.grading.events import Event, OnEvent, Step
+from judge.report.progress import event_words
 from judge.sandbox.process import CancelledError
+from judge.web.task_states import Cancelled, Failed, Running
 
 Work = Callable[[OnEvent, threading.Event], object]
 
 _AT_ONCE, _MOST_UNFINISHED, _MOST_FINISHED = 2, 8, 16
+_WAIT_SECONDS = 0.2  # a request for a task's state returns sooner if the task ends
 
 log = logging.getLogger(__name__)
 
@@ -66,10 +71,24 @@ class Tasks:
         self._threads.submit(task.run, work)
         return task
 
-    def find(self, name: str) -> Task | None:
-        return self._tasks.get(name)
+    def state(self, name: str) -> object:
+        """What a finished task gave, or why there is no such thing. None if it is not known."""
+        if (task := self._tasks.get(name)) is None:
+            return None
+        if not task.finished.wait(_WAIT_SECONDS):
+            event = self._progress(task)
+            share = event.done / event.total if event and event.total else None
+            return Running(event_words(event) if event else "Starting", share)
+        if task.error:
+            return Failed(task.error)
+        return Cancelled() if task.value is None else task.value
 
-    def progress(self, task: Task) -> Event | None:
+    def cancel(self, name: str) -> None:
+        if (task := self._tasks.get(name)) is None:
+            raise Http404
+        task.cancel.set()
+
+    def _progress(self, task: Task) -> Event | None:
         """While the simulator is being built, that is what every task waits for."""
         shared = None if self._preparation.finished.is_set() else self._preparation.event
         return shared if shared and shared.step is Step.BUILDING_SIMULATOR else task.event

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from judge.web import local
-from judge.web.views import catalogue, errors, history, insight, tasks, workbench
+from judge.web.views import catalogue, errors, history, insight, playground, tasks, workbench
 
 PROBLEM = [
     path("", workbench.page, name="workbench"),
@@ -22,9 +22,21 @@ PROBLEM = [
     path("history/restore/", history.restore, name="restore"),
 ]
 
+PLAYGROUND = [
+    path("", playground.page, name="playground"),
+    path("viewer/", playground.viewer, name="playground_viewer"),
+    path("history/", playground.history, name="playground_history"),
+    path("code/<str:name>/", playground.document, name="program"),
+    path("code/<str:name>/backups/", playground.back_up, name="program_backups"),
+    path("tasks/", playground.start, name="program_tasks"),
+    path("tasks/<str:name>/", playground.state, name="program_task"),
+    path("tasks/<str:name>/cancel/", playground.cancel),
+]
+
 urlpatterns = [
     path("", catalogue.page, name="catalogue"),
     path("setup/", local.setup, name="setup"),
+    path("playground/", include(PLAYGROUND)),
     path("problems/<str:slug>/", include(PROBLEM)),
 ]
 handler404, handler500 = errors.not_found, errors.internal

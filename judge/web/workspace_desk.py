@@ -19,19 +19,18 @@ from judge.learning.attempts import judge_attempt
 from judge.learning.backups import Backup, Backups
 from judge.learning.course import next_problem, progress_by_problem
 from judge.learning.history import Attempt, History
+from judge.learning.playground import Playground
 from judge.learning.workspace import state_folder
 from judge.problem.catalogue import Catalogue, Entry
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
-from judge.report.progress import event_words
 from judge.runner.targets import choose_targets
 from judge.toolchain.source import Source
-from judge.web.desk import Cancelled, Desk, Failed, Judged, Running, TaskState
+from judge.web.desk import Desk, Judged, TaskState
 from judge.web.orders import Order, failing_case, work_for
 from judge.web.reports import report
+from judge.web.task_states import Cancelled, Failed, Running
 from judge.web.tasks import Tasks, Work
-
-_WAIT_SECONDS = 0.2  # a request for a task's state returns sooner if the task ends
 
 
 class WorkspaceDesk(Desk):
@@ -40,12 +39,12 @@ class WorkspaceDesk(Desk):
         self.warnings = warnings = list[str]()
         self.history = History(state_folder(root), warnings.append)
         self._backups = Backups(state_folder(root))
-        self._tasks = Tasks()
+        self.tasks, self.playground = Tasks(), Playground(root)
         self._session = Session()
         self._seed = random_seed()  # only one, so that each attempt reuses the cases
 
     def close(self) -> None:
-        self._tasks.close()
+        self.tasks.close()
         self._session.close()
 
     def warm_up(self) -> None:
@@ -57,7 +56,7 @@ class WorkspaceDesk(Desk):
                 scope.runner(choose_targets("sim").main.backend, problem, 0).result()
 
         in_background(self.titles)
-        self._tasks.prepare(open_worker)
+        self.tasks.prepare(open_worker)
 
     @property
     def catalogue(self) -> Catalogue:
@@ -126,25 +125,16 @@ class WorkspaceDesk(Desk):
                 else None
             )
             work = work_for(problem, order, source, self.device, failing)
-        return self._tasks.start(work).id
+        return self.tasks.start(work).id
 
     def state(self, problem: Problem, name: str) -> TaskState | None:
-        if (task := self._tasks.find(name)) is None:
-            return None
-        if not task.finished.wait(_WAIT_SECONDS):
-            event = self._tasks.progress(task)
-            share = event.done / event.total if event and event.total else None
-            return Running(event_words(event) if event else "Starting", share)
-        if task.error:
-            return Failed(task.error)
-        if task.value is None:
-            return Cancelled()
-        return task.value if isinstance(task.value, Judged) else report(problem, name, task.value)
+        found = self.tasks.state(name)
+        if found is None or isinstance(found, Running | Failed | Cancelled | Judged):
+            return found
+        return report(problem, name, found)
 
     def cancel(self, problem: Problem, name: str) -> None:
-        if (task := self._tasks.find(name)) is None:
-            raise Http404
-        task.cancel.set()
+        self.tasks.cancel(name)
 
     def source(self, problem: Problem, language: str) -> Source:
         document = self.document(problem, language)

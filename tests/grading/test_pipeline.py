@@ -125,7 +125,8 @@ def test_a_linked_library_needs_a_back_end_that_has_it(machine):
     definition = machine.problem / "problem.yaml"
     definition.write_text(definition.read_text().partition("\n#")[0])
     result = machine.judge(Adder())
-    assert (result.verdict, result.findings[0].kind) == ("unsupported", "needs_card")
+    assert result.verdict == "judge_error"
+    assert "calls cuBLAS, which cannot be judged on this GPU" in result.findings[0].message
 
 
 class Constant(Adder):

@@ -33,3 +33,22 @@ def test_only_checking_is_shared(gpu, holder, comer, waits):
     assert waited == waits
     with gpu_lock(gpu, exclusive=True, cancel=impatient):
         pass
+
+
+def test_nobody_overtakes_a_job_that_waits_to_time(gpu):
+    never, impatient, order = threading.Event(), threading.Event(), []
+    impatient.set()
+
+    def time_alone():
+        with gpu_lock(gpu, exclusive=True, cancel=never):
+            order.append("timed")
+
+    with gpu_lock(gpu, exclusive=False, cancel=never):
+        (timer := threading.Thread(target=time_alone)).start()
+        with pytest.raises(CancelledError):  # as soon as the timer is in line
+            while timer.is_alive():
+                with gpu_lock(gpu, exclusive=False, cancel=impatient):
+                    pass
+        order.append("checked")
+    timer.join()
+    assert order == ["checked", "timed"]

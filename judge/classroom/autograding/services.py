@@ -123,7 +123,7 @@ def _needing_a_gpu(assignment: Assignment, language: str) -> str | None:
         return "PyCUDA"
     if language == "triton" and any(task.speed for task in assignment.tasks):
         return "Timing Triton"
-    return next((task.slug for task in assignment.tasks if task.problem.links), None)
+    return None
 
 
 def _github(assignment: Assignment, choices: Choices, out: Path) -> _Setup:

@@ -182,7 +182,7 @@ class _Search:
         return [
             file
             for file, text in texts
-            if text is None or file.suffix.lower() == ".py" or Declarations([text]).defines_solve
+            if text is None or file.suffix.lower() == ".py" or Declarations([text]).defines("solve")
         ]
 
     def _one_of(self, files: Sequence[PurePosixPath]) -> Located:

@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from judge.errors import UsageError
 from judge.grading.events import Event, Step
 from judge.grading.scope import Scope
-from judge.grading.stage import Failure
 from judge.problem.model import Feature, Problem
 from judge.problem.starters import takes_python
-from judge.result import Kind, Verdict, error
 from judge.runner.backend import Backend, Program
 from judge.runner.targets import Targets
+from judge.sim.build import LIBRARY_HEADERS
 from judge.toolchain.languages import Nvcc
-from judge.toolchain.linkage import UNLINKED, Linkage, link_cublas, link_device_runtime
+from judge.toolchain.linkage import (
+    UNLINKED,
+    Linkage,
+    link_cublas,
+    link_device_runtime,
+    link_simulated_libraries,
+)
 from judge.toolchain.source import Source
 
 
@@ -27,29 +32,28 @@ class Builds:
     checker: Future[Program] | None
 
 
-def start_builds(
-    scope: Scope, problem: Problem, source: Source, targets: Targets
-) -> Builds | Failure:
-    """A Failure if the back end lacks something that the problem needs."""
+def start_builds(scope: Scope, problem: Problem, source: Source, targets: Targets) -> Builds:
     if source.language == "python" and not takes_python(problem):
         raise UsageError(f"{problem.slug} is about CUDA C++; submit a .cu or .mu file.")
-    linkage = _match_needs(problem, targets.main.backend)
-    if isinstance(linkage, Failure):
-        return linkage
+    linkage, checker = linkage_for(problem, targets.main.backend), None
     scope.emit(Event(Step.COMPILING, source.path.name))
     main = scope.build(targets.main, source, linkage)
-    checker = scope.build(targets.checker, source) if targets.checker else None
+    if targets.checker:
+        checker = scope.build(
+            targets.checker, source, linkage_for(problem, targets.checker.backend)
+        )
     return Builds(problem, source, targets, linkage, main, checker)
 
 
-def _match_needs(problem: Problem, backend: Backend) -> Linkage | Failure:
+def linkage_for(problem: Problem, backend: Backend) -> Linkage:
     """Every solution must call a linked library, but only some use dynamic parallelism."""
-    features, compiler = backend.capabilities.features, backend.compiler
-    if problem.links:
-        if Feature.CUBLAS in features and isinstance(compiler, Nvcc):
-            return link_cublas(compiler.toolkit)
-        found = error(Kind.NEEDS_GPU, "cublas", slug=problem.slug, device=backend.device.name)
-        return Failure.of(Verdict.UNSUPPORTED, found)
-    if problem.dynamic_parallelism and Feature.DYNAMIC_PARALLELISM in features:
-        return link_device_runtime()
-    return UNLINKED
+    compiler, linkage = backend.compiler, UNLINKED
+    if problem.links and isinstance(compiler, Nvcc):
+        simulated = compiler.simulated
+        linkage = (
+            link_simulated_libraries(LIBRARY_HEADERS)
+            if simulated
+            else link_cublas(compiler.toolkit)
+        )
+    nests = Feature.DYNAMIC_PARALLELISM in backend.capabilities.features
+    return link_device_runtime(linkage) if problem.dynamic_parallelism and nests else linkage

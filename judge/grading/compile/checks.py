@@ -18,7 +18,9 @@ from judge.toolchain.symbols import demangle, uses_of
 MOST_DIAGNOSTICS = 10
 _MOST_USES = 50  # of a missing symbol, among which one in the user's files is looked for
 
-_MISSING_HEADER = re.compile(r"(cublas|cudnn|cufft|curand|cusparse|cusolver)\w*\.h: No such file")
+_MISSING_HEADER = re.compile(
+    r"(cublas|cudnn|cufft|curand|cusparse|cusolver|nccl)\w*\.h: No such file"
+)
 
 
 def compiler_warnings(build: Build) -> tuple[Finding, ...]:
@@ -55,7 +57,8 @@ def missing_symbol(symbol: str, build: Build, device: str) -> Failure:
     return Failure.of(Verdict.COMPILE_ERROR, found)
 
 
-def failed_build(build: Build, problem: Problem, libraries: Collection[str]) -> Failure:
+def failed_build(build: Build, problem: Problem | None, libraries: Collection[str]) -> Failure:
+    """`problem` is None for a whole program."""
     errors = [d for d in build.diagnostics if d.severity == "error"]
     at, text = Place(errors[0].file, errors[0].line), errors[0].message
     if missing := _MISSING_HEADER.search(text):
@@ -63,10 +66,12 @@ def failed_build(build: Build, problem: Problem, libraries: Collection[str]) -> 
         if called and (banned := _check_libraries({missing[1]}, libraries)):
             return banned
         found = error(Kind.UNSUPPORTED, "headers", at, name=LIBRARY_NAMES[missing[1]], text=text)
-    elif build.needs is Need.DYNAMIC_PARALLELISM and problem.dynamic_parallelism:
+    elif build.needs is Need.DYNAMIC_PARALLELISM and problem and problem.dynamic_parallelism:
         found = error(Kind.NEEDS_GPU, "dynamic_parallelism", at)
     elif build.needs is Need.DYNAMIC_PARALLELISM:
         found = error(Kind.UNSUPPORTED, "launch_in_kernel", at, text=text)
+    elif build.needs is Need.WHOLE_LIBRARY:
+        found = error(Kind.UNSUPPORTED, "library_name", at, text=text)
     elif build.needs is Need.NEWER_GPU:
         found = error(Kind.UNSUPPORTED, "newer_instruction", at, text=text)
     else:

@@ -63,9 +63,9 @@ LIMITS = {
         total=2_100_000_000,
         call=240,
     ),
-    # About 40,000 steps take a second. Steps grow in jumps, so a forecast is less certain.
+    # About 20,000 steps take a second. Steps grow in jumps, so a forecast is less certain.
     Engine.INTERPRETER: BudgetLimits(
-        case=200_000, run=1_000_000, late=10_000, large=60_000, reserve=2_000_000, doubt=100
+        case=200_000, run=500_000, late=5_000, large=40_000, reserve=1_400_000, doubt=100
     ),
 }
 

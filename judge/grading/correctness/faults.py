@@ -32,7 +32,12 @@ def describe_death(death: Died, build: Build, *, on_gpu: bool) -> Failure:
         case "signal":
             return _describe_signal(death, at, on_gpu=on_gpu)
         case "memory":
-            found = error(Kind.MEMORY_LIMIT, "host", at, gib=number >> 30)
+            found = error(
+                Kind.MEMORY_LIMIT,
+                "python" if build.source.language == "python" else "host",
+                at,
+                gib=number >> 30,
+            )
         case "output":
             found = error(Kind.OUTPUT_LIMIT, "printed", at, mib=number >> 20)
         case "tasks":

@@ -33,6 +33,8 @@ _SIMULATED: dict[str, Verdict] = {
     Kind.USE_AFTER_FREE: Verdict.MEMORY_ERROR,
     Kind.HOST_POINTER: Verdict.MEMORY_ERROR,
     Kind.BAD_FREE: Verdict.MEMORY_ERROR,
+    Kind.WRONG_DEVICE: Verdict.RUNTIME_ERROR,
+    Kind.COLLECTIVE: Verdict.RUNTIME_ERROR,
     Kind.BARRIER_DIVERGENCE: Verdict.RUNTIME_ERROR,
     Kind.BAD_MASK: Verdict.RUNTIME_ERROR,
     Kind.ASSERTION: Verdict.RUNTIME_ERROR,
@@ -87,7 +89,7 @@ def inspect(
         example = counterexample(case, outcome.printed)
         failure = dataclasses.replace(failure, counterexample=example) if failure else None
         return Inspection(failure, compared=False)
-    found = [_finding(finding, build) for finding in outcome.simulated.findings]
+    found = [sim_finding(finding, build) for finding in outcome.simulated.findings]
     calls = faults.failed_calls(outcome.report)
     failure = with_objection(check_run(outcome, build, on_gpu=on_gpu), outcome.report, build)
     only_a_race, worst = False, 0.0
@@ -116,7 +118,7 @@ def check_run(outcome: Outcome, build: Build, *, on_gpu: bool) -> Failure | None
         errors.sort(key=lambda found: list(_SIMULATED).index(found.kind))
         verdict = _SIMULATED[errors[0].kind]
         alike = [found for found in errors if _SIMULATED[found.kind] is verdict]
-        return Failure.of(verdict, *(_finding(found, build) for found in alike[:3]))
+        return Failure.of(verdict, *(sim_finding(found, build) for found in alike[:3]))
     if report.late_calls:
         return Failure.of(Verdict.RULE_VIOLATION, error(Kind.LATE_WORK, "host_thread"))
     if report.fault:
@@ -124,14 +126,14 @@ def check_run(outcome: Outcome, build: Build, *, on_gpu: bool) -> Failure | None
     if outcome.death:
         return faults.describe_death(outcome.death, build, on_gpu=on_gpu)
     if report.python and report.python.raised:
-        raised = _finding(report.python.raised, build)
+        raised = sim_finding(report.python.raised, build)
         if raised.kind == Kind.JUDGE_ERROR:
             raise JudgeError(raised.message)
         return Failure.of(_RAISED.get(raised.kind, Verdict.RUNTIME_ERROR), raised)
     return None
 
 
-def _finding(found: SimFinding, build: Build) -> Finding:
+def sim_finding(found: SimFinding, build: Build) -> Finding:
     if found.line:
         return to_finding(found, Place(found.file, found.line))
     return to_finding(found, host_place(build, found.host_calls))
@@ -146,7 +148,7 @@ def _depends_on_input(failure: Failure, case: Case) -> bool:
 
 def _likely_causes(outcome: Outcome, build: Build) -> list[Finding]:
     python, unawaited = outcome.report.python, outcome.simulated.unawaited
-    causes = [_finding(remark, build) for remark in python.remarks] if python else []
+    causes = [sim_finding(remark, build) for remark in python.remarks] if python else []
     if unawaited is not None:
         place = host_place(build, unawaited)
         causes.append(warning(Kind.UNAWAITED, "work", place))
@@ -157,7 +159,7 @@ def _check_python_rules(case: Case, outcome: Outcome, build: Build) -> Failure |
     if (python := outcome.report.python) is None or not shows_who_computed(case):
         return None
     if python.library_answer:
-        return Failure.of(Verdict.RULE_VIOLATION, _finding(python.library_answer, build))
+        return Failure.of(Verdict.RULE_VIOLATION, sim_finding(python.library_answer, build))
     if not outcome.report.launches:
         return Failure.of(Verdict.RULE_VIOLATION, error(Kind.NO_KERNEL, "python"))
     return None

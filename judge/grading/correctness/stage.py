@@ -49,7 +49,9 @@ class CorrectnessStage:
         suite: TestSuite,
         rules: Rules,
         first: Sequence[CaseSpec],
+        has_machine: bool = True,
     ) -> None:
+        """Unless it `has_machine` to itself, other jobs have a use for every core."""
         self._scope, self._builds, self._suite, self._rules = scope, builds, suite, rules
         problem, main, checker = suite.problem, builds.targets.main, builds.targets.checker
         self._first = [
@@ -62,7 +64,7 @@ class CorrectnessStage:
         folder = scope.enter_context(kernel_folder(builds)) if can.compiles_late else None
 
         def start(backend: Backend, **options: Any) -> Future[Runner]:
-            eager = _HAS_SPARE_CORES and _runs_full_size(backend, rules)
+            eager = has_machine and _HAS_SPARE_CORES and _runs_full_size(backend, rules)
             return scope.runner(backend, problem, suite.largest, eager=eager, **options)
 
         self._opening = start(main.backend, linkage=builds.linkage, kernel_folder=folder)

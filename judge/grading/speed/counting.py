@@ -47,6 +47,7 @@ class Counted:
     cut_short: bool = False  # the budget ran out, so the cost is a lower bound
     # It ran out only at a larger size, which was needed to reach the kernels of the timed one.
     partly_counted: bool = False
+    guess: float = 0  # then, the microseconds that a whole run of the same kernels projects to
 
     def with_rehearsal(self, rehearsal: dict[str, Any]) -> "Counted":
         growth = dataclasses.replace(self.growth, rehearsal=rehearsal)
@@ -59,7 +60,11 @@ class Counted:
             return cost
         # The kernels that ran are those of the timed size, so their cost can refuse the file.
         return dataclasses.replace(
-            cost, representative=True, most_microseconds=math.inf, doubt="other_kernels"
+            cost,
+            microseconds=max(cost.microseconds, self.guess),
+            representative=True,
+            most_microseconds=math.inf,
+            doubt="other_kernels",
         )
 
 
@@ -95,7 +100,10 @@ def count(reference: Reference, runner: Runner, program: Program) -> Counted | F
     if counted.cut_short or (is_alike and not new_loop):
         return counted
     larger = counter.like(timed, new_loop)
-    return larger.with_rehearsal(timed) if trusted and isinstance(larger, Counted) else larger
+    if isinstance(larger, Failure):
+        return larger
+    larger = dataclasses.replace(larger, guess=counted.cost.microseconds if is_alike else 0)
+    return larger.with_rehearsal(timed) if trusted else larger
 
 
 @dataclass(frozen=True)

@@ -25,15 +25,21 @@ class NvidiaBackend:
     gpu: Gpu
     index: int  # among the visible GPUs
     through_pycuda: bool = False  # whether PyCUDA supplies the context and the memory
+    peers: tuple[Gpu, ...] = ()  # the GPUs after it, for a problem that needs several
 
-    capabilities = Capabilities(
-        Engine.GPU,
-        GPU_CHECKS,
-        Timing.MEASURED,
-        frozenset({Feature.CUBLAS, Feature.DYNAMIC_PARALLELISM}),
-        sanitizer=True,
-        pins=True,
-    )
+    @property
+    def capabilities(self) -> Capabilities:
+        # NCCL connects its ranks through sockets, which the sandbox refuses.
+        features = frozenset(Feature) - {Feature.NCCL}
+        return Capabilities(
+            Engine.GPU,
+            GPU_CHECKS,
+            Timing.MEASURED,
+            features,
+            sanitizer=True,
+            pins=True,
+            peers=self.peers,
+        )
 
     @property
     def device(self) -> Device:
@@ -51,7 +57,7 @@ class NvidiaBackend:
 
     @property
     def environment(self) -> dict[str, str]:
-        return selecting("CUDA_VISIBLE_DEVICES", self.index)
+        return selecting("CUDA_VISIBLE_DEVICES", self.index, 1 + len(self.peers))
 
     def versions(self) -> dict[str, str]:
         return (extra_versions("pycuda") if self.through_pycuda else {}) | self.compiler.versions()
@@ -65,6 +71,7 @@ class NvidiaBackend:
             "pycuda" if self.through_pycuda else "runtime",
             runtime=str(self.runtime),
             packages=[*map(str, packages)],
+            gpus=1 + len(self.peers),
         )
         access = gpu_access(self.runtime) | Access(tuple(packages))
         opening = with_interposer(opening, options)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.files.cache import Lease, content_key, leased
+from judge.problem.model import Feature
 from judge.result import Device
 from judge.runner.backend import Capabilities, Check, Engine, Program, Timing, WorkerOptions
 from judge.runner.backends.native import with_interposer
@@ -28,6 +29,7 @@ class SimulatorBackend:
     needs: GpuNeeds | None = None  # beside a GPU, so that both use the same toolkit
     imitates: MusaProfile | None = None
     why_not_gpu: str | None = None  # if it stands in for a GPU that cannot be used
+    gpu_count: int = 1
 
     gpu = None
 
@@ -38,7 +40,9 @@ class SimulatorBackend:
 
     @property
     def capabilities(self) -> Capabilities:
-        return Capabilities(Engine.SIMULATOR, _CHECKS, Timing.MODELLED, musa=self.imitates)
+        return Capabilities(
+            Engine.SIMULATOR, _CHECKS, Timing.MODELLED, frozenset(Feature), musa=self.imitates
+        )
 
     @functools.cached_property
     def compiler(self) -> Nvcc:
@@ -62,7 +66,9 @@ class SimulatorBackend:
         include = self.compiler.toolkit.include
         core = core_library(include, progress=options.progress, cancel=options.cancel)
         properties = self.imitates.properties if self.imitates else {}
-        opening = Open("simulator", runtime=str(core), simulated_gpu=properties)
+        opening = Open(
+            "simulator", runtime=str(core), simulated_gpu=properties, gpus=self.gpu_count
+        )
         return with_interposer(opening, options)
 
 

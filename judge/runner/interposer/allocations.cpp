@@ -30,7 +30,7 @@ std::recursive_mutex lock;
 std::map<const char*, Block> blocks;
 std::multimap<size_t, void*> spare;
 std::vector<void*> freed_in_streams;
-bool poisoning, pooling;
+bool poisoning, pooling, is_program;
 size_t cap = SIZE_MAX, held;
 uint64_t call;
 
@@ -85,8 +85,11 @@ void poison(void* address, size_t bytes) {
     static const Real<Stream*, unsigned> create(RUNTIME_NAME(StreamCreateWithFlags));
     static const Real<void*, int, size_t, Stream> fill(RUNTIME_NAME(MemsetAsync));
     static const Real<Stream> finish(RUNTIME_NAME(StreamSynchronize));
-    static Stream stream = nullptr;
-    int mode = kRelaxedCapture;
+    static const Real<int*> current_gpu(RUNTIME_NAME(GetDevice));
+    static std::map<int, Stream> streams;
+    int mode = kRelaxedCapture, gpu = 0;
+    current_gpu(&gpu);
+    Stream& stream = streams[gpu];
     exchange_mode(&mode);
     if (!stream) create(&stream, kNonBlocking);
     fill(address, kPoison, bytes, stream);
@@ -230,10 +233,13 @@ EXPORT Status RUNTIME(MallocManaged)(void** address, size_t bytes, unsigned flag
     return note(RUNTIME_NAME(MallocManaged), status, asked_for(bytes));
 }
 
-// A reset would destroy the judge's buffers, outputs included, before they are read.
+EXPORT void judge_interposer_expect_program() { is_program = true; }
+
+// In solve, a reset would destroy the judge's buffers, outputs included, before they are read.
 EXPORT Status RUNTIME(DeviceReset)() {
-    static const Real<> synchronize(RUNTIME_NAME(DeviceSynchronize));
-    return synchronize();
+    static const Real<> synchronize(RUNTIME_NAME(DeviceSynchronize)),
+        reset(RUNTIME_NAME(DeviceReset));
+    return is_program ? reset() : synchronize();
 }
 
 }  // namespace interposer

@@ -1,6 +1,7 @@
 """What the worker needs from a device, and the one implementation that serves every C runtime."""
 
 import ctypes
+from collections.abc import Callable
 from typing import Protocol
 
 _TO_DEVICE, _TO_HOST, _ON_DEVICE = 1, 2, 3
@@ -28,8 +29,9 @@ class Device(Protocol):
     def pin(self, host: int, size: int) -> None:
         """Page-lock the host's memory if that is possible."""
 
-    def synchronize(self) -> int:
-        """Wait for every stream. Returns the runtime's code for a fault, or 0."""
+    @property
+    def synchronize(self) -> Callable[[], int]:
+        """It waits for every stream, and returns the runtime's code for a fault, or 0."""
 
     def take_error(self) -> int:
         """The code of the last call that failed, which this clears."""
@@ -39,15 +41,32 @@ class Device(Protocol):
     def free_bytes(self) -> int: ...
 
 
+def explain_error(library: ctypes.CDLL, prefix: str, code: int) -> str:
+    name, text = (getattr(library, f"{prefix}GetError{part}") for part in ("Name", "String"))
+    name.restype = text.restype = ctypes.c_char_p
+    return f"{name(code).decode()} ({text(code).decode()})"
+
+
 class RuntimeDevice:
     """CUDA's runtime, MUSA's and the simulator: the same C API up to a prefix."""
 
-    def __init__(self, library: ctypes.CDLL, prefix: str) -> None:
-        self._library, self._prefix = library, prefix
-        self.synchronize = self._function("DeviceSynchronize")
+    def __init__(self, library: ctypes.CDLL, prefix: str, gpus: int = 1) -> None:
+        self._library, self._prefix, self._gpus = library, prefix, gpus
+        self._wait = self._function("DeviceSynchronize")
+        self.synchronize: Callable[[], int] = self._wait if gpus == 1 else self._wait_for_all
         self.take_error = self._function("GetLastError")
         # This starts the context, and keeps the runtime's block for small buffers mapped.
         self.allocate(256)
+
+    def select(self, gpu: int) -> None:
+        """Make it the current GPU."""
+        self._call("SetDevice", gpu)
+
+    def _wait_for_all(self) -> int:
+        """It leaves the first GPU current."""
+        choose = self._function("SetDevice")
+        codes = [choose(gpu) or self._wait() for gpu in reversed(range(self._gpus))]
+        return next(filter(None, codes), 0)
 
     def allocate(self, size: int) -> int:
         address = ctypes.c_void_p()
@@ -74,9 +93,7 @@ class RuntimeDevice:
             self.take_error()
 
     def explain(self, code: int) -> str:
-        name, text = self._function("GetErrorName"), self._function("GetErrorString")
-        name.restype = text.restype = ctypes.c_char_p
-        return f"{name(code).decode()} ({text(code).decode()})"
+        return explain_error(self._library, self._prefix, code)
 
     def free_bytes(self) -> int:
         free, total = ctypes.c_size_t(), ctypes.c_size_t()

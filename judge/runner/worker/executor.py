@@ -30,21 +30,31 @@ if TYPE_CHECKING:
 _C_LIBRARY = ctypes.CDLL(None)
 
 
+def open_library(path: str) -> ctypes.CDLL | protocol.MissingSymbol:
+    try:
+        return ctypes.CDLL(path, os.RTLD_NOW)
+    except OSError as error:
+        if missing := re.search(r"undefined symbol: ([^\s,]+)", str(error)):
+            return protocol.MissingSymbol(missing[1])
+        raise
+
+
 class Executor:
     """`shared` is the address of the memory through which the judge passes arrays."""
 
     _on_host: Mapping[str, HostMemory] = {}
     _harnessed: "Call | None" = None
+    _gpus = 1
 
     def __init__(self, setup: protocol.Open, shared: int) -> None:
-        self.shared = shared
+        self.shared, self._gpus = shared, setup.gpus
         for library in setup.preloaded:
             ctypes.CDLL(library)
         self._api_trace = ApiTrace(setup.api_trace) if setup.api_trace else None
         interposer = Interposer(setup.interposer)
         self.simulator = Simulator(Path(setup.runtime)) if setup.driver == "simulator" else None
         if self.simulator:
-            self.simulator.set_card(**setup.simulated_gpu)
+            self.simulator.set_card(**setup.simulated_gpu, count=setup.gpus)
         runtime = ctypes.CDLL(setup.runtime, ctypes.RTLD_GLOBAL)
         interposer.attach(runtime)
         if self._api_trace:
@@ -54,7 +64,7 @@ class Executor:
         self.device: Device = (
             PyCudaDevice(runtime)
             if setup.driver == "pycuda"
-            else RuntimeDevice(runtime, setup.prefix)
+            else RuntimeDevice(runtime, setup.prefix, setup.gpus)
         )
 
     @property
@@ -68,12 +78,9 @@ class Executor:
     def load(self, request: protocol.Load) -> protocol.Done | protocol.MissingSymbol:
         if self.simulator and request.image:
             self.simulator.stage(Path(request.image))
-        try:
-            library = ctypes.CDLL(request.library, os.RTLD_NOW)
-        except OSError as error:
-            if missing := re.search(r"undefined symbol: ([^\s,]+)", str(error)):
-                return protocol.MissingSymbol(missing[1])
-            raise
+        library = open_library(request.library)
+        if isinstance(library, protocol.MissingSymbol):
+            return library
         if hasattr(library, "solve"):
             self._solve: Any = library.solve
         else:  # see toolchain/headers/solve.h
@@ -171,6 +178,8 @@ class Executor:
     def _place(self, buffer: Buffer, stack: contextlib.ExitStack) -> int:
         name, size, guard = buffer.name, buffer.bytes, buffer.guard
         memory, host = self.memory_of(buffer), self.shared + buffer.offset
+        if self._gpus > 1 and isinstance(self.device, RuntimeDevice):
+            self.device.select(buffer.gpu)
         if self.simulator and self._stays_in_place(buffer):
             if buffer.role != "in":
                 map_pages(host, size)

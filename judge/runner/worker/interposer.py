@@ -59,6 +59,11 @@ class Interposer:
     def begin(self, *, poison: bool, pool: bool, cap: int) -> None:
         self.library.judge_interposer_begin(poison, pool, ctypes.c_size_t(cap))
 
+    def expect_program(self) -> None:
+        """A whole program has no cap on its memory, and may reset the device."""
+        self.library.judge_interposer_expect_program()
+        self.begin(poison=False, pool=False, cap=(1 << 64) - 1)
+
     def allow(self, calls: int) -> None:
         """If this call of solve issues more work than this, send the report and end."""
         self.library.judge_interposer_allow(ctypes.c_uint64(calls))

@@ -94,7 +94,7 @@ class Worker:
         os.killpg(0, signal.SIGKILL)
 
 
-def main(channel: int, memory: int, spec: str) -> None:
+def main(channel: str, memory: str, spec: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    Worker(channel, memory, Sandbox(spec)).serve()
+    Worker(int(channel), int(memory), Sandbox(spec)).serve()
     os._exit(0)

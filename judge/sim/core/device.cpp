@@ -6,9 +6,12 @@
 #include <mutex>
 #include <tuple>
 
+#include "exec/children.h"
 #include "exec/grid.h"
 #include "isa/table.h"
+#include "memory/operands.h"
 #include "memory/transfers.h"
+#include "memory/undo_log.h"
 #include "observer.h"
 #include "program.h"
 #include "sampling/unknown.h"
@@ -71,6 +74,11 @@ void settle_states(Region& region) {
 
 }  // namespace
 
+bool Ordering::is_concurrent_with(uint64_t earlier) const {
+    return std::ranges::binary_search(concurrent, earlier) ||
+           std::ranges::binary_search(concurrent, earlier / kSpacing * kSpacing);
+}
+
 struct Device::State : Machine {
     std::vector<std::unique_ptr<Program>> programs;
     Stopwatch stopwatch;
@@ -79,9 +87,9 @@ struct Device::State : Machine {
 Device::Device() : state_(std::make_unique<State>()) {}
 Device::~Device() = default;
 
-const Program* Device::load(std::span<const std::byte> image) {
+const Program* Device::load(std::span<const std::byte> image, int gpu, const Program* first) {
     Program& program = *state_->programs.emplace_back(std::make_unique<Program>());
-    load_program(program, image, *state_);
+    load_program(program, image, *state_, gpu, first);
     state_->techniques.watch(program);
     return &program;
 }
@@ -111,13 +119,13 @@ std::vector<std::string> Device::unsupported_instructions(const Program* program
     return opcodes;
 }
 
-uint64_t Device::allocate(uint64_t size, MemoryKind kind) {
-    const Region* region = state_->memory.allocate(size, kind);
+uint64_t Device::allocate(uint64_t size, MemoryKind kind, int gpu) {
+    const Region* region = state_->memory.allocate(size, kind, gpu);
     return region ? region->address : 0;
 }
 
-uint64_t Device::lend(void* host, uint64_t size, bool is_written) {
-    const Region* region = state_->memory.lend(host, size, is_written);
+uint64_t Device::lend(void* host, uint64_t size, bool is_written, int gpu) {
+    const Region* region = state_->memory.lend(host, size, is_written, gpu);
     return region ? region->address : 0;
 }
 
@@ -125,7 +133,14 @@ bool Device::pin(void* host, uint64_t size) { return state_->memory.pin(host, si
 bool Device::release(uint64_t address) { return state_->memory.release(address); }
 const Allocation* Device::find(uint64_t address) const { return state_->memory.nearest(address); }
 bool Device::is_device_address(uint64_t address) const { return is_device_only(address); }
-uint64_t Device::allocated_bytes() const { return state_->memory.allocated_bytes(); }
+uint64_t Device::allocated_bytes(int gpu) const { return state_->memory.allocated_bytes(gpu); }
+bool& Device::peer_access(int gpu, int peer) { return state_->memory.peer_access[gpu][peer]; }
+
+uint64_t Device::add_texture(const Texture& texture) {
+    return state_->textures.emplace(++state_->textures_made, texture).first->first;
+}
+
+void Device::remove_texture(uint64_t handle) { state_->textures.erase(handle); }
 
 void Device::declare(uint64_t address, std::string name, uint32_t element_size, Role role) {
     Region* region = state_->memory.nearest(address);
@@ -146,16 +161,24 @@ Outcome Device::fill(uint64_t to, uint8_t value, uint64_t size, const Ordering& 
     return attempt(*state_, [&] { fill_bytes(*state_, to, value, size, ordering, api); });
 }
 
+Outcome Device::compute(const std::function<void(Operands&)>& work, const Ordering& ordering,
+                        std::string_view api) {
+    state_->stopwatch.start();
+    const Outcome outcome = attempt(*state_, [&] {
+        Operands operands(*state_, ordering, api);
+        work(operands);
+    });
+    state_->stopwatch.stop();
+    return outcome;
+}
+
 Outcome Device::run(const Launch& launch) {
     State& machine = *state_;
-    Observer* observer = machine.options.observer;
     machine.stopwatch.start();
-    ++machine.totals.launches;
     for (Region* region : machine.memory.host_visible())
         notice_host_writes(*region, 0, region->size);
-    if (observer) observer->begin_launch(launch);
-    const Outcome outcome = attempt(machine, [&] { Grid(machine, launch).run(); });
-    if (observer) observer->end_launch();
+    const Outcome outcome = attempt(machine, [&] { Children::run(machine, launch); });
+    machine.progress.kernel = nullptr;
     for (Region* region : machine.memory.host_visible()) {
         if (std::exchange(region->written, false)) remember_contents(*region, 0, region->size);
     }
@@ -168,9 +191,30 @@ void Device::try_out(const Launch& launch, Observer& observer) {
     State& machine = *state_;
     const auto before = std::tuple(machine.options, machine.totals, machine.findings);
     machine.options.observer = &observer;
+    Children unborn(machine);
     attempt(machine, [&] { Grid(machine, launch).run(); });
     std::tie(machine.options, machine.totals, machine.findings) = before;
 }
+
+uint64_t Device::preview(const Launch& launch, Observer& observer, uint64_t most) {
+    State& machine = *state_;
+    const auto before = std::tuple(machine.options, machine.totals, machine.findings);
+    machine.options = {.checks = Checks::bounds, .budget = most, .observer = &observer};
+    machine.totals = {};
+    observer.begin_launch(launch);
+    attempt(machine, [&] {
+        UndoLog log;
+        Grid grid(machine, launch);
+        grid.undo_log = &log;
+        grid.run_all();
+    });
+    observer.end_launch();
+    const uint64_t instructions = machine.totals.warp_instructions;
+    std::tie(machine.options, machine.totals, machine.findings) = before;
+    return instructions;
+}
+
+void Device::drop_output() { state_->drops_output = true; }
 
 void Device::begin_call(const CallOptions& options) {
     State& machine = *state_;
@@ -225,5 +269,6 @@ std::vector<std::pair<uint64_t, uint64_t>> Device::known_bytes(const Allocation&
 std::vector<std::string_view> Device::techniques() const { return state_->techniques.names(); }
 
 double Device::engine_seconds() const { return state_->stopwatch.seconds(); }
+Progress& Device::progress() { return state_->progress; }
 
 }  // namespace sim

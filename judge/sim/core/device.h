@@ -1,9 +1,12 @@
-// The simulated GPU, as the CUDA runtime in runtime/ sees it. Every operation runs to its end
-// before it returns. Only one thread may call it at a time, except for `engine_seconds`.
+// The simulated GPUs, as the CUDA runtime in runtime/ sees them. They share one address space.
+// Every operation runs to its end before it returns. Only one thread may call at a time, except for
+// `engine_seconds` and `progress`.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,8 +19,13 @@
 namespace sim {
 
 class Observer;
+class Operands;
 struct Function;
+struct Launch;
 struct Program;
+struct Texture;
+
+inline constexpr int kMostGpus = 16;
 
 struct Dim3 {
     uint32_t x = 1, y = 1, z = 1;
@@ -53,6 +61,7 @@ struct Allocation {
     std::string name;  // Empty unless it was declared or is a variable.
     uint32_t element_size = 0;
     Role role = Role::scratch;
+    int gpu = 0;  // That holds it. Every GPU can reach pinned and managed memory.
 };
 
 // An operation's place in stream order. Two operations race if they touch the same bytes, one of
@@ -60,6 +69,34 @@ struct Allocation {
 struct Ordering {
     uint64_t id = 0;                       // Grows with each operation run. 0: ordered with all.
     std::span<const uint64_t> concurrent;  // Earlier ids NOT ordered before this one, ascending.
+
+    // The host's ids are multiples of this. Those between are for the work that kernels launch.
+    static constexpr uint64_t kSpacing = 1 << 24;
+
+    bool is_concurrent_with(uint64_t earlier) const;
+};
+
+// What the runtime answers when a kernel calls it. The numbers are those of cudaError_t.
+struct DeviceRuntime {
+    int (*refusal)(const Launch& child);  // 0 if it may run.
+    const char* (*error_name)(int error);
+    const char* (*error_string)(int error);
+    int (*gpu_count)();
+    uint64_t (*most_pending)();  // Launches.
+};
+
+// Where and when a kernel launched another. Warps go by their serial numbers.
+struct LaunchOrigin {
+    uint64_t operation = 0;  // The parent's. 0 if all of its accesses come before the child's.
+    uint32_t warp = 0, first_in_block = 0, warps_in_block = 0;
+    uint32_t time = 0, last_barrier = 0;
+    bool has_acquired = false;  // Then fences may have ordered the accesses of other warps.
+
+    // Whether a child may run before this access of its parent's.
+    bool may_overtake(uint32_t by, uint32_t at) const {
+        if (by == warp) return at > time;
+        return !has_acquired && (by - first_in_block >= warps_in_block || at >= last_barrier);
+    }
 };
 
 struct Launch {
@@ -70,6 +107,9 @@ struct Launch {
     bool cooperative = false;
     Ordering ordering = {};
     uint64_t heap_bytes = 0;  // The limit for malloc in kernels.
+    int gpu = 0;
+    const DeviceRuntime* runtime = nullptr;
+    LaunchOrigin origin = {};
 };
 
 // How an operation ended. Anything but `ok` has left a finding. Races and uninitialised values
@@ -98,6 +138,8 @@ struct CallOptions {
     uint64_t seed = 0;             // Chooses the sample of blocks.
     // A launch that would take the call past this many warp instructions runs only its sample.
     std::optional<uint64_t> sample_after;
+    bool is_program =
+        false;  // The call is a whole program, so its outputs are what the host reads.
 };
 
 struct CallTotals {
@@ -110,14 +152,22 @@ struct CallTotals {
     bool host_saw_unknown = false;  // See sampling/unknown.h.
 };
 
+// Any thread may use this, even during a launch.
+struct Progress {
+    std::atomic<const Kernel*> kernel = nullptr;  // Null between launches.
+    std::atomic<uint64_t> launches = 0, block = 0, blocks = 0;
+    std::atomic<bool> interrupted = false;  // Once set, each launch ends with a finding.
+};
+
 class Device {
   public:
     Device();
     ~Device();
 
     // Loads an image made by judge.sim.ptx.lower and allocates its variables. The program lives as
-    // long as the device. Throws std::runtime_error if the image is damaged.
-    const Program* load(std::span<const std::byte> image);
+    // long as the device. Throws std::runtime_error if the image is damaged. Each GPU needs its own
+    // copy, which shares the managed variables of the `first`.
+    const Program* load(std::span<const std::byte> image, int gpu, const Program* first);
     const Kernel* kernel(const Program* program, std::string_view name) const;        // Or null.
     const Allocation* variable(const Program* program, std::string_view name) const;  // Or null.
 
@@ -125,9 +175,9 @@ class Device {
     std::vector<std::string> unsupported_instructions(const Program* program) const;
 
     // Returns 0 when memory runs out. Device memory starts as 0xFF bytes that count as unwritten.
-    uint64_t allocate(uint64_t size, MemoryKind kind);
+    uint64_t allocate(uint64_t size, MemoryKind kind, int gpu);
     // Device memory whose bytes are those at `host`. Unless it is written, it is wiped first.
-    uint64_t lend(void* host, uint64_t size, bool is_written);
+    uint64_t lend(void* host, uint64_t size, bool is_written, int gpu);
     // Makes the host's own memory reachable from kernels, as pinned memory, until it is released.
     bool pin(void* host, uint64_t size);
     // False, with no finding, unless `address` starts a live allocation.
@@ -136,7 +186,12 @@ class Device {
     const Allocation* find(uint64_t address) const;
     // Whether the address is in the range that the host cannot dereference.
     bool is_device_address(uint64_t address) const;
-    uint64_t allocated_bytes() const;
+    uint64_t allocated_bytes(int gpu) const;
+    // Whether kernels on `gpu` may use the memory of `peer`.
+    bool& peer_access(int gpu, int peer);
+    // Returns the handle by which kernels on `texture.gpu` know it.
+    uint64_t add_texture(const Texture& texture);
+    void remove_texture(uint64_t handle);
     void declare(uint64_t address, std::string name, uint32_t element_size, Role role);
 
     // Either side of a copy may be any allocation or plain host memory. A range that leaves its
@@ -145,10 +200,19 @@ class Device {
                  std::string_view api);
     Outcome fill(uint64_t to, uint8_t value, uint64_t size, const Ordering& ordering,
                  std::string_view api);
+    // A library's work, such as a matrix product. `api` names it in findings.
+    Outcome compute(const std::function<void(Operands&)>& work, const Ordering& ordering,
+                    std::string_view api);
+    // It includes all that the kernel launches.
     Outcome run(const Launch& launch);
     // Runs it for this observer alone, which may end it with a Fault. Only memory shows that it
     // ran.
     void try_out(const Launch& launch, Observer& observer);
+    // Runs its first warp instructions for this observer alone, and then undoes them. Returns how
+    // many ran.
+    uint64_t preview(const Launch& launch, Observer& observer, uint64_t most);
+    // From now on a kernel's printf prints nothing, and leaves a finding instead.
+    void drop_output();
 
     // Clears findings and totals. What memory holds now does not count as computed by the host.
     void begin_call(const CallOptions& options);
@@ -169,6 +233,7 @@ class Device {
     std::vector<std::string_view> techniques() const;
     // Processor time spent in launches so far, one in progress included.
     double engine_seconds() const;
+    Progress& progress();
 
   private:
     struct State;

@@ -27,13 +27,15 @@ std::string_view name_of(FindingKind kind) {
         "out_of_bounds", "misaligned",  "use_after_free", "host_pointer",     "bad_free",
         "uninitialized", "race",        "warp_hazard",    "same_value_write", "barrier_divergence",
         "bad_mask",      "assertion",   "trap",           "stack_overflow",   "deadlock",
-        "budget",        "unsupported",
+        "budget",        "unsupported", "wrong_device",   "collective",       "failed_call",
+        "unawaited",
     };
     return kNames[static_cast<size_t>(kind)];
 }
 
 bool is_warning(FindingKind kind) {
-    return kind == FindingKind::warp_hazard || kind == FindingKind::same_value_write;
+    return kind == FindingKind::warp_hazard || kind == FindingKind::same_value_write ||
+           kind == FindingKind::failed_call || kind == FindingKind::unawaited;
 }
 
 void Findings::add(Finding finding) {
@@ -44,6 +46,7 @@ void Findings::add(Finding finding) {
     for (const Finding& earlier : kept_) {
         if (explains(earlier, finding)) return;
         if (earlier.kind != finding.kind || explains(finding, earlier)) continue;
+        if (earlier.is_doubtful != finding.is_doubtful) continue;
         if (same_places(earlier, finding) || ++of_this_kind == most) return;
     }
     std::erase_if(kept_, [&](const Finding& earlier) { return explains(finding, earlier); });

@@ -29,6 +29,10 @@ enum class FindingKind : uint8_t {
     deadlock,
     budget,
     unsupported,
+    wrong_device,
+    collective,
+    failed_call,
+    unawaited,
 };
 
 std::string_view name_of(FindingKind kind);
@@ -64,6 +68,7 @@ struct Finding {
     std::vector<void*> host_frames = {};  // The call stack, if a runtime call caused it.
     bool within_warp = false;             // Both accesses of the race are by lanes of one warp.
     std::vector<Culprit> culprits = {};
+    bool is_doubtful = false;  // A warning, although its kind is an error.
 };
 
 // Keeps the first finding of each kind at each place, and only a few in all.

@@ -54,8 +54,9 @@ bool is_skipped(const Instruction& instruction) {
 
 class Loader {
   public:
-    Loader(Program& program, std::span<const std::byte> image, Machine& machine)
-        : program_(program), rest_(image), machine_(machine) {}
+    Loader(Program& program, std::span<const std::byte> image, Machine& machine, int gpu,
+           const Program* first)
+        : program_(program), rest_(image), machine_(machine), gpu_(gpu), first_(first) {}
 
     void load() {
         require(word() == kMagic && word() == kVersion);
@@ -123,7 +124,13 @@ class Loader {
             const auto initial = bytes(word());
             require(initial.size() <= size);
             const MemoryKind kind = constant ? MemoryKind::constant : MemoryKind::variable;
-            Region* region = machine_.memory.allocate(size, managed ? MemoryKind::managed : kind);
+            if (managed && first_) {
+                program_.variables.push_back(first_->variables[program_.variables.size()]);
+                bytes(count() * (sizeof(uint32_t) + sizeof(StoredArgument)));
+                continue;
+            }
+            Region* region =
+                machine_.memory.allocate(size, managed ? MemoryKind::managed : kind, gpu_);
             if (!region) throw std::runtime_error("the device variables do not fit in memory");
             region->name = plain_name(name);
             region->states.set_all(kComputed);
@@ -269,14 +276,17 @@ class Loader {
     Program& program_;
     std::span<const std::byte> rest_;
     Machine& machine_;
+    const int gpu_;
+    const Program* const first_;
     std::map<uint64_t, uint32_t> constants_;
     std::vector<uint32_t> shared_alignments_;
 };
 
 }  // namespace
 
-void load_program(Program& program, std::span<const std::byte> image, Machine& machine) {
-    Loader(program, image, machine).load();
+void load_program(Program& program, std::span<const std::byte> image, Machine& machine, int gpu,
+                  const Program* first) {
+    Loader(program, image, machine, gpu, first).load();
 }
 
 }  // namespace sim

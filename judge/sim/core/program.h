@@ -60,6 +60,7 @@ struct Program {
 };
 
 // Reads what ptx/image.py wrote, and allocates the variables. Throws std::runtime_error.
-void load_program(Program& program, std::span<const std::byte> image, Machine& machine);
+void load_program(Program& program, std::span<const std::byte> image, Machine& machine, int gpu,
+                  const Program* first);
 
 }  // namespace sim

@@ -15,7 +15,7 @@ from judge.sim.cost.gpu import (
     WARP,
     Rates,
 )
-from judge.sim.cost.overflow import evicted_sectors, local_misses
+from judge.sim.cost.overflow import constant_misses, evicted_sectors, local_misses
 
 _LINE_SECTORS = LINE_BYTES // SECTOR_BYTES
 _WAITED_FOR = ("global_load", "shared_load", "shuffle")
@@ -25,6 +25,7 @@ _UNEVEN = 8  # times the average block's time, up to which the other blocks hide
 class Resource(enum.Enum):
     ISSUE = "instruction issue"
     L1 = "L1 and shared memory"
+    CONSTANTS = "the constant cache"
     DISPATCH = "starting blocks"
     L2 = "L2"
     DRAM = "DRAM"
@@ -38,6 +39,7 @@ class Reason(enum.Enum):
     UNCOALESCED = enum.auto()
     BANK_CONFLICTS = enum.auto()
     CONSTANT_DIVERGENCE = enum.auto()
+    CONSTANT_MISSES = enum.auto()
     CONTENTION = enum.auto()
     DIVERGENCE = enum.auto()
     SPILLS = enum.auto()
@@ -135,12 +137,14 @@ def _line_charges(tally: Tally, kernel: Launches, rates: Rates) -> _Parts:
         yield from _eviction_charges(tally, kernel, rates)
     elif _is_local(tally):
         yield from _local_charges(tally, kernel, rates)
+    elif tally.operation == "constant":
+        yield Resource.L1, Reason.CONSTANT_DIVERGENCE, tally.wavefronts * rates.wavefront
+        missed = tally.count * constant_misses(kernel)
+        yield Resource.CONSTANTS, Reason.CONSTANT_MISSES, missed * rates.constant_miss
     else:
-        waste = (
-            Reason.CONSTANT_DIVERGENCE if tally.operation == "constant" else Reason.BANK_CONFLICTS
-        )
         yield Resource.L1, Reason.ACCESSES, tally.ideal_wavefronts * rates.wavefront
-        yield Resource.L1, waste, (tally.wavefronts - tally.ideal_wavefronts) * rates.wavefront
+        conflicts = tally.wavefronts - tally.ideal_wavefronts
+        yield Resource.L1, Reason.BANK_CONFLICTS, conflicts * rates.wavefront
         spread = (tally.queued - tally.slow_queued) * rates.shared_float_atomic
         yield (
             Resource.L1,

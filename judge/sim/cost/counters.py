@@ -80,6 +80,7 @@ class Launches:
     file: str | None = None  # where the kernel begins
     line: int | None = None
     stack_bytes: int = 0  # of local memory for each thread, from ptxas
+    has_uniform_constants: bool = False  # whether ptxas indexes constant memory with ULDC
     timed_blocks: float = math.inf  # in the grid at the timed size, once that is known
 
     @property

@@ -12,6 +12,7 @@ REGISTER_FILE = 65536
 REGISTER_GRANULE = 256  # registers are handed to a warp in multiples of this
 LINE_BYTES = 128
 L1_BYTES = 256 * 1024  # shared memory included
+CONSTANT_CACHE_BYTES = 2048
 L2_BYTES = 50 << 20
 SHARED_BYTES = 228 * 1024
 SHARED_RESERVED = 1024  # by the system, for each block
@@ -27,34 +28,35 @@ class Rates:
 
     # A multiprocessor's throughput.
     issue_slot: float = 0.141
-    wavefront: float = 0.517
-    tag: float = 0.363  # finding a line in L1
-    shared_float_atomic: float = 1.38
+    wavefront: float = 0.515
+    tag: float = 0.371  # finding a line in L1
+    shared_float_atomic: float = 3.47
     shared_float_counter: float = 5.32  # one word that every warp adds to
-    block_start: float = 72.4
+    constant_miss: float = 4.76
+    block_start: float = 72.9
     # The whole GPU's throughput.
     dram_sector: float = 0.011
-    l2_read_line: float = 0.00528
-    l2_read_sector: float = 0.00113
+    l2_read_line: float = 0.00544
+    l2_read_sector: float = 0.00133
     l2_write_line: float = 0.0159
-    l2_partial_sector: float = 0.00803
-    integer_atomic: float = 0.765
-    float_atomic: float = 1.65
+    l2_partial_sector: float = 0.00798
+    integer_atomic: float = 0.767
+    float_atomic: float = 1.71
     # Delays on a warp's own path.
-    instruction: float = 0.473
-    barrier: float = 30.9
-    l2_wait: float = 412.0
-    beyond_l2: float = 4.65  # what a wait for DRAM adds
-    block_turnover: float = 15.1
-    warp_turnover: float = 13.1
+    instruction: float = 0.549
+    barrier: float = 30.6
+    l2_wait: float = 425.0
+    beyond_l2: float = 3.56  # what a wait for DRAM adds
+    block_turnover: float = 12.5
+    warp_turnover: float = 13.4
     # The bus to the host: a byte, and the share of the bus that one direction fills.
-    host_byte: float = 0.02
-    duplex: float = 0.6
+    host_byte: float = 0.0207
+    duplex: float = 0.625
     # Each call of solve, and each launch.
-    call: float = 17200.0
-    launch: float = 3490.0
+    call: float = 19100.0
+    launch: float = 3610.0
     # Resources work side by side, so their times combine as a p-norm. This is p.
-    sharpness: float = 2.72
+    sharpness: float = 3.02
 
     @property
     def dram_wait(self) -> float:
@@ -73,6 +75,10 @@ PAGE_LOCK_BYTE_NS = 0.85  # locking and unlocking
 LOCAL_LINE_NS = 0.017  # a line of local memory that L1 has no room for, read or written
 HOST_STEP_NS = 1.0  # a basic block of unoptimised host code
 HOST_COPY_BYTE_NS = 0.1
+# These serve only the clocks of a whole program. docs/programs.md says where they come from.
+PAGEABLE_BYTE_NS = 0.11
+GRAPH_NODE_NS = 620.0  # in place of a launch
+BLAS_GFLOPS = {"float": 48_800, "tf32": 403_000, "half": 786_000, "double": 62_100}
 
 
 @dataclass(frozen=True)

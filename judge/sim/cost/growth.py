@@ -69,7 +69,8 @@ def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterat
         for report in (growth.smaller_report, growth.rehearsal)
     )
     slots = sum(kernel.slots for kernel in kernels)
-    for key, kernel in by_key(kernels).items():
+    ran = by_key(kernels)
+    for key, kernel in ran.items():
         before = earlier.get(key)
         if true := timed.get(key):
             launches, blocks = float(true.launches), float(true.grid_blocks)
@@ -95,7 +96,18 @@ def project(kernels: Sequence[Launches], growth: Growth, rates: Rates) -> Iterat
             # A long block at the edge of a matrix stays as it is. One that walks the input grows.
             long, less = now[IMBALANCE], earlier_charges.get(IMBALANCE, 0)
             charges[IMBALANCE] = growth.at_least(long, less) if before else long
-        yield Projection(kernel, launches, blocks, charges, key)
+        name, rank = key
+        unseen = [k for (n, r), k in timed.items() if n == name and r > rank]
+        one = Projection(kernel, launches, blocks, charges, key)
+        yield one if (name, rank + 1) in ran or not unseen else _standing_for(one, unseen)
+
+
+def _standing_for(one: Projection, others: Sequence[Launches]) -> Projection:
+    """At the timed size a kernel may have more grids. Their blocks cost what its smallest's do."""
+    launches = one.launches + sum(each.launches for each in others)
+    total = one.launches * one.blocks + sum(each.launches * each.grid_blocks for each in others)
+    charges = _scaled(one.charges, total / launches / one.blocks)
+    return Projection(one.kernel, launches, total / launches, charges, one.key)
 
 
 def is_representative(report: Mapping[str, Any], growth: Growth) -> bool:
@@ -116,7 +128,7 @@ def launches_alike(smaller: Mapping[str, Any], larger: Mapping[str, Any]) -> boo
 
 
 def runs_new_loop(rehearsal: Mapping[str, Any], report: Mapping[str, Any]) -> bool:
-    """Whether a kernel spends long, in the rehearsal, in a loop that the other call lacks."""
+    """Whether the rehearsal enters a long or an unrolled loop that the other call lacks."""
     return not set(rehearsal["counters"]["loops"]) <= set(report["counters"]["loops"])
 
 

@@ -28,14 +28,14 @@ _ROUGH_KINDS = (
     "kept_allocation",
     "host_work",
 )
-_ROUGH_REASONS = {Reason.SPILLS, Reason.PINNED}
+_ROUGH_REASONS = {Reason.SPILLS, Reason.PINNED, Reason.CONSTANT_MISSES}
 LEAST_SHARE = 0.05  # of a cause that is worth naming
 
 _MANY_STREAMS = 32  # about as many as a GPU runs at once
 _COMMANDS = ("fill", "on_device", "with_host")
 _FITTED = gpu.Rates()
 _NO_GROWTH = Growth()
-_PER_MULTIPROCESSOR = (Resource.ISSUE, Resource.L1, Resource.DISPATCH)
+_PER_MULTIPROCESSOR = (Resource.ISSUE, Resource.L1, Resource.CONSTANTS, Resource.DISPATCH)
 _CauseKey = tuple[str, str | None, int | None]
 
 
@@ -139,10 +139,7 @@ def _schedule(
     keys = {id(kernel): key for key, kernel in by_key(issued.kernels).items()}
     demands = {}
     for one in projections:
-        alone, shared = (sum(_times(one, rates, n)[0].values()) for n in (1, _MANY_STREAMS))
-        demands[one.key] = timeline.of_kernel(
-            alone / one.launches, shared / one.launches - rates.launch
-        )
+        demands[one.key] = _demand(one, rates)
     sizes = {
         cause.kind: 1e6 * cause.parameters["megabytes"] / max(issued.transfers[cause.kind].bytes, 1)
         for _, cause in outside
@@ -159,6 +156,17 @@ def _schedule(
     return timeline.schedule(issued.commands, demand_of, rates)
 
 
+def _demand(one: Projection, rates: gpu.Rates) -> timeline.Demand:
+    alone, shared = (sum(_times(one, rates, n)[0].values()) for n in (1, _MANY_STREAMS))
+    return timeline.of_kernel(alone / one.launches, shared / one.launches - rates.launch)
+
+
+def launch_cost(one: Projection) -> tuple[timeline.Demand, tuple[Cause, ...]]:
+    """Of a launch by itself, with its causes, the largest first."""
+    demand = _demand(one, _FITTED)
+    return demand, _ranked(list(explain(one, _times(one, _FITTED)[0])), {}, demand.length)
+
+
 def _chunking(
     placed: Sequence[timeline.Scheduled], commands: int, total: float, rates: gpu.Rates
 ) -> Iterator[Cause]:
@@ -171,7 +179,7 @@ def _chunking(
 def _least(
     counters: Counters, growth: Growth, outside: Sequence[Outside], streams: int, rates: gpu.Rates
 ) -> float:
-    """L1 keeps every line, streams share the GPU perfectly, and the host works meanwhile."""
+    """Caches keep every line, streams share the GPU perfectly, and the host works meanwhile."""
     wait = rates.l2_wait / L2_DOUBT
     hopeful = dataclasses.replace(rates, l2_wait=wait, beyond_l2=rates.dram_wait - wait)
     times: dict[str, float] = defaultdict(float)
@@ -182,7 +190,13 @@ def _least(
         times.pop("managed", 0)
     device = sum(time / (ROUGH if kind in _ROUGH_KINDS else 1) for kind, time in times.items())
     for one in project(counters.kernels, growth, hopeful):
-        kept = _with_rate(one, Reason.EVICTED, 0)
+        kept = _with_rate(_with_rate(one, Reason.EVICTED, 0), Reason.CONSTANT_MISSES, 0)
+        if one.kernel.threads < gpu.WARP:  # all but starting such blocks tends to be overestimated
+            charges = {
+                c: time / (1 if c.resource is Resource.DISPATCH else ROUGH)
+                for c, time in kept.charges.items()
+            }
+            kept = dataclasses.replace(kept, charges=charges)
         device += sum(_times(kept, hopeful, streams)[0].values())
     return rates.call + max(host, device)
 

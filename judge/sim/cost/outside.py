@@ -42,7 +42,10 @@ def outside_costs(counters: Counters, growth: Growth, rates: gpu.Rates) -> Itera
     # The first call may fill a cache. A second and smaller one that allocates too is leaking.
     if growth.smaller_report and (leaks := smaller.kept_allocations):
         yield Outside(leaks * gpu.ALLOCATION_NS, Cause.of("kept_allocation", {"count": leaks}))
-    if work := when_timed(_host_nanoseconds):
+    # A loop may be longer than usual in one run and not in the other, so the whole is projected.
+    shown = timed or counters
+    usual = gpu.HOST_STEP_NS * (_STEPS_OF_A_CALL + _STEPS_OF_A_COMMAND * shown.command_count)
+    if _host_nanoseconds(shown) > usual and (work := when_timed(_host_nanoseconds) - usual) > 0:
         yield Outside(work, Cause.of("host_work", {"microseconds": work / 1e3}))
     if sleep := when_timed(lambda each: each.host.sleep_nanoseconds):
         yield Outside(sleep, Cause.of("host_sleep", {"microseconds": sleep / 1e3}))
@@ -58,6 +61,4 @@ def _transfer_nanoseconds(kind: str, count: int, size: float, rates: gpu.Rates) 
 
 
 def _host_nanoseconds(counters: Counters) -> float:
-    usual = _STEPS_OF_A_CALL + _STEPS_OF_A_COMMAND * counters.command_count
-    time = counters.host.steps * gpu.HOST_STEP_NS + counters.host.bytes * gpu.HOST_COPY_BYTE_NS
-    return max(time - usual * gpu.HOST_STEP_NS, 0)
+    return counters.host.steps * gpu.HOST_STEP_NS + counters.host.bytes * gpu.HOST_COPY_BYTE_NS

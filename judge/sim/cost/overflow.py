@@ -55,6 +55,17 @@ def local_misses(kernel: Launches) -> tuple[float, float]:
     return _missed(frames, kernel.l1_bytes), _missed(frames * gpu.MULTIPROCESSORS, gpu.L2_BYTES)
 
 
+def constant_misses(kernel: Launches) -> float:
+    """The fraction of its loads from constant memory that the constant cache cannot serve.
+
+    Only ULDC has been seen to suffer from that. A warp goes on while an LDC is in flight.
+    """
+    if not kernel.has_uniform_constants:
+        return 0
+    sectors = sum(tally.sectors for tally in kernel.tallies if tally.operation == "constant")
+    return _missed(gpu.SECTOR_BYTES * sectors / kernel.launches, gpu.CONSTANT_CACHE_BYTES)
+
+
 def _missed(needed: float, room: float) -> float:
     """Data that is used in a cycle soon stops hitting at all: here, at twice the room."""
     return min(max(needed / room - 1, 0), 1)

@@ -39,23 +39,35 @@ def of_transfer(kind: str, size: float, rates: gpu.Rates) -> Demand:
     return Demand(length, {_MULTIPROCESSORS: moving})
 
 
+class Engines:
+    """One GPU's. Work ends when it has run and every engine has done its part."""
+
+    def __init__(self) -> None:
+        self._free: dict[str, float] = defaultdict(float)
+
+    def place(self, kind: str, demand: Demand, ready: float) -> tuple[float, float]:
+        """When it starts and ends."""
+        free = self._free
+        start = max(ready, free[kind])  # a copy engine does one thing at a time
+        for engine, time in demand.uses.items():
+            free[engine] = max(free[engine], start) + time
+        end = max([start + demand.length, *(free[engine] for engine in demand.uses)])
+        if kind in OVER_THE_BUS:
+            free[kind] = end
+        return start, end
+
+
 def schedule(
     commands: Sequence[Command], demand_of: Callable[[Command], Demand], rates: gpu.Rates
 ) -> list[Scheduled]:
-    """In the order of issue. Each ends when it has run and every engine has done its part."""
+    """In the order of issue."""
     placed: list[Scheduled] = []
-    free: dict[str, float] = defaultdict(float)
+    engines = Engines()
     for number, command in enumerate(sorted(commands, key=lambda command: command.id)):
-        length, uses = demand_of(command)
+        demand = demand_of(command)
         before = [each.end for each in placed if not _are_unordered(each.command, command)]
-        ready = max([number * rates.launch, *before])
-        start = max(ready, free[command.kind])  # a copy engine does one thing at a time
-        for engine, time in uses.items():
-            free[engine] = max(free[engine], start) + time
-        end = max(start + length, *(free[engine] for engine in uses))
-        if command.kind in OVER_THE_BUS:
-            free[command.kind] = end
-        placed.append(Scheduled(command, start, end, length))
+        start, end = engines.place(command.kind, demand, max([number * rates.launch, *before]))
+        placed.append(Scheduled(command, start, end, demand.length))
     return placed
 
 

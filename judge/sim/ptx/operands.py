@@ -19,9 +19,9 @@ def balanced(tokens: list[str]) -> bool:
 
 
 def read_operands(tokens: list[str]) -> list[Operand] | None:
-    """None if one has a form that the simulator lacks, such as a texture coordinate."""
+    """None if one has a form that the simulator lacks, such as a texture's sampler."""
     operands = []
-    for part in _split(tokens, ","):
+    for part in (each for whole in _split(tokens, ",") for each in _texture_parts(whole)):
         if (operand := _operand(part)) is None:
             return None
         operands.append(operand)
@@ -58,6 +58,13 @@ def _split(tokens: list[str], separator: str) -> Iterator[list[str]]:
             depth -= 1
     if tokens:
         yield tokens[start:]
+
+
+def _texture_parts(tokens: list[str]) -> list[list[str]]:
+    """`[texture, {x, y}]` counts as an address and a vector."""
+    if tokens[:1] == ["["] and tokens[2:4] == [",", "{"]:
+        return [[*tokens[:2], "]"], tokens[3:-1]]
+    return [tokens]
 
 
 def _operand(tokens: list[str]) -> Operand | None:

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from judge.learning.tracing import TracedRun
+from judge.programs.execution import Execution
 from judge.report.wording import number
 from judge.result import Verdict
 
@@ -25,8 +26,10 @@ def scene(traced: TracedRun) -> dict[str, Any] | None:
         expected = case.expected[array.name].value
         wrong = run.wrong(array).nonzero()[0].tolist()
         declared[array.name]["expected"] = {at: number(expected[at].item(), 6) for at in wrong}
-    return {
-        **msgspec.to_builtins(run.trace),
-        "declared": declared,
-        "main": traced.source.main,
-    }
+    return {**msgspec.to_builtins(run.trace), "declared": declared, "main": traced.source.main}
+
+
+def program_scene(done: Execution) -> dict[str, Any] | None:
+    if done.trace is None or not done.trace.launches:
+        return None
+    return {**msgspec.to_builtins(done.trace), "declared": {}, "main": done.source.main}

@@ -3,10 +3,11 @@
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST, require_safe
 
-from judge.web.desk import Cancelled, Failed, Judged, Running
+from judge.web.desk import Judged
 from judge.web.orders import Order
 from judge.web.reports import PROFILE_PAGE, verdict_report
 from judge.web.responses import body_of, desk_of, failure, url
+from judge.web.task_states import Cancelled, Failed, Running
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
@@ -26,15 +27,19 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 def state(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     desk = desk_of(request)
     problem = desk.problem(slug)
-    match desk.state(problem, name):
+    if isinstance(found := desk.state(problem, name), Judged):
+        return state_response(request, verdict_report(desk, problem, found))
+    return state_response(request, found)
+
+
+def state_response(request: HttpRequest, found: object) -> HttpResponse:
+    match found:
         case Running() as running:
             return JsonResponse({"state": "running", **vars(running)})
         case Failed(error):
             return JsonResponse({"state": "failed", "error": error})
         case Cancelled():
             return JsonResponse({"state": "cancelled"})
-        case Judged() as judged:
-            return JsonResponse({"state": "done", **verdict_report(desk, problem, judged)})
         case dict(report):
             return JsonResponse({"state": "done", **report, PROFILE_PAGE: None})
     return failure(request, "This run is gone", "The server no longer has it. Run it again.", 404)

@@ -2,35 +2,18 @@
 
 import contextlib
 import mimetypes
-from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from msgspec import Struct
 
 from judge.errors import UsageError
-from judge.learning.backups import REASONS
-from judge.learning.editing import (
-    LANGUAGE_NAMES,
-    ConflictError,
-    Document,
-    fresh_text,
-)
+from judge.learning.editing import LANGUAGE_NAMES, fresh_text
 from judge.learning.values import example_text
 from judge.problem.images import statement_images
 from judge.web.display.statement import statement_html
+from judge.web.documents import backup_in, described, read_or_save
 from judge.web.reports import verdict_report
-from judge.web.responses import body_of, desk_of, fragment, render, url
-
-
-class _Edit(Struct):
-    text: str
-    revision: str  # that the editor started from
-
-
-class _Backup(Struct):
-    text: str
-    reason: str
+from judge.web.responses import desk_of, fragment, render, url
 
 
 @require_safe
@@ -55,7 +38,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         example=example_text(problem),
         data={
             "language": language,
-            "document": _described(opened),
+            "document": described(opened),
             "starter": fresh_text(problem, language),
             "last": last,
             "urls": {
@@ -71,22 +54,18 @@ def document(request: HttpRequest, slug: str, language: str) -> HttpResponse:
     desk = desk_of(request)
     problem = desk.problem(slug)
     language = desk.language(problem, language)
-    if request.method == "GET":
-        return JsonResponse(_described(desk.document(problem, language)))
-    edit = body_of(request, _Edit)
-    try:
-        return JsonResponse(_described(desk.save(problem, language, edit.text, edit.revision)))
-    except ConflictError as conflict:
-        return JsonResponse({"error": str(conflict), **_described(conflict.current)}, status=409)
+    return read_or_save(
+        request,
+        lambda: desk.document(problem, language),
+        lambda text, revision: desk.save(problem, language, text, revision),
+    )
 
 
 @require_POST
 def back_up(request: HttpRequest, slug: str, language: str) -> HttpResponse:
-    desk, backup = desk_of(request), body_of(request, _Backup)
-    if backup.reason not in REASONS:
-        raise UsageError(f"A backup cannot have the reason {backup.reason}.")
+    desk = desk_of(request)
     problem = desk.problem(slug)
-    desk.back_up(problem, desk.language(problem, language), backup.text, backup.reason)
+    desk.back_up(problem, desk.language(problem, language), *backup_in(request))
     return JsonResponse({})
 
 
@@ -106,7 +85,3 @@ def image(request: HttpRequest, slug: str, name: str) -> HttpResponse:
         raise Http404
     policy = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
     return HttpResponse((folder / name).read_bytes(), mimetypes.guess_type(name)[0], headers=policy)
-
-
-def _described(opened: Document) -> dict[str, Any]:
-    return {**vars(opened), "path": str(opened.path), "revision": opened.revision}

@@ -97,6 +97,5 @@ def test_a_broken_harness_is_the_judges_error(run):
         run(9)
 
 
-def test_a_library_that_needs_a_gpu_is_undecided_on_the_simulator():
-    result = submit("blas_gemm", device="sim")
-    assert (result.verdict, result.findings[0].kind) == ("unsupported", "needs_card")
+def test_a_problem_that_calls_cublas_is_judged_on_the_simulator():
+    assert submit("blas_gemm", device="sim").verdict == "wrong_answer"

@@ -123,7 +123,8 @@ def test_a_smaller_gpu_times_smaller_sizes(monkeypatch):
 
 def test_an_uncalibrated_gpu_refuses_only_what_the_model_refuses(timed, monkeypatch):
     monkeypatch.setattr(timed_speed, "calibrated_tiers", lambda *_: None)
-    slow_on_the_gpu_only = timed(f"ADD(); if ({TIMED}) usleep(1000);", "#include <unistd.h>")
+    nap = "__global__ void nap(int times) { while (times--) __nanosleep(500'000); }"
+    slow_on_the_gpu_only = timed(f"ADD(); nap<<<1, 1>>>({TIMED} ? 4 : 0);", nap)
     assert slow_on_the_gpu_only.verdict == "accepted"
     assert "uncalibrated" in [finding.kind for finding in slow_on_the_gpu_only.findings]
     assert timed("for (int i = 0; i < 6; ++i) ADD();").verdict == "too_slow"

@@ -108,14 +108,18 @@ __device__ __noinline__ float tree_sum(const float* data, int count) {
 __global__ void recurse(const float* in, float* out, int n) { *out = tree_sum(in, n); }
 CASE(recursion_without_a_base_case) { recurse<<<1, 1>>>(in, out, n); }
 
-CASE(texture_object) {
+CASE(surface_object) {
     cudaResourceDesc resource = {};
-    cudaTextureDesc sampling = {};
-    cudaTextureObject_t texture;
-    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);  // <- unsupported
+    cudaSurfaceObject_t surface;
+    cudaCreateSurfaceObject(&surface, &resource);  // <- unsupported
 }
 
-__global__ void sample(cudaTextureObject_t texture, float* out) {
-    *out = tex1Dfetch<float>(texture, 0);  // <- unsupported
+__global__ void gather(cudaTextureObject_t texture, float* out) {
+    *out = tex2Dgather<float4>(texture, 0, 0).x;  // <- unsupported
 }
-CASE(texture_fetch) { sample<<<1, 1>>>(0, out); }
+CASE(texture_gather) { gather<<<1, 1>>>(0, out); }
+
+__global__ void sample(cudaTextureObject_t texture, float* out) {
+    *out = tex1Dfetch<float>(texture, 0);  // <- out_of_bounds
+}
+CASE(texture_never_created) { sample<<<1, 1>>>(0, out); }

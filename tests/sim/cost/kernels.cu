@@ -197,3 +197,35 @@ __global__ void passes(const float* in, float* out, int rows, int count) {
     out[threadIdx.x] = sum;
 }
 ENTRY(several_passes) { passes<<<1, 32>>>(in, out, n / 32, knob); }
+
+__constant__ float taps[2048];
+__global__ void weigh(const float* in, float* out, int count) {
+    __shared__ float staged[2304];
+    for (int i = threadIdx.x; i < 2304; i += 256) staged[i] = in[i];
+    __syncthreads();
+    float sum = 0;
+    for (int j = 0; j < count; ++j) sum += staged[threadIdx.x + j] * taps[j];
+    out[thread_index()] = sum;
+}
+ENTRY(constant_table) { weigh<<<4, 256>>>(in, out, knob); }
+
+template <class Bin>
+__global__ void bin(const float* in, float* out, int n) {
+    __shared__ Bin bins[64];
+    bins[threadIdx.x] = 0;
+    for (int i = threadIdx.x; i < n; i += 32) atomicAdd(&bins[int(in[i]) + threadIdx.x], Bin(2));
+    out[threadIdx.x] = bins[threadIdx.x];
+}
+ENTRY(shared_bins) { (knob ? bin<float> : bin<int>)<<<1, 32>>>(in, out, n); }
+
+ENTRY(grid_for_each_power) {
+    for (int gap = 1; gap < n / 256; gap *= 2) scatter<<<n / 256 - gap, 256>>>(in, out, n, 1);
+}
+
+__global__ void long_stride(const float* in, float* out, int n) {
+    float sum = 0;
+    for (long long i = thread_index(); i < n; i += 1LL * gridDim.x * blockDim.x) sum += in[i];
+    out[thread_index()] = sum;
+}
+ENTRY(capped_grid) { long_stride<<<knob, 256>>>(in, out, n); }
+ENTRY(one_block_of) { long_stride<<<1, knob>>>(in, out, n); }

@@ -6,6 +6,8 @@ import pytest
 
 from judge.sim.cost import Growth, estimate
 from judge.sim.cost.counters import Counters
+from judge.sim.cost.gpu import Rates
+from judge.sim.cost.growth import runs_new_loop
 
 N, TIMED = 1 << 15, 1 << 25
 
@@ -106,7 +108,7 @@ def test_scratch_space_on_the_host_is_slow_and_in_doubt(cost, knob, kind):
 def test_memory_that_is_kept_between_calls_costs_only_its_use(cost):
     usual, pinned, managed = (cost("kept_scratch", knob) for knob in range(3))
     assert set(kinds(pinned)) == {"pinned"}
-    assert pinned.microseconds == pytest.approx(2 * 4 * TIMED / 50e3, rel=0.02)  # at 50 GB/s
+    assert pinned.microseconds == pytest.approx(2 * 4 * TIMED * Rates().host_byte / 1e3, rel=0.02)
     assert (managed.doubt, managed.least_microseconds) == ("managed", usual.least_microseconds)
 
 
@@ -173,3 +175,54 @@ def test_data_that_fits_in_l1_when_counted_is_fetched_again_when_timed(cost):
     assert three == pytest.approx(3 * one, rel=0.1)
     one, three = (cost("several_passes", count, timed=N).microseconds for count in (1, 3))
     assert three < 1.5 * one
+
+
+def test_a_table_that_outgrows_the_constant_cache_is_charged_and_in_doubt(report):
+    def with_taps(count, has_uniform_constants):
+        counted = report("constant_table", 4096, count)
+        counted["counters"]["kernels"][0]["has_uniform_constants"] = has_uniform_constants
+        return estimate(counted)
+
+    assert "constant_misses" not in kinds(with_taps(512, True)) + kinds(with_taps(2048, False))
+    missing = with_taps(2048, True)
+    assert missing.doubt == "constant_misses"
+    assert missing.least_microseconds <= with_taps(2048, False).microseconds < missing.microseconds
+
+
+def test_float_atomics_in_shared_memory_keep_loads_from_overlapping(report):
+    whole, floats = (
+        Counters.of(report("shared_bins", 4096, knob)).kernels[0].path for knob in (0, 1)
+    )
+    assert floats.dram_waits == 4096 // 32 >= 4 * whole.dram_waits
+
+
+def test_grids_that_only_the_timed_size_launches_are_charged(report):
+    timed = 1 << 18
+    growth = Growth(
+        timed / 2048,
+        1,
+        0.5,
+        report("grid_for_each_power", 1024),
+        report("grid_for_each_power", 2048, told=timed, rehearse=True),
+    )
+    projected = estimate(report("grid_for_each_power", 2048), growth)
+    true = estimate(report("grid_for_each_power", timed))
+    assert projected.microseconds == pytest.approx(true.microseconds, rel=0.15)
+
+
+def test_a_host_loop_that_is_short_in_the_smaller_run_still_grows(report):
+    growth = Growth(64, 1, 0.5, report("host_loop", 2048, 1))
+    assert kinds(estimate(report("host_loop", 4096, 1), growth))[0] == "host_work"
+
+
+@pytest.mark.parametrize(("laps", "is_new"), [(2, True), (4, False)])
+def test_an_unrolled_loop_that_the_counted_size_skips_is_noticed(report, laps, is_new):
+    timed = report("capped_grid", 1024 * laps, 4, told=1 << 16, rehearse=True)
+    assert runs_new_loop(timed, report("capped_grid", 1024 * laps, 4)) == is_new
+
+
+def test_blocks_of_less_than_a_warp_get_the_benefit_of_the_doubt(report):
+    part, whole = (estimate(report("one_block_of", 1 << 16, threads)) for threads in (16, 32))
+    assert part.least_microseconds / part.microseconds < 0.7 * (
+        whole.least_microseconds / whole.microseconds
+    )

@@ -21,7 +21,7 @@ extern "C" void hints(unsigned* data) { with_hints<<<1, 32>>>(data); }
 template <int kFeature>
 __global__ void use(unsigned* data) {
     unsigned x = data[0], y = data[1];
-    if (kFeature == 0) x = tex1Dfetch<unsigned>(x, y);
+    if (kFeature == 0) x = tex2DLod<unsigned>(x, y, y, 1);
     if (kFeature == 1) {
         asm("mma.sp::ordered_metadata.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 "
             "{%0, %1}, {%0, %1}, {%0, %1}, {%0, %1}, %2, 0;"

@@ -18,7 +18,7 @@ def test_cache_hints_change_nothing(program):
 
 
 @pytest.mark.parametrize(
-    ("feature", "name"), list(enumerate(["textures", "sparse matrix", "stack", "vadd", "vmin"]))
+    ("feature", "name"), list(enumerate(["mipmaps", "sparse matrix", "stack", "vadd", "vmin"]))
 )
 def test_a_missing_feature_is_named(program, feature, name):
     run = program.call("refused", InOut(np.array([3, 4], np.uint32)), feature)

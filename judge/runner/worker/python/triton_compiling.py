@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import triton
 from triton.runtime.jit import JITFunction
 
+from judge.runner.protocol import COMPILERS
+
 _FOLDER_DESCRIPTOR = 900
-_MOST_THREADS = 12
 
 
 def compile_into(folder: str) -> None:
@@ -20,8 +21,25 @@ def compile_into(folder: str) -> None:
 
 def compile_in_background() -> None:
     """From now on, a warm-up in this thread only starts a build."""
-    threads = ThreadPoolExecutor(min(_MOST_THREADS, max(1, len(os.sched_getaffinity(0)) - 2)))
-    triton.AsyncCompileMode(threads).__enter__()
+    triton.AsyncCompileMode(_Compilers(COMPILERS)).__enter__()
+
+
+class _Compilers(ThreadPoolExecutor):
+    """Much of a build holds the GIL. So a copy of this process makes it, into Triton's cache."""
+
+    def submit(self, build: Callable[..., Any], /, *_: Any, **__: Any) -> Future[Any]:
+        return super().submit(_build_in_copy, build)
+
+
+def _build_in_copy(build: Callable[[], Any]) -> Any:
+    if not (child := os.fork()):
+        try:
+            kernel = build()
+            triton.runtime.driver.active.launcher_cls(kernel.src, kernel.metadata)  # may be C
+        finally:
+            os._exit(0)
+    os.waitpid(child, 0)
+    return build()
 
 
 class Variants:

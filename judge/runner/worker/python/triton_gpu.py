@@ -5,12 +5,14 @@ import ctypes
 import functools
 import types
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import torch
 import triton
 from triton.compiler.compiler import CompiledKernel
 from triton.runtime.autotuner import Autotuner
+from triton.runtime.cache import triton_key
 from triton.runtime.jit import JITFunction
 
 from judge.runner.protocol import Call, Open
@@ -29,11 +31,14 @@ _AUTOTUNER_BYTES = 512 << 20  # it clears the cache with a buffer of its own
 
 class TritonGpu(TritonHost):
     def __init__(self, runtime: ctypes.CDLL, shared: int) -> None:
-        torch.empty(1, device="cuda")
+        with ThreadPoolExecutor() as threads:  # these wait for files, a C compiler and the driver
+            threads.submit(triton_key)
+            driver = threads.submit(lambda: triton.runtime.driver.active.utils)
+            torch.empty(1, device="cuda")
+            driver.result()
         self._memory = torch.cuda.get_device_properties(0).total_memory
         self._capped_at = 0
         super().__init__(RuntimeDevice(runtime, "cuda"), shared)
-        triton.runtime.driver.active.get_current_target()  # the first use builds a C module
         self._variants, self._only_compiles, self._has_timed_sizes = Variants(), False, False
         self.allowance.exempt(JITFunction, "create_binder")
         self.allowance.exempt(JITFunction, "_do_compile")

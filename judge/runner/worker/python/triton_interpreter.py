@@ -1,6 +1,7 @@
 """Triton without a GPU: its own interpreter, with checks added and its work counted."""
 
 import contextlib
+import dataclasses
 import functools
 import re
 import traceback
@@ -26,7 +27,7 @@ from judge.sim.protocol import SimFinding, SimReport
 
 # A step is one value computed, and one more for each so many elements in it.
 _STEP_ELEMENTS = 8192
-_STEP_SECONDS = 300e-6  # added to the time limit for each step: about ten times what one takes
+_STEP_SECONDS = 500e-6  # added to the time limit for each step: about ten times what one takes
 _LAUNCH_STEPS = 100
 _MOST_STEPS = 1_000_000  # for a call whose budget was meant for the simulator
 _MOST_PROGRAMS = (2**31 - 1, 65535, 65535)
@@ -56,6 +57,7 @@ class TritonInterpreter(TritonHost):
         self._multiply_as_a_gpu_does()
         _mend_language()
         _reduce_bits_at_once()
+        _skip_unused_overflow_tests()
 
     def bytes_at(self, address: int, size: int) -> Any:
         return self._memory.tensor(address, size)
@@ -236,6 +238,12 @@ def _reduce_bits_at_once() -> None:
         return reduction.to_tensor(reduced, tensors[0].dtype)
 
     interpreter.ReduceOps.apply_impl = at_once
+
+
+def _skip_unused_overflow_tests() -> None:
+    """Every integer operation would compute one, for an assertion that is only made to debug."""
+    builder = interpreter.interpreter_builder
+    builder.options = dataclasses.replace(builder.options, sanitize_overflow=builder.options.debug)
 
 
 def open_host(setup: Open, shared: int) -> Host:

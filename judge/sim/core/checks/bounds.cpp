@@ -78,6 +78,12 @@ void fail_access(Warp& warp, const Access& access, unsigned lane) {
         warp.fail(instruction, Outcome::illegal_address,
                   blamed({FindingKind::use_after_free, "in_kernel", fields}));
     }
+    if (const int gpu = warp.grid.launch.gpu;
+        region->space == Space::global && !warp.grid.machine.memory.is_reachable(*region, gpu)) {
+        fields.insert(fields.end(), {{"element", element}, {"gpu", gpu}, {"owner", region->gpu}});
+        warp.fail(instruction, Outcome::illegal_address,
+                  blamed({FindingKind::wrong_device, "in_kernel", fields}));
+    }
     if (static_cast<uint64_t>(offset) < region->size && address % access.size != 0) {
         fields.insert(
             fields.end(),

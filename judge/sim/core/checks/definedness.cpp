@@ -1,6 +1,7 @@
 #include "checks/definedness.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "checks/bounds.h"
 #include "checks/describe.h"
@@ -44,9 +45,10 @@ uint32_t unwritten_origin(Warp& warp, const Access& access, const Span& span, un
                      unwritten_variant(warp, region), describe, read);
 }
 
-void report(Machine& machine, uint32_t number, const Value& effect, const Location& use) {
+void report(Machine& machine, uint32_t number, const Value& effect, const Location& use,
+            bool is_doubtful = false) {
     Origin& origin = machine.origins.at(number);
-    origin.reported = true;
+    origin.reported = !is_doubtful;
     FindingKind kind = FindingKind::uninitialized;
     if (origin.kind == OriginKind::absent_lane) kind = FindingKind::bad_mask;
     if (origin.kind == OriginKind::copy_in_flight) kind = FindingKind::race;
@@ -54,6 +56,7 @@ void report(Machine& machine, uint32_t number, const Value& effect, const Locati
     parameters.push_back({"effect", effect});
     Finding finding{kind, origin.variant, parameters, *origin.location,
                     use == *origin.location ? Location{} : use};
+    finding.is_doubtful = is_doubtful;
     if (origin.read) finding.culprits = {*origin.read};
     machine.findings.add(std::move(finding));
 }
@@ -234,6 +237,16 @@ bool report_use(Warp& warp, const Instruction& instruction, const Operand& opera
                location);
     }
     return true;
+}
+
+void report_undefined_copy(Machine& machine, const Region& region, uint64_t offset, uint64_t size) {
+    if (machine.origins.empty()) return;
+    std::bitset<kUnknown> seen;
+    region.states.each_run(offset, size, [&](size_t, size_t, ByteState state) {
+        if (!is_origin(state) || seen[state] || machine.origins.at(state).reported) return;
+        seen[state] = true;
+        report(machine, state, phrase("sim_effect", "host"), {}, true);
+    });
 }
 
 void report_undefined_outputs(Machine& machine) {

@@ -65,5 +65,7 @@ enum class Use : uint8_t { address, branch };
 // the use is inside a library's own kernel.
 bool report_use(Warp& warp, const Instruction& instruction, const Operand& operand, Use use);
 void report_undefined_outputs(Machine& machine);
+// For bytes that go to the host. It may never use them, so this is only a warning.
+void report_undefined_copy(Machine& machine, const Region& region, uint64_t offset, uint64_t size);
 
 }  // namespace sim

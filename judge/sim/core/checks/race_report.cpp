@@ -37,11 +37,17 @@ bool repeats_another_block(const Warp& warp, const Span& span, unsigned lane,
            any_lane([&](size_t other) { return span.offsets[other] ^ span.offsets[lane]; });
 }
 
+bool is_by_parent(const Warp& warp, const Touch& earlier) {
+    const uint64_t parent = warp.grid.launch.origin.operation;
+    return parent && warp.grid.machine.races.launch_of(earlier.warp).operation == parent;
+}
+
 const char* variant_of(const Warp& warp, const Access& access, const Span& span, unsigned lane,
                        const Touch& earlier, FindingKind kind, bool same_line) {
     if (kind == FindingKind::same_value_write)
         return repeats_another_block(warp, span, lane, earlier) ? "blocks" : "flag";
     if (kind == FindingKind::warp_hazard) return "lanes";
+    if (is_by_parent(warp, earlier)) return "parent";
     if (earlier.warp < warp.grid.first_serial) return "streams";
     if (!warp.block.has_warp(earlier.warp)) return same_line ? "blocks_at_one_line" : "blocks";
     if (same_line && writes(access.kind) == writes(earlier.kind())) return "threads_at_one_line";
@@ -74,6 +80,7 @@ void report_race(Warp& warp, const Access& access, const Span& span, unsigned la
             ? "block_scope"
             : variant_of(warp, access, span, lane, earlier, kind, here == *other.location);
     const char* pair = !same_launch ? "streams" : earlier.warp == warp.serial ? "lanes" : "threads";
+    if (is_by_parent(warp, earlier)) pair = "parent";
     machine.findings.add({.kind = kind,
                           .variant = variant,
                           .parameters = {{"accesses", phrase("sim_accesses", pair, fields)}},

@@ -42,6 +42,12 @@ uint64_t report_key(uint32_t site, uint32_t other_site, FindingKind kind, bool w
            static_cast<uint8_t>(kind);
 }
 
+bool may_run_before(const Launch& launch, uint64_t operation, const Touch& touch) {
+    if (operation && operation == launch.origin.operation)
+        return launch.origin.may_overtake(touch.warp, touch.time);
+    return launch.ordering.is_concurrent_with(operation);
+}
+
 // Checks and records one span.
 template <bool kShared>
 class Checker {
@@ -206,9 +212,9 @@ class Checker {
         Grid& grid = warp_.grid;
         RaceLog& log = grid.machine.races;
         const bool same_launch = earlier.warp >= grid.first_serial;
-        if (same_launch ? synchronized_with(warp_, lane, earlier.warp, earlier.lane(), earlier.time)
-                        : !std::ranges::binary_search(grid.launch.ordering.concurrent,
-                                                      log.launch_of(earlier.warp).operation)) {
+        if (same_launch
+                ? synchronized_with(warp_, lane, earlier.warp, earlier.lane(), earlier.time)
+                : !may_run_before(grid.launch, log.launch_of(earlier.warp).operation, earlier)) {
             return false;
         }
         if (same_launch && grid.partly_checked && grid.may_pass_on_fences &&
@@ -246,8 +252,7 @@ void check_against_transfers(Warp& warp, const Access& access, const Span& span)
             span.lanes & lanes_where([&](size_t lane) {
                 return (span.offsets[lane] < end) & (span.offsets[lane] + size > begin);
             });
-        if (!inside ||
-            !std::ranges::binary_search(warp.grid.launch.ordering.concurrent, transfer.operation) ||
+        if (!inside || !warp.grid.launch.ordering.is_concurrent_with(transfer.operation) ||
             log.was_reported(key)) {
             continue;
         }
@@ -316,12 +321,12 @@ void check_races(Warp& warp, const Access& access, const Span& span, LaneMask un
 }
 
 void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
-                    std::span<const uint64_t> concurrent) {
+                    const Ordering& ordering) {
+    if (!machine.in_call || !machine.options.finds_races() || !ordering.id) return;
     RaceShadow& shadow = region.races;
     for (const Transfer& earlier : shadow.transfers) {
         if ((earlier.writes || transfer.writes) && earlier.begin < transfer.end &&
-            transfer.begin < earlier.end &&
-            std::ranges::binary_search(concurrent, earlier.operation)) {
+            transfer.begin < earlier.end && ordering.is_concurrent_with(earlier.operation)) {
             report_race(machine, region, transfer, earlier);
             break;
         }
@@ -330,7 +335,7 @@ void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
         shadow.transfers.erase(shadow.transfers.begin());
     shadow.transfers.push_back(transfer);
 
-    const uint32_t horizon = machine.races.earliest_of(concurrent, UINT32_MAX);
+    const uint32_t horizon = machine.races.earliest_of(ordering.concurrent, UINT32_MAX);
     if (!shadow.writers || horizon == UINT32_MAX) return;
     for (uint64_t index = transfer.begin >> shadow.cell_bits;
          index << shadow.cell_bits < transfer.end; ++index) {
@@ -343,8 +348,7 @@ void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
         const Sharers sharers = found ? *found : Sharers{};
         for (const Touch& touch : {writer ? *writer : Touch{}, sharers.newer, sharers.older}) {
             if (touch.warp >= horizon && (transfer.writes || writes(touch.kind())) &&
-                std::ranges::binary_search(concurrent,
-                                           machine.races.launch_of(touch.warp).operation)) {
+                ordering.is_concurrent_with(machine.races.launch_of(touch.warp).operation)) {
                 return report_race(machine, region, transfer, touch, index << shadow.cell_bits);
             }
         }

@@ -43,7 +43,7 @@ class RaceLog {
 // `unchanged` has the lanes of a write that stored the value which was already there.
 void check_races(Warp& warp, const Access& access, const Span& span, LaneMask unchanged);
 void check_transfer(Machine& machine, Region& region, const Transfer& transfer,
-                    std::span<const uint64_t> concurrent);
+                    const Ordering& ordering);
 // Forgets the earlier accesses if their serial numbers or their memory would grow too large.
 void make_room_for(Machine& machine, const Launch& launch);
 // Forgets every access, as if everything so far had been synchronised.

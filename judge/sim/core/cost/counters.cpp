@@ -67,6 +67,7 @@ void Counters::end_launch() {
     launch_->longest += std::exchange(longest_block_, {});
     if (std::exchange(blocks_begun_, 0) > 1) common_.clear();
     l2_.clear();
+    constants_.clear();
     atomics_.clear();
     queues_cubed_ = 0;
 }
@@ -103,6 +104,9 @@ void Counters::rehearse(const Launch& launch) {
     Trial trial;
     device_.try_out(launch, trial);
     if (const auto loop = trial.long_loop()) loops_.insert(*loop);
+    // With under four laps only the loop for the remainder runs, which waits for each load alone.
+    for (const uint32_t site : trial.issued)
+        if (const auto loop = sites_[site].forecast.opens_unrolled) loops_.insert(*loop);
 }
 
 void Counters::transfer(Transfer kind, uint64_t bytes) {
@@ -208,7 +212,10 @@ void Counters::access(WarpId id, const Access& access) {
         // The constant cache serves one address at a time, and the first for nothing.
         Tally& constant = tally(access.instruction, Operation::constant);
         ++constant.count;
-        constant.wavefronts += std::popcount(distinct_lanes(access.addresses, access.lanes)) - 1;
+        const LaneMask distinct = distinct_lanes(access.addresses, access.lanes);
+        constant.wavefronts += std::popcount(distinct) - 1;
+        for (const unsigned lane : LanesOf{distinct})
+            constant.sectors += constants_.insert(access.addresses[lane] / kSectorBytes).second;
     }
 }
 
@@ -230,6 +237,13 @@ Access Counters::at_fixed_address(Access access, const Allocation& on_host) {
     if (is_new) next_fixed_address_ += uint64_t{1} << 33;
     for (uint64_t& address : access.addresses) address += entry->second - on_host.address;
     return access;
+}
+
+inline void Counters::wait_for_load(WarpState& state, const Forecast& forecast, Distance distance) {
+    if (forecast.follows_load)
+        ++state.path.waits[distance];
+    else
+        wait_for(state.path, state.batch, distance);
 }
 
 void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) {
@@ -291,7 +305,7 @@ void Counters::count_global(WarpId id, const Access& access, MemoryKind memory) 
     if (is_load) {
         // The compiler cannot move a load above a store that might be to the same place.
         if (!forecast.is_read_only && std::exchange(state.has_stored, false)) state.batch.reset();
-        wait_for(state.path, state.batch, dram ? kDram : l2 ? kL2 : kNear);
+        wait_for_load(state, forecast, dram ? kDram : l2 ? kL2 : kNear);
         return;
     }
     state.has_stored = true;
@@ -343,10 +357,11 @@ void Counters::count_shared(WarpId id, const Access& access, Operation operation
         const uint64_t address = access.addresses[first_lane(access.lanes)];
         total.queued += tries;
         if (std::exchange(site.last_address, address) == address) total.slow_queued += tries;
-    }
-    if (operation != Operation::shared_store) {
-        WarpState& state = warp(id);
-        wait_for(state.path, state.batch, kNear);
+        // That loop waits for a load and a swap each time, and no later load is moved above it.
+        warp(id).path.waits[kNear] += 1 + 2 * tries;
+        warp(id).batch.reset();
+    } else if (operation != Operation::shared_store) {
+        wait_for_load(warp(id), site.forecast, kNear);
     }
 }
 

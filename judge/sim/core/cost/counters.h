@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "cost/caches.h"
@@ -76,6 +77,7 @@ class Counters final : public Observer {
     WarpState& warp(WarpId id);
     Tally& tally(const Instruction& instruction, Operation operation);
     Access at_fixed_address(Access access, const Allocation& on_host);
+    static void wait_for_load(WarpState& state, const Forecast& forecast, Distance distance);
     void count_global(WarpId id, const Access& access, MemoryKind memory);
     void count_local(const Access& access);
     void count_queue(Tally& total, const Access& access, const Footprint& footprint);
@@ -111,6 +113,7 @@ class Counters final : public Observer {
         written_;  // Stores go past L1. This only tells how soon a warp comes back to a line.
     CommonLines common_;
     LaunchCache l2_;
+    std::unordered_set<uint64_t> constants_;          // The sectors that this launch has read.
     std::unordered_map<uint64_t, uint64_t> atomics_;  // Turns taken, by cache line.
     double queues_cubed_ = 0;
     Path longest_block_;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "cost/alignment.h"
 #include "cost/opcode.h"
@@ -36,17 +37,28 @@ unsigned lane_flops_of(const Opcode& op) {
 class Stretch {
   public:
     // Returns whether the longest chain of dependent instructions grew.
-    bool append(const Instruction& instruction, uint32_t index, bool is_free) {
-        unsigned depth = 0;
-        for (const Operand& source : instruction.sources())
+    bool append(const Instruction& instruction, uint32_t index, bool is_free, bool is_load) {
+        unsigned depth = 0, loads = 0;
+        for (const Operand& source : instruction.sources()) {
             depth = std::max(depth, value_of(source).depth);
+            loads = std::max(loads, value_of(source).loads);
+        }
         depth += !is_free;
         for (const Operand& result : instruction.results())
-            values_[{result.bank, result.offset}] = {depth, index + 1};
+            values_[{result.bank, result.offset}] = {depth, index + 1, loads + is_load};
         const bool grew = depth > deepest_;
         deepest_ = std::max(deepest_, depth);
         return grew;
     }
+
+    // Call this before `append`. Of the loads that need as many others first, only one counts.
+    bool follows_load(const Instruction& load) {
+        const unsigned before = value_of(load.source(0)).loads;
+        return std::exchange(most_loads_, std::max(most_loads_, before)) < before;
+    }
+
+    // No load that may read what a store wrote is moved above it.
+    void note_store() { most_loads_ = 0; }
 
     // The first load from the same 2^bits bytes as this one, which may be this one.
     uint32_t first_load(const Operand& address, int bits, uint32_t index) {
@@ -61,6 +73,7 @@ class Stretch {
     struct Value {
         unsigned depth = 0;
         uint32_t writer = 0;
+        unsigned loads = 0;  // The longest chain of loads that it comes from.
     };
     using Quad = std::tuple<Bank, uint32_t, uint32_t, int32_t>;
 
@@ -68,7 +81,7 @@ class Stretch {
 
     std::map<std::pair<Bank, uint32_t>, Value> values_;
     std::map<Quad, uint32_t> loads_;
-    unsigned deepest_ = 0;
+    unsigned deepest_ = 0, most_loads_ = 0;
 };
 
 // ptxas unrolls a short loop with no branch or barrier in it again, if nvcc has unrolled it by four
@@ -90,6 +103,16 @@ bool is_unrolled_again(const Program& program, std::span<const Instruction> body
         }
     }
     return is_counted && loads >= 4;
+}
+
+bool loads_in_batches(std::span<const Instruction> body) {
+    const auto is_load = [](const Instruction& each) {
+        const Opcode op(each.opcode);
+        return op.is({"ld"}) && op.has({"global"});
+    };
+    const auto is_plain = [](const Instruction& each) { return each.step == Step::plain; };
+    return std::ranges::all_of(body, is_plain) &&
+           std::ranges::count_if(body, is_load) >= kUnrolling;
 }
 
 }  // namespace
@@ -122,9 +145,11 @@ std::vector<Forecast> forecast(const Program& program, const Function& function)
         one.ends_batch =
             one.is_barrier || (instruction.step == Step::branch && instruction.target <= index);
 
-        one.is_unrolled =
-            one.ends_batch && !one.is_barrier &&
-            is_unrolled_again(program, {&code[instruction.target], index - instruction.target});
+        if (one.ends_batch && !one.is_barrier) {
+            const std::span body(&code[instruction.target], index - instruction.target);
+            one.is_unrolled = is_unrolled_again(program, body);
+            if (loads_in_batches(body)) all[instruction.target].opens_unrolled = instruction.site;
+        }
 
         if (op.is({"ld"}) && op.has({"shared"}) && !op.has({"volatile", "v4"}) &&
             zeros[index] >= 3) {
@@ -138,7 +163,10 @@ std::vector<Forecast> forecast(const Program& program, const Function& function)
         } else if (one.is_barrier || (op.is({"st", "atom", "red"}) && !op.has({"global"}))) {
             stretch.forget_loads();
         }
-        one.lengthens = stretch.append(instruction, index, one.slots == 0);
+        const bool is_load = op.is({"ld"}) && op.has({"global", "shared"});
+        one.follows_load = is_load && stretch.follows_load(instruction);
+        if (op.is({"st"}) && op.has({"shared"})) stretch.note_store();
+        one.lengthens = stretch.append(instruction, index, one.slots == 0, is_load);
     }
     return all;
 }

@@ -32,7 +32,22 @@ inline void count(std::atomic<uint64_t> Work::* what, uint64_t amount) {
         (work->*what).fetch_add(amount, std::memory_order_relaxed);
 }
 
+constexpr int64_t kBillion = 1'000'000'000;
+int64_t (*program_time)() = nullptr;
+int64_t steady_start, calendar_start;
+
+template <class Clock>
+int64_t real() {
+    return Clock::now().time_since_epoch().count();
+}
+
 }  // namespace
+
+void replace_clocks(int64_t (*nanoseconds)()) {
+    steady_start = real<std::chrono::steady_clock>();
+    calendar_start = real<std::chrono::system_clock>();
+    program_time = nanoseconds;
+}
 
 void start() {
     sure.clear();
@@ -96,28 +111,36 @@ int __wrap_nanosleep(const timespec* wanted, timespec* left) {
 
 clock_t __wrap_clock() {
     count(&Work::clock_readings, 1);
-    return clock();
+    if (!program_time) return clock();
+    return program_time() / (kBillion / CLOCKS_PER_SEC);
 }
 
 int __wrap_clock_gettime(clockid_t which, timespec* time) {
     count(&Work::clock_readings, 1);
-    return clock_gettime(which, time);
+    if (!program_time) return clock_gettime(which, time);
+    const bool is_calendar = which == CLOCK_REALTIME || which == CLOCK_REALTIME_COARSE;
+    const int64_t now = program_time() + (is_calendar ? calendar_start : steady_start);
+    *time = {now / kBillion, now % kBillion};
+    return 0;
 }
 
 int __wrap_gettimeofday(timeval* time, void* zone) {
     count(&Work::clock_readings, 1);
-    return gettimeofday(time, zone);
+    if (!program_time) return gettimeofday(time, zone);
+    const int64_t now = program_time() + calendar_start;
+    *time = {now / kBillion, now % kBillion / 1000};
+    return 0;
 }
 
 // These two stand for std::chrono's steady_clock::now and system_clock::now.
 int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() {
     count(&Work::clock_readings, 1);
-    return std::chrono::steady_clock::now().time_since_epoch().count();
+    return program_time ? program_time() + steady_start : real<std::chrono::steady_clock>();
 }
 
 int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
     count(&Work::clock_readings, 1);
-    return std::chrono::system_clock::now().time_since_epoch().count();
+    return program_time ? program_time() + calendar_start : real<std::chrono::system_clock>();
 }
 
 }  // extern "C"

@@ -5,6 +5,7 @@
 // judge/toolchain/linkage.py.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace sim::cost::host_work {
@@ -16,5 +17,7 @@ std::string stop();
 // While the host could be spinning on a flag that the device will set, how much it does depends on
 // real time. That work is kept apart.
 void may_be_spinning(bool);
+// From now on, the clocks that host code reads advance by this, which starts at 0.
+void replace_clocks(int64_t (*nanoseconds)());
 
 }  // namespace sim::cost::host_work

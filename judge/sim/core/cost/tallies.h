@@ -45,8 +45,8 @@ struct Tally {
     uint64_t tensor_flops = 0;  // Of `flops`.
     uint64_t wavefronts = 0;    // Turns at the L1 cache and shared memory.
     uint64_t ideal_wavefronts = 0;
-    uint64_t lines = 0;  // Of the cache, that global accesses touch.
-    uint64_t sectors = 0;
+    uint64_t lines = 0;    // Of the cache, that global accesses touch.
+    uint64_t sectors = 0;  // Of constant memory, only those that are new to a launch.
     uint64_t ideal_sectors = 0;
     uint64_t partial_sectors = 0;
     uint64_t l2_lines = 0;

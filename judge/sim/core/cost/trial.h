@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "machine.h"
 #include "observer.h"
@@ -21,6 +22,7 @@ class Trial final : public Observer {
         if (blocks_++) stop();
     }
     void issue(WarpId, const Instruction& instruction, LaneMask, LaneMask) override {
+        issued.insert(instruction.site);
         if (closes_loop(instruction)) ++laps_[instruction.site];
         if (++instructions_ > kMostInstructions) stop();
     }
@@ -30,6 +32,8 @@ class Trial final : public Observer {
         if (instructions_ < kLong || laps_.empty()) return {};
         return std::ranges::max_element(laps_, {}, [](auto& loop) { return loop.second; })->first;
     }
+
+    std::set<uint32_t> issued;  // By site.
 
   private:
     static constexpr uint64_t kLong = 5'000, kMostInstructions = 20'000;

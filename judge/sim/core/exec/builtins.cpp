@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "checks/describe.h"
-#include "exec/frame.h"
+#include "exec/device_runtime.h"
 #include "exec/grid.h"
 #include "sampling/unknown.h"
 #include "text.h"
@@ -12,64 +12,6 @@ namespace sim {
 namespace {
 
 constexpr size_t kLongestConversion = 4096;
-
-// One lane's view of a call.
-class Invocation {
-  public:
-    Invocation(Warp& warp, const Instruction& call, unsigned lane)
-        : warp(warp), call(call), lane(lane) {}
-
-    template <class T = uint64_t>
-    T argument(unsigned index) const {
-        return peek<T>(slot(2, index));
-    }
-
-    template <class T>
-    void give(T value) const {
-        const uint64_t address = slot(1, 0);
-        if (std::byte* bytes = bytes_at(address, sizeof value)) {
-            std::memcpy(bytes, &value, sizeof value);
-            Region& area = warp.frame().call_area;
-            area.states.set(bytes - area.data, sizeof value, kComputed);
-        }
-    }
-
-    // Gives zero for a bad address. So a wrong format prints nonsense, but does not stop the
-    // kernel.
-    template <class T>
-    T peek(uint64_t address) const {
-        T value{};
-        if (const std::byte* bytes = bytes_at(address, sizeof value))
-            std::memcpy(&value, bytes, sizeof value);
-        return value;
-    }
-
-    std::string string_at(uint64_t address) const {
-        std::string letters;
-        while (const char letter = peek<char>(address++)) letters += letter;
-        return letters;
-    }
-
-    Warp& warp;
-    const Instruction& call;
-    const unsigned lane;
-
-  private:
-    uint64_t slot(unsigned position, unsigned index) const {
-        for (const Operand& operand : call.sources()) {
-            if (operand.position == position && index-- == 0)
-                return warp.frame().call_area.address + *warp.row<uint32_t>(operand);
-        }
-        return 0;
-    }
-
-    std::byte* bytes_at(uint64_t address, size_t size) const {
-        const Region* region = region_at(warp, address);
-        if (!region || region->size < size || address - region->address > region->size - size)
-            return nullptr;
-        return region->data + lane * region->lane_stride + (address - region->address);
-    }
-};
 
 // Formats printf's values. nvcc puts them in one buffer, each aligned to its size.
 class Printer {
@@ -88,7 +30,13 @@ class Printer {
                           : convert(format.substr(at, end - at), format[end]);
             at = (end == std::string::npos ? at : end) + 1;
         }
-        std::fwrite(output.data(), 1, output.size(), stdout);
+        const Warp& warp = invocation_.warp;
+        if (warp.grid.machine.drops_output) {
+            warp.grid.machine.findings.add(
+                {FindingKind::unawaited, "printf", {}, warp.location_of(invocation_.call)});
+        } else if (!warp.grid.undo_log) {
+            std::fwrite(output.data(), 1, output.size(), stdout);
+        }
         invocation_.give(taken_);
     }
 
@@ -138,17 +86,17 @@ void fail_assertion(const Invocation& invocation) {
                            {"thread", thread_name(invocation.warp, invocation.lane)}}});
 }
 
-void allocate(const Invocation& invocation) {
-    AddressSpace& memory = invocation.warp.grid.machine.memory;
-    const uint64_t size = invocation.argument(0);
-    const uint64_t limit = invocation.warp.grid.launch.heap_bytes;
-    const Region* region = size <= limit - std::min(limit, memory.heap_bytes())
-                               ? memory.allocate(size, MemoryKind::heap)
-                               : nullptr;
-    invocation.give(region ? region->address : uint64_t{0});
+}  // namespace
+
+uint64_t heap_allocate(Grid& grid, uint64_t size) {
+    AddressSpace& memory = grid.machine.memory;
+    const uint64_t limit = grid.launch.heap_bytes;
+    if (size > limit - std::min(limit, memory.heap_bytes())) return 0;
+    const Region* region = memory.allocate(size, MemoryKind::heap, grid.launch.gpu);
+    return region ? region->address : 0;
 }
 
-void release(const Invocation& invocation) {
+void heap_free(const Invocation& invocation) {
     Grid& grid = invocation.warp.grid;
     const uint64_t address = invocation.argument(0);
     if (!address) return;
@@ -160,6 +108,8 @@ void release(const Invocation& invocation) {
                           {{"thread", thread_name(invocation.warp, invocation.lane)}}});
 }
 
+namespace {
+
 struct Builtin {
     std::string_view name;
     void (*run)(const Invocation& invocation);
@@ -168,8 +118,9 @@ struct Builtin {
 constexpr Builtin kBuiltins[] = {
     {"vprintf", [](const Invocation& invocation) { Printer(invocation).print(); }},
     {"__assertfail", fail_assertion},
-    {"malloc", allocate},
-    {"free", release},
+    {"malloc",
+     [](const Invocation& call) { call.give(heap_allocate(call.warp.grid, call.argument(0))); }},
+    {"free", heap_free},
 };
 
 }  // namespace
@@ -177,16 +128,20 @@ constexpr Builtin kBuiltins[] = {
 void call_builtin(Warp& warp, const Instruction& call, const Function& callee) {
     warp.grid.require_order();
     if (warp.grid.tracks_unknown) throw Dropped{};  // An argument may be unknown.
-    for (const Builtin& builtin : kBuiltins) {
-        if (builtin.name != callee.name) continue;
-        for (const unsigned lane : LanesOf{warp.lanes}) builtin.run({warp, call, lane});
-        return;
+    // A preview can undo only stores, so it ends here.
+    if (warp.grid.undo_log && callee.name != "vprintf")
+        throw Fault{Outcome::timeout, {FindingKind::budget, ""}};
+    const auto builtin = std::ranges::find(kBuiltins, callee.name, &Builtin::name);
+    for (const unsigned lane : LanesOf{warp.lanes}) {
+        if (builtin != std::end(kBuiltins)) {
+            builtin->run({warp, call, lane});
+        } else if (!call_device_runtime({warp, call, lane}, callee)) {
+            std::string name = plain_name(callee.name);
+            if (name.starts_with("__cudaCDP2")) name.replace(0, 10, "cuda");
+            warp.fail(call, Outcome::unsupported,
+                      {FindingKind::unsupported, "device_function", {{"function", name}}});
+        }
     }
-    const bool is_runtime = callee.name.starts_with("cuda") || callee.name.starts_with("__cuda");
-    warp.fail(call, Outcome::unsupported,
-              {FindingKind::unsupported,
-               is_runtime ? "dynamic_parallelism" : "device_function",
-               {{"function", plain_name(callee.name)}}});
 }
 
 }  // namespace sim

@@ -39,8 +39,8 @@ inline LaneMask Warp::enabled(const Instruction& instruction, LaneMask active) c
 [[gnu::always_inline]] inline void Warp::count(const Instruction* start, const Instruction* end,
                                                LaneMask active) {
     grid.counts.add(end - start, active);
-    if (grid.counts.warp_instructions > grid.budget) [[unlikely]]
-        grid.fail_budget(*this, end[-1]);
+    if (grid.counts.warp_instructions > grid.next_check) [[unlikely]]
+        grid.check_budget(*this, end[-1]);
 }
 
 // Whether it is a warp operation that all the lanes call with the same mask, which names them all.

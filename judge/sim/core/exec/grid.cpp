@@ -16,6 +16,7 @@ namespace sim {
 namespace {
 
 constexpr uint64_t kWorkspaceBytes = 16;
+constexpr uint64_t kWorkBetweenChecks = 1 << 18;
 
 // How many warp instructions run on one host thread, to estimate the work of a block.
 constexpr uint64_t kTrialWork = 10'000;
@@ -68,9 +69,9 @@ Grid::Grid(Machine& machine, const Launch& launch)
         }
     }
     update_budget();
-    if (Region* region = launch.cooperative
-                             ? machine.memory.allocate(kWorkspaceBytes, MemoryKind::variable)
-                             : nullptr) {
+    if (Region* region = launch.cooperative ? machine.memory.allocate(
+                                                  kWorkspaceBytes, MemoryKind::variable, launch.gpu)
+                                            : nullptr) {
         std::fill_n(region->data, region->size, std::byte{0});
         region->states.set_all(kComputed);
         workspace = region->address;
@@ -90,9 +91,14 @@ void Grid::begin_race_checks() {
     finds_races = machine.races.has_room_for(launch);
     first_serial = machine.races.add(launch);
     earliest_concurrent = machine.races.earliest_of(launch.ordering.concurrent, first_serial);
+    if (const uint64_t& parent = launch.origin.operation)
+        earliest_concurrent = machine.races.earliest_of({&parent, 1}, earliest_concurrent);
 }
 
-void Grid::update_budget() { budget = std::min(budget_left(machine), machine.sampling.work_limit); }
+void Grid::update_budget() {
+    budget = std::min(budget_left(machine), machine.sampling.work_limit);
+    next_check = std::min(budget, counts.warp_instructions + kWorkBetweenChecks);
+}
 
 void Grid::run() {
     if (Sampler::is_needed(machine)) return Sampler(*this).run();
@@ -182,13 +188,20 @@ bool Grid::release(uint64_t address) {
     return machine.memory.release(address);
 }
 
-void Grid::fail_budget(const Warp& warp, const Instruction& instruction) const {
-    if (counts.warp_instructions <= budget_left(machine)) throw Dropped{};
+void Grid::check_budget(const Warp& warp, const Instruction& instruction) {
+    const bool interrupted = machine.progress.interrupted;
+    if (!interrupted && counts.warp_instructions <= budget) {
+        machine.progress.block = next_block_;
+        return update_budget();
+    }
+    if (!interrupted && counts.warp_instructions <= budget_left(machine)) throw Dropped{};
     warp.fail(instruction, Outcome::timeout,
-              {FindingKind::budget,
-               "instructions",
-               {{"budget", machine.options.budget},
-                {"thread", thread_name(warp, first_lane(warp.lanes ? warp.lanes : warp.alive))}}});
+              {.kind = FindingKind::budget,
+               .variant = interrupted ? "interrupted" : "instructions",
+               .parameters = {{"budget", machine.options.budget},
+                              {"thread", thread_name(warp, first_lane(warp.lanes ? warp.lanes
+                                                                                 : warp.alive))}},
+               .is_doubtful = interrupted});
 }
 
 void Grid::fail_deadlock() const {

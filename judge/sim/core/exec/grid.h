@@ -11,6 +11,7 @@ namespace sim {
 
 class AtomicLog;
 class Footprint;
+class UndoLog;
 
 struct Counts {
     uint64_t warp_instructions = 0;
@@ -47,13 +48,16 @@ class Grid {
 
     Region* global_region(uint64_t address) {
         Region*& cached = region_cache_[(address >> 30) % region_cache_.size()];
-        if (!cached || address - cached->address >= cached->size)
+        if (!cached || address - cached->address >= cached->size) {
             cached = machine.memory.holding(address);
+            if (cached && !machine.memory.is_reachable(*cached, launch.gpu)) cached = nullptr;
+        }
         return cached;
     }
     // For a kernel's own free().
     bool release(uint64_t address);
-    [[noreturn]] void fail_budget(const Warp& warp, const Instruction& instruction) const;
+    // Ends the launch if it is past its budget or was interrupted. Otherwise it shows its progress.
+    [[gnu::cold]] void check_budget(const Warp& warp, const Instruction& instruction);
 
     Machine& machine;
     const Launch& launch;
@@ -66,16 +70,18 @@ class Grid {
     // These two are set when it shares the blocks with other host threads.
     Footprint* footprint = nullptr;
     AtomicLog* atomic_log = nullptr;
-    bool used_atomics = false;  // In global memory.
-    Views<30> views;            // Allocations lie more than 2^30 bytes apart.
+    UndoLog* undo_log = nullptr;  // Set in a preview.
+    bool used_atomics = false;    // In global memory.
+    Views<30> views;              // Allocations lie more than 2^30 bytes apart.
     Region parameters;
     std::vector<std::array<PerLane<uint32_t>, 3>> thread_indices;  // [warp][axis]
     uint64_t workspace = 0;                                        // For grid.sync().
 
     Counts counts;
-    uint64_t budget = 0;   // What the call has left, or the sampler's limit if that is less.
-    uint64_t changes = 0;  // Counts stores that changed memory, and exits.
-    uint64_t signals = 0;  // Counts those of the stores that were atomic or volatile.
+    uint64_t budget = 0;      // What the call has left, or the sampler's limit if that is less.
+    uint64_t next_check = 0;  // The count of warp instructions past which `check_budget` is due.
+    uint64_t changes = 0;     // Counts stores that changed memory, and exits.
+    uint64_t signals = 0;     // Counts those of the stores that were atomic or volatile.
     // While this is false, `changes` need not count plain stores.
     bool looks_for_deadlock = false;
 

@@ -13,7 +13,7 @@ constexpr const Family* kFamilies[] = {
     &kShuffleFamily,        &kAtomicFamily,         &kAsyncCopyFamily, &kApproximateFamily,
     &kBitsFamily,           &kExtendedFamily,       &kHalfFamily,      &kHintFamily,
     &kMatrixMultiplyFamily, &kMatrixTransferFamily, &kSetFamily,       &kVideoFamily,
-    &kWarpReduceFamily,
+    &kWarpReduceFamily,     &kTextureFamily,
 };
 
 // An opcode belongs to a feature if it contains one of the marks, in which ^ stands for its start.
@@ -21,7 +21,8 @@ const struct {
     std::string_view name;  // In the sim_feature table of the wording.
     std::initializer_list<std::string_view> marks;
 } kFeatures[] = {
-    {"textures", {"^tex.", "^tld4.", "^txq.", "^suld.", "^sust.", "^sured.", "^suq."}},
+    {"texture_kinds", {"^tex.", "^tld4.", "^txq."}},
+    {"surfaces", {"^suld.", "^sust.", "^sured.", "^suq."}},
     {"dynamic_stack", {"^alloca.", "^stacksave.", "^stackrestore."}},
     {"sparse_mma", {"^mma.sp"}},
     {"fp8", {".e4m3", ".e5m2"}},

@@ -28,6 +28,7 @@ extern const Family kMoveFamily;
 extern const Family kSetFamily;
 extern const Family kShuffleFamily;
 extern const Family kSpecialRegisterFamily;
+extern const Family kTextureFamily;
 extern const Family kVideoFamily;
 extern const Family kWarpReduceFamily;
 

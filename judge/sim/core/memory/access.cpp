@@ -6,6 +6,7 @@
 #include "checks/bounds.h"
 #include "exec/grid.h"
 #include "memory/fast_access.h"
+#include "memory/undo_log.h"
 #include "observer.h"
 
 namespace sim {
@@ -114,6 +115,7 @@ void Spans::advance() {
     rest_ &= ~lanes;
     if (region->space != Space::global) return;
     if (access_.kind > AccessKind::write) warp_.grid.require_order();
+    if (warp_.grid.undo_log && writes(access_.kind)) warp_.grid.undo_log->save(*this, access_.size);
     if (Footprint* footprint = warp_.grid.footprint)
         footprint->add(*region, writes(access_.kind), lanes, offsets, access_.size);
 }

@@ -19,7 +19,7 @@ uint64_t distance(const Region& region, uint64_t address) {
 
 }  // namespace
 
-Region* AddressSpace::allocate(uint64_t size, MemoryKind kind) {
+Region* AddressSpace::allocate(uint64_t size, MemoryKind kind, int gpu) {
     std::unique_ptr<Region> region;
     try {
         region = std::make_unique<Region>(Space::global, size);
@@ -27,6 +27,7 @@ Region* AddressSpace::allocate(uint64_t size, MemoryKind kind) {
         return nullptr;
     }
     region->kind = kind;
+    region->gpu = gpu;
     region->wipe();
     region->address = region->host_visible()
                           ? reinterpret_cast<uint64_t>(region->data)
@@ -34,10 +35,11 @@ Region* AddressSpace::allocate(uint64_t size, MemoryKind kind) {
     return region->address ? add(std::move(region)) : nullptr;
 }
 
-Region* AddressSpace::lend(void* host, uint64_t size, bool is_written) {
+Region* AddressSpace::lend(void* host, uint64_t size, bool is_written, int gpu) {
     if (size > UINT32_MAX) return nullptr;
     auto region = std::make_unique<Region>(host, size);
     region->kind = MemoryKind::device;
+    region->gpu = gpu;
     if (is_written) {
         region->states.set_all(kComputed);
     } else {
@@ -59,7 +61,7 @@ Region* AddressSpace::add(std::unique_ptr<Region> region) {
         region->states.set_all(kFromHost);
         host_visible_.push_back(region.get());
     }
-    if (region->kind != MemoryKind::pinned) allocated_bytes_ += region->size;
+    if (region->kind != MemoryKind::pinned) allocated_bytes_[region->gpu] += region->size;
     if (region->kind == MemoryKind::heap) heap_bytes_ += region->size;
     const uint64_t address = region->address;
     return (live_[address] = std::move(region)).get();
@@ -88,7 +90,7 @@ bool AddressSpace::release(uint64_t address) {
     auto entry = live_.extract(address);
     if (!entry) return false;
     Region& region = *entry.mapped();
-    if (region.kind != MemoryKind::pinned) allocated_bytes_ -= region.size;
+    if (region.kind != MemoryKind::pinned) allocated_bytes_[region.gpu] -= region.size;
     if (region.kind == MemoryKind::heap) heap_bytes_ -= region.size;
     if (region.host_visible()) {
         // The host may get these addresses from malloc next, so they are not remembered.

@@ -30,10 +30,10 @@ Side resolve(Machine& machine, uint64_t address, uint64_t size, bool writing,
 
 void check_order(Machine& machine, const Side& side, uint64_t size, bool writing,
                  const Ordering& ordering, std::string_view api) {
-    if (!side.region || !machine.in_call || !machine.options.finds_races() || !ordering.id) return;
+    if (!side.region) return;
     const Transfer transfer{ordering.id, side.offset, side.offset + size, writing,
                             std::string(api)};
-    check_transfer(machine, *side.region, transfer, ordering.concurrent);
+    check_transfer(machine, *side.region, transfer, ordering);
 }
 
 }  // namespace
@@ -51,6 +51,8 @@ void copy_bytes(Machine& machine, uint64_t to, uint64_t from, uint64_t size,
     if (machine.in_call && target.host_visible() && source.region &&
         source.region->kind != MemoryKind::pinned) {
         machine.totals.host_read_bytes += size;
+        if (machine.options.is_program)
+            report_undefined_copy(machine, *source.region, source.offset, size);
     }
     if (!target.region) return;
     ByteStates& states = target.region->states;

@@ -28,16 +28,16 @@ void share_with_host(uint64_t address) {
     if (state().counters) state().counters->allocated(address, kind, made.size);
 }
 
-void* allocate(uint64_t size, Source source, unsigned flags = 0) {
+void* allocate(uint64_t size, Source source, int gpu, unsigned flags = 0) {
     if (size == 0) return nullptr;
-    State& gpu = state();
-    const uint64_t capacity = gpu.gpu.memory_bytes;
-    require(size <= capacity && gpu.device.allocated_bytes() <= capacity - size,
+    Device& device = state().device;
+    const uint64_t capacity = state().gpu.memory_bytes;
+    require(size <= capacity && device.allocated_bytes(gpu) <= capacity - size,
             cudaErrorMemoryAllocation);
     const MemoryKind kind = source == Source::device    ? MemoryKind::device
                             : source == Source::managed ? MemoryKind::managed
                                                         : MemoryKind::pinned;
-    const uint64_t address = gpu.device.allocate(size, kind);
+    const uint64_t address = device.allocate(size, kind, gpu);
     require(address != 0, cudaErrorMemoryAllocation);
     owned()[address] = {source, size, flags};
     if (source != Source::device) share_with_host(address);
@@ -49,7 +49,7 @@ cudaError_t allocate_now(void** pointer, uint64_t size, Source source, unsigned 
         require(pointer != nullptr);
         forbid_in_strict_capture();
         output(pointer) = nullptr;
-        output(pointer) = allocate(size, source, flags);
+        output(pointer) = allocate(size, source, current_gpu(), flags);
     });
 }
 
@@ -75,11 +75,16 @@ void check_free(uint64_t address, bool frees_host, const char* api) {
     if (state().in_call && allocation->role != Role::scratch) refuse("solve_argument");
 }
 
-// Freeing waits for the whole device, since queued work may still use the memory.
+// Freeing waits for the whole GPU, since queued work may still use the memory. It waits for all of
+// them if others can reach it.
 void release_when_idle(uint64_t address) {
     forbid_in_strict_capture();
     state().scheduler.note_unawaited();
-    state().scheduler.drain();
+    const int gpu = state().device.find(address)->gpu;
+    bool is_shared = owned().at(address).source != Source::device;
+    for (int other = 0; other < state().gpu.count; ++other)
+        is_shared |= state().device.peer_access(other, gpu);
+    state().scheduler.drain(is_shared ? std::nullopt : std::optional(gpu));
     raise_fault();
     if (state().counters) state().counters->freed(address);
     owned().erase(address);
@@ -100,7 +105,7 @@ void require_managed(const void* pointer, size_t size) {
             size <= allocation->address + allocation->size - address_of(pointer));
 }
 
-// The processor or the one GPU, as each toolkit spells it.
+// The processor or a GPU, as each toolkit spells it.
 #if CUDART_VERSION >= 13000
 using Processor = cudaMemLocation;
 void require_known(Processor where) {
@@ -128,15 +133,22 @@ Place place_of(uint64_t address) {
     return allocation->kind == MemoryKind::managed ? Place::managed : Place::device;
 }
 
+uint64_t allocate_on_device(uint64_t size) {
+    return address_of(allocate(size, Source::device, current_gpu()));
+}
+
+void free_on_device(uint64_t address) { release_when_idle(address); }
+
 uint64_t lend(void* host, uint64_t size, bool is_written) {
-    const uint64_t address = state().device.lend(host, size, is_written);
+    const uint64_t address = state().device.lend(host, size, is_written, current_gpu());
     if (address) owned()[address] = {Source::device, size};
     return address;
 }
 
 void reset_allocations() {
     std::erase_if(owned(), [](const auto& entry) {
-        return state().device.find(entry.first)->role == Role::scratch &&
+        const Allocation& allocation = *state().device.find(entry.first);
+        return allocation.role == Role::scratch && allocation.gpu == current_gpu() &&
                state().device.release(entry.first);
     });
 }
@@ -189,7 +201,8 @@ cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t in) {
     return api([&] {
         const Stream& stream = stream_of(in);
         output(pointer) = nullptr;
-        if ((output(pointer) = allocate(size, Source::device)) && stream.captured.active())
+        if ((output(pointer) = allocate(size, Source::device, stream.gpu)) &&
+            stream.captured.active())
             owned()[address_of(*pointer)].captured = true;
     });
 }
@@ -258,7 +271,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
         const Place place = place_of(address_of(pointer));
         cudaPointerAttributes& attributes = output(result) = {};
         attributes.type = types[int(place)];
-        attributes.device = place == Place::pageable ? cudaInvalidDeviceId : 0;
+        attributes.device = place == Place::pageable ? cudaInvalidDeviceId
+                                                     : live_allocation_at(address_of(pointer))->gpu;
         if (place != Place::pageable) attributes.devicePointer = const_cast<void*>(pointer);
         if (place != Place::device) attributes.hostPointer = const_cast<void*>(pointer);
     });
@@ -267,7 +281,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
     return api([&] {
         const uint64_t capacity = state().gpu.memory_bytes;
-        if (free) *free = capacity - std::min(capacity, state().device.allocated_bytes());
+        if (free)
+            *free = capacity - std::min(capacity, state().device.allocated_bytes(current_gpu()));
         if (total) *total = capacity;
     });
 }

@@ -7,6 +7,7 @@
 #include "runtime/allocations.h"
 #include "runtime/capture.h"
 #include "runtime/modules.h"
+#include "runtime/threads.h"
 #include "trace/recorder.h"
 
 using namespace sim;
@@ -33,7 +34,9 @@ std::string findings_json() {
     for (const Finding& finding : state().device.findings().all()) {
         Members entry;
         entry.add("kind", json_string(name_of(finding.kind)));
-        entry.add("severity", json_string(is_warning(finding.kind) ? "warning" : "error"));
+        entry.add(
+            "severity",
+            json_string(is_warning(finding.kind) || finding.is_doubtful ? "warning" : "error"));
         entry.add("variant", json_string(finding.variant));
         entry.add("parameters", Value::object(finding.parameters).json());
         add_location(entry, "", finding.where);
@@ -83,6 +86,7 @@ void settle() {
     abandon_captures();
     state().scheduler.drain();
     state().fault = this_thread().last_error = cudaSuccess;
+    this_thread().gpu = 0;
 }
 
 }  // namespace
@@ -92,7 +96,7 @@ extern "C" {
 const char* judge_sim_stage(const std::byte* image, uint64_t size) {
     const std::lock_guard guard(state().lock);
     try {
-        stage(state().device.load({image, size}));
+        stage({image, size});
         return nullptr;
     } catch (const std::exception& error) {
         return reply(error.what());
@@ -140,6 +144,7 @@ void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int re
     if (sample_after >= 0) options.sample_after = sample_after;
     options.budget = budget;
     options.threads = threads;
+    options.is_program = state().is_program;
     state().rehearsing = rehearse;
     state().recorder = trace ? std::make_shared<trace::Recorder>(*trace) : nullptr;
     state().counters =
@@ -151,6 +156,7 @@ void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int re
     state().scheduler.newest_first = options.checks != Checks::all;
     state().streams_used.clear();
     state().unawaited.reset();
+    note_own_threads();
     state().in_call = true;
 }
 
@@ -158,6 +164,10 @@ const char* judge_sim_end() {
     const std::lock_guard guard(state().lock);
     const size_t unfinished = state().scheduler.unfinished();
     state().scheduler.note_unawaited();
+    // A GPU prints only when the host waits for it.
+    if (state().is_program) state().device.drop_output();
+    if (state().device.progress().interrupted) state().fault = cudaErrorLaunchTimeout;
+    state().clock.stop();
     settle();
     state().device.end_call();
     state().in_call = state().rehearsing = false;
@@ -180,6 +190,22 @@ const char* judge_sim_end() {
     if (state().counters) report.add("counters", state().counters->json());
     if (state().recorder) report.add("trace", state().recorder->json(state().device.findings()));
     return reply(report.object());
+}
+
+// These three are for a whole program. The first comes before `begin`, and `model` may be null.
+void judge_sim_expect_program(ModelledClock::Model model, double issue_nanoseconds) {
+    state().is_program = true;
+    if (model) state().clock.start(model, issue_nanoseconds);
+}
+
+// Any thread may call the other two, even during a launch.
+void judge_sim_interrupt() { state().device.progress().interrupted = true; }
+
+const char* judge_sim_progress(uint64_t* numbers) {
+    const Progress& progress = state().device.progress();
+    numbers[0] = progress.launches, numbers[1] = progress.block, numbers[2] = progress.blocks;
+    const Kernel* kernel = progress.kernel;
+    return kernel ? kernel->name.c_str() : "";
 }
 
 double judge_sim_engine_seconds() { return state().device.engine_seconds(); }

@@ -23,7 +23,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
             cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
         require(event && !(flags & ~known));
         require(!(flags & cudaEventInterprocess) || (flags & cudaEventDisableTiming));
-        *event = events().add({flags});
+        *event = events().add({flags, current_gpu()});
     });
 }
 
@@ -39,6 +39,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t in, unsign
     return api([&] {
         Event& event = events()[handle];
         Stream& stream = stream_of(in);
+        require_stream_of(event.gpu, stream, "event");
         if (!stream.captured.active()) {
             require(flags == cudaEventRecordDefault, cudaErrorIllegalState);
             event.marker = submit(stream, event.rearm());
@@ -95,6 +96,10 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t first, cudaEvent_t last)
         require(start.reached_ms && end.reached_ms &&
                     !((start.flags | end.flags) & cudaEventDisableTiming),
                 cudaErrorInvalidResourceHandle);
+        if (start.gpu != end.gpu) {
+            const Fields fields{{"first", start.gpu}, {"second", end.gpu}};
+            fail(cudaErrorInvalidResourceHandle, {FindingKind::wrong_device, "events", fields});
+        }
         // Only the end event can be unfinished. We assume that a start in another stream has been
         // reached.
         require(state().scheduler.poll({end.marker}), cudaErrorNotReady);

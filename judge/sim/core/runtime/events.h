@@ -8,6 +8,7 @@ namespace sim::runtime {
 
 struct Event {
     unsigned flags;
+    int gpu;
     OperationId marker = 0;
     std::shared_ptr<double> reached_ms = {};  // Null until it has been recorded.
     CapturePoint captured = {};               // Set if it was last recorded during a capture.

@@ -1,4 +1,4 @@
-// The GPU's properties and settings.
+// The GPU's properties and settings().
 #include "runtime/gpu.h"
 
 #include <charconv>
@@ -6,11 +6,13 @@
 
 #include "runtime/allocations.h"
 #include "runtime/streams.h"
+#include "runtime/textures.h"
 
 namespace sim::runtime {
 
 bool Gpu::set(const std::string& property, const std::string& value) {
     static constexpr std::pair<const char*, int64_t Gpu::*> numbers[] = {
+        {"count", &Gpu::count},
         {"multiprocessors", &Gpu::multiprocessors},
         {"warp_size", &Gpu::warp_size},
         {"major", &Gpu::major},
@@ -36,6 +38,7 @@ bool Gpu::set(const std::string& property, const std::string& value) {
     int64_t number = -1;
     const char* end = value.data() + value.size();
     if (std::from_chars(value.data(), end, number).ptr != end || number < 0) return false;
+    if (property == "count" && (number < 1 || number > kMostGpus)) return false;
     for (const auto& [key, member] : numbers) {
         if (property != key) continue;
         this->*member = number;
@@ -49,7 +52,7 @@ namespace {
 // Calls `visit(attribute, field, value)` for each property that is both an attribute and a field.
 // Other properties read as 0.
 template <class Visit>
-void each_property(cudaDeviceProp& p, Visit visit) {
+void each_property(cudaDeviceProp& p, int ordinal, Visit visit) {
     const Gpu& gpu = state().gpu;
     visit(cudaDevAttrComputeCapabilityMajor, p.major, gpu.major);
     visit(cudaDevAttrComputeCapabilityMinor, p.minor, gpu.minor);
@@ -81,7 +84,14 @@ void each_property(cudaDeviceProp& p, Visit visit) {
     visit(cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth, gpu.memory_bus_bits);
     visit(cudaDevAttrMaxPitch, p.memPitch, INT32_MAX);
     visit(cudaDevAttrTextureAlignment, p.textureAlignment, Gpu::kPitchAlignment);
-    visit(cudaDevAttrTexturePitchAlignment, p.texturePitchAlignment, 32);
+    visit(cudaDevAttrTexturePitchAlignment, p.texturePitchAlignment, Gpu::kTexturePitchAlignment);
+    visit(cudaDevAttrMaxTexture1DWidth, p.maxTexture1D, Gpu::kMaxTextureWidth);
+    visit(cudaDevAttrMaxTexture2DWidth, p.maxTexture2D[0], Gpu::kMaxTextureWidth);
+    visit(cudaDevAttrMaxTexture2DHeight, p.maxTexture2D[1], Gpu::kMaxTextureHeight);
+    visit(cudaDevAttrMaxTexture3DWidth, p.maxTexture3D[0], Gpu::kMaxTextureSide3D);
+    visit(cudaDevAttrMaxTexture3DHeight, p.maxTexture3D[1], Gpu::kMaxTextureSide3D);
+    visit(cudaDevAttrMaxTexture3DDepth, p.maxTexture3D[2], Gpu::kMaxTextureSide3D);
+    visit(cudaDevAttrPciBusId, p.pciBusID, ordinal);
     visit(cudaDevAttrAsyncEngineCount, p.asyncEngineCount, 2);
     visit(cudaDevAttrConcurrentKernels, p.concurrentKernels, 1);
     visit(cudaDevAttrCanMapHostMemory, p.canMapHostMemory, 1);
@@ -109,23 +119,24 @@ void each_property(cudaDeviceProp& p, Visit visit) {
     visit(cudaDevAttrSingleToDoublePrecisionPerfRatio, legacy.singleToDoublePrecisionPerfRatio, 2);
 }
 
-// These are stored so that a program can read them back. Only the size of the heap has an effect.
+// These are stored so that a program can read them back. Only two limits have an effect.
 struct Settings {
     unsigned flags = cudaDeviceMapHost;
     cudaFuncCache cache = cudaFuncCachePreferNone;
     size_t limits[cudaLimitPersistingL2CacheSize + 1] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 };
 
-Settings settings;
+Settings& settings() { return immortal<std::array<Settings, kMostGpus>>()[current_gpu()]; }
 
 size_t& limit_of(cudaLimit limit) {
-    require(size_t(limit) < std::size(settings.limits));
-    return settings.limits[limit];
+    require(size_t(limit) < std::size(settings().limits));
+    return settings().limits[limit];
 }
 
 }  // namespace
 
 uint64_t device_heap_bytes() { return limit_of(cudaLimitMallocHeapSize); }
+uint64_t most_pending_launches() { return limit_of(cudaLimitDevRuntimePendingLaunchCount); }
 
 }  // namespace sim::runtime
 
@@ -139,7 +150,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
         properties = {};
         snprintf(properties.name, sizeof properties.name, "%s", state().gpu.name.c_str());
         properties.totalGlobalMem = state().gpu.memory_bytes;
-        each_property(properties,
+        each_property(properties, device,
                       [](cudaDeviceAttr, auto& field, int64_t value) { field = value; });
     };
     return api(describe, AfterFault::works);
@@ -151,7 +162,7 @@ cudaError_t cudaDeviceGetAttribute(int* result, cudaDeviceAttr wanted, int devic
         require(result && wanted > 0 && wanted < cudaDevAttrMax);
         *result = 0;
         cudaDeviceProp unused;
-        each_property(unused, [&](cudaDeviceAttr attribute, auto&, int64_t value) {
+        each_property(unused, device, [&](cudaDeviceAttr attribute, auto&, int64_t value) {
             if (attribute == wanted) *result = value;
         });
     };
@@ -159,19 +170,27 @@ cudaError_t cudaDeviceGetAttribute(int* result, cudaDeviceAttr wanted, int devic
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-    return api([&] { output(count) = 1; }, AfterFault::works);
+    return api([&] { output(count) = state().gpu.count; }, AfterFault::works);
 }
 
 cudaError_t cudaGetDevice(int* device) {
-    return api([&] { output(device) = 0; }, AfterFault::works);
+    return api([&] { output(device) = current_gpu(); }, AfterFault::works);
 }
 
 cudaError_t cudaSetDevice(int device) {
-    return api([&] { require_device(device); }, AfterFault::works);
+    const auto choose = [&] {
+        if (state().is_program && device >= state().gpu.count) {
+            const Fields fields{{"gpu", device}, {"count", state().gpu.count}};
+            fail(cudaErrorInvalidDevice, {FindingKind::failed_call, "no_such_gpu", fields});
+        }
+        require_device(device);
+        this_thread().gpu = device;
+    };
+    return api(choose, AfterFault::works);
 }
 
 extern "C" cudaError_t cudaInitDevice(int device, unsigned, unsigned) {
-    return cudaSetDevice(device);
+    return api([&] { require_device(device); }, AfterFault::works);
 }
 
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) { return cudaGetDevice(device); }
@@ -186,7 +205,7 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
     return api([&] {
         require_device(device);
         require(text && room > 0);
-        snprintf(text, room, "0000:00:00.0");
+        snprintf(text, room, "0000:%02X:00.0", device);
     });
 }
 
@@ -194,10 +213,13 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
 cudaError_t cudaDeviceReset() {
     const auto reset = [] {
         abandon_captures();
-        state().scheduler.drain();
+        state().scheduler.drain(current_gpu());
         reset_streams();
+        reset_textures();
+        for (int peer = 0; peer < kMostGpus; ++peer)
+            state().device.peer_access(current_gpu(), peer) = false;
         reset_allocations();
-        settings = {};
+        settings() = {};
         if (state().in_call && !state().device.declared().empty())
             fail(cudaSuccess, {FindingKind::bad_free, "device_reset"});
     };
@@ -207,12 +229,12 @@ cudaError_t cudaDeviceReset() {
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
     return api([&] {
         require(!(flags & ~cudaDeviceMask));
-        settings.flags = flags | cudaDeviceMapHost;
+        settings().flags = flags | cudaDeviceMapHost;
     });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-    return api([&] { output(flags) = settings.flags; });
+    return api([&] { output(flags) = settings().flags; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
@@ -224,27 +246,15 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cache) {
-    return api([&] { settings.cache = cache; });
+    return api([&] { settings().cache = cache; });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* cache) {
-    return api([&] { output(cache) = settings.cache; });
+    return api([&] { output(cache) = settings().cache; });
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
     return api([&] { output(banks) = cudaSharedMemBankSizeFourByte; });
-}
-
-// There is one GPU, so it has no peers.
-cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-    return api([&] {
-        require_device(device | peer);
-        output(can) = 0;
-    });
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
-    return api([&] { fail(peer ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported); });
 }
 
 // These control a cache, the banks or a profiler. They change no result on a real GPU either.
@@ -259,10 +269,4 @@ extern "C" cudaError_t cudaProfilerStart() {
 }
 extern "C" cudaError_t cudaProfilerStop() {
     return api([] {});
-}
-
-// It only fills in a struct. Programs call it before the texture calls, which are unsupported.
-cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
-                                            cudaChannelFormatKind kind) {
-    return {x, y, z, w, kind};
 }

@@ -7,6 +7,7 @@
 namespace sim::runtime {
 
 struct Gpu {
+    int64_t count = 1;  // They are all alike.
     std::string name = "judge simulator";
     // Few, so that a grid sized from the GPU stays small.
     int64_t multiprocessors = 8;
@@ -29,13 +30,16 @@ struct Gpu {
     static constexpr int kReservedSharedPerBlock = 1024;
     static constexpr int kMaxBlockZ = 64;
     static constexpr int kMaxGridX = INT32_MAX, kMaxGridYZ = 65535;
-    static constexpr int kPitchAlignment = 512;
+    static constexpr int kPitchAlignment = 512, kTexturePitchAlignment = 32;
+    static constexpr int kMaxTextureWidth = 131072, kMaxTextureHeight = 65536,
+                         kMaxTextureSide3D = 16384;
 
     // False if there is no such property, or the value is not a number that it can hold.
     bool set(const std::string& property, const std::string& value);
 };
 
-// The value that cudaDeviceSetLimit set.
+// The values that cudaDeviceSetLimit set for the current GPU.
 uint64_t device_heap_bytes();
+uint64_t most_pending_launches();
 
 }  // namespace sim::runtime

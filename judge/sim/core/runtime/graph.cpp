@@ -45,34 +45,34 @@ Graph& graph_holding(cudaGraphNode_t node) {
 
 namespace {
 
-OperationIds enqueue(const Graph& graph, OperationId start);
+OperationIds enqueue(const Graph& graph, OperationId start, Issue issue);
 
-OperationId enqueue(const Node& node, OperationIds after) {
+OperationId enqueue(const Node& node, OperationIds after, Issue issue) {
     Scheduler& scheduler = state().scheduler;
     if (auto* work = std::get_if<Work>(&node.action); work && node.enabled) {
         if (std::holds_alternative<HostWork>(*work)) watch_for_idle_host();
-        return scheduler.enqueue(*work, after);
+        return scheduler.enqueue(*work, after, issue);
     }
     if (auto* record = std::get_if<RecordEvent>(&node.action)) {
         Event& event = events()[record->event];
-        return event.marker = scheduler.enqueue(event.rearm(), after);
+        return event.marker = scheduler.enqueue(event.rearm(), after, issue);
     }
     if (auto* wait = std::get_if<AwaitEvent>(&node.action))
         after.push_back(events()[wait->event].marker);
     if (auto* child = std::get_if<ChildGraph>(&node.action))
-        after = enqueue(*child->graph, scheduler.enqueue(Marker{}, after));
-    return scheduler.enqueue(Marker{}, after);
+        after = enqueue(*child->graph, scheduler.enqueue(Marker{}, after, issue), issue);
+    return scheduler.enqueue(Marker{}, after, issue);
 }
 
 // Returns the operations that must finish before the graph has.
-OperationIds enqueue(const Graph& graph, OperationId start) {
+OperationIds enqueue(const Graph& graph, OperationId start, Issue issue) {
     OperationIds all = {start};
     std::map<cudaGraphNode_t, OperationId> queued;
     for (cudaGraphNode_t handle : graph.sorted()) {
         const Node& node = graph.nodes.at(handle);
         OperationIds after = {start};
         for (cudaGraphNode_t earlier : node.after) after.push_back(queued[earlier]);
-        all.push_back(queued[handle] = enqueue(node, std::move(after)));
+        all.push_back(queued[handle] = enqueue(node, std::move(after), issue));
     }
     return all;
 }
@@ -238,6 +238,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t in) {
         Stream& stream = stream_of(in);
         stream.captured.forbid();
         const OperationId start = submit(stream, Marker{}, {executable.last_launch});
-        executable.last_launch = submit(stream, Marker{}, enqueue(executable.graph, start));
+        state().clock.issue_command();
+        const OperationIds nodes = enqueue(executable.graph, start, {stream.gpu, true});
+        executable.last_launch = submit(stream, Marker{}, nodes);
     });
 }

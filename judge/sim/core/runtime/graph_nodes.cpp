@@ -12,7 +12,8 @@ cudaGraphNodeType type_of(const NodeAction& action) {
     if (std::holds_alternative<AwaitEvent>(action)) return cudaGraphNodeTypeWaitEvent;
     if (std::holds_alternative<ChildGraph>(action)) return cudaGraphNodeTypeGraph;
     const Work& work = std::get<Work>(action);
-    if (std::holds_alternative<KernelWork>(work)) return cudaGraphNodeTypeKernel;
+    if (std::holds_alternative<KernelWork>(work) || std::holds_alternative<LibraryWork>(work))
+        return cudaGraphNodeTypeKernel;
     if (std::holds_alternative<CopyWork>(work)) return cudaGraphNodeTypeMemcpy;
     if (std::holds_alternative<FillWork>(work)) return cudaGraphNodeTypeMemset;
     if (std::holds_alternative<HostWork>(work)) return cudaGraphNodeTypeHost;

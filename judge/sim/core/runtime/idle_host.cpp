@@ -1,14 +1,13 @@
 #include "runtime/idle_host.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <ctime>
 
 #include "cost/host_work.h"
 #include "runtime/runtime.h"
+#include "runtime/threads.h"
 
 namespace sim::runtime {
 namespace {
@@ -28,16 +27,6 @@ Issuer issuer;  // Under the runtime's lock.
 bool watching = false;
 thread_local bool is_watcher = false;
 
-bool is_asleep(pid_t thread) {
-    char text[128] = {};
-    const int file =
-        open(("/proc/self/task/" + std::to_string(thread) + "/stat").c_str(), O_RDONLY);
-    if (file < 0) return false;
-    const char* name_end = read(file, text, sizeof text - 4) > 0 ? strrchr(text, ')') : nullptr;
-    close(file);
-    return name_end && name_end[2] == 'S';
-}
-
 // Negative once the thread has ended.
 double seconds_used(clockid_t clock) {
     timespec time;
@@ -51,6 +40,7 @@ void* watch(void*) {
     int quiet_ticks = 0;
     for (;; usleep(kTickMicroseconds)) {
         const std::lock_guard guard(state().lock);
+        note_own_thread();
         if (!state().scheduler.unfinished()) continue;
         const double now = seconds_used(issuer.clock);
         if (std::exchange(calls_seen, state().api_calls) != state().api_calls) {

@@ -83,11 +83,26 @@ bool fits_the_gpu(Dim3 grid, Dim3 block) {
            block.z <= Gpu::kMaxBlockZ && block.volume() && block.volume() <= threads;
 }
 
+// For a launch from a kernel.
+int refusal(const Launch& child) {
+    const Kernel& kernel = *child.kernel;
+    const bool fits = fits_the_gpu(child.grid, child.block) &&
+                      child.dynamic_shared_bytes <= max_dynamic_shared(host_kernel_of(kernel)) &&
+                      int64_t(child.block.volume()) <= max_threads(kernel);
+    return fits ? cudaSuccess : cudaErrorInvalidConfiguration;
+}
+
+constexpr DeviceRuntime kDeviceRuntime{
+    refusal, [](int error) { return cudaGetErrorName(cudaError_t(error)); },
+    [](int error) { return cudaGetErrorString(cudaError_t(error)); },
+    [] { return int(state().gpu.count); }, most_pending_launches};
+
 // A refused launch invalidates its stream's capture.
 void submit_launch(const void* stub, const Configuration& shape, void** arguments,
                    bool cooperative) {
     Stream& stream = stream_of(shape.stream);
     try {
+        require_stream_of(current_gpu(), stream, "launch");
         submit(stream, prepare_launch(stub, shape.grid, shape.block, arguments,
                                       shape.dynamic_shared, cooperative));
     } catch (cudaError_t error) {
@@ -116,6 +131,8 @@ KernelWork prepare_launch(const void* stub, dim3 grid, dim3 block, void** argume
     launch.dynamic_shared_bytes = dynamic_shared;
     launch.cooperative = cooperative;
     launch.heap_bytes = device_heap_bytes();
+    launch.gpu = current_gpu();
+    launch.runtime = &kDeviceRuntime;
 
     const int64_t threads = launch.block.volume();
     require(fits_the_gpu(launch.grid, launch.block), kBadDimensions);

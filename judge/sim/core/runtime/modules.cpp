@@ -9,16 +9,19 @@
 namespace sim::runtime {
 namespace {
 
+using Programs = std::vector<const Program*>;  // By GPU.
+
 struct Module {
-    const Program* program;
+    Programs programs;
     const void* library_base;
 };
 
 struct Registry {
-    const Program* staged = nullptr;
+    Programs staged;
     std::list<Module> modules;
-    std::map<const void*, HostKernel> kernels;
-    std::map<const void*, const Allocation*> variables;
+    std::map<const void*, std::vector<const Kernel*>> kernels;        // By stub, and then by GPU.
+    std::map<const void*, std::vector<const Allocation*>> variables;  // Likewise.
+    std::map<const Kernel*, HostKernel> attributes;
 };
 
 Registry& registry() { return immortal<Registry>(); }
@@ -28,30 +31,44 @@ const void* library_base_of(const void* address) {
     return dladdr(address, &library) ? library.dli_fbase : nullptr;
 }
 
-const Program* program_of(void** handle) { return reinterpret_cast<Module*>(handle)->program; }
-
-const Allocation* find_variable(void** handle, const char* name) {
-    return program_of(handle) ? state().device.variable(program_of(handle), name) : nullptr;
+// Empty if the module has nothing of that name.
+template <class T>
+std::vector<const T*> on_each_gpu(void** module, const char* name,
+                                  const T* (Device::*find)(const Program*, std::string_view)
+                                      const) {
+    std::vector<const T*> all;
+    for (const Program* program : reinterpret_cast<Module*>(module)->programs)
+        if (const T* found = (state().device.*find)(program, name)) all.push_back(found);
+    return all;
 }
 
 }  // namespace
 
-void stage(const Program* program) { registry().staged = program; }
+void stage(std::span<const std::byte> image) {
+    Programs programs;
+    for (int gpu = 0; gpu < state().gpu.count; ++gpu)
+        programs.push_back(state().device.load(image, gpu, gpu ? programs[0] : nullptr));
+    registry().staged = programs;
+}
 
-const Program* staged() { return registry().staged; }
+const Program* staged() { return registry().staged.empty() ? nullptr : registry().staged[0]; }
 
 HostKernel& kernel_of(const void* stub) {
     const auto found = registry().kernels.find(stub);
     require(stub != nullptr, cudaErrorInvalidDeviceFunction);
     require(found != registry().kernels.end(), cudaErrorInvalidResourceHandle);
-    if (!found->second.kernel) fail_unsupported("missing_kernel");
-    return found->second;
+    if (found->second.empty()) fail_unsupported("missing_kernel");
+    return host_kernel_of(*found->second[current_gpu()]);
+}
+
+HostKernel& host_kernel_of(const Kernel& kernel) {
+    return registry().attributes.try_emplace(&kernel, &kernel).first->second;
 }
 
 const Allocation& variable_of(const void* symbol) {
     const auto found = registry().variables.find(symbol);
-    require(found != registry().variables.end() && found->second, cudaErrorInvalidSymbol);
-    return *found->second;
+    require(found != registry().variables.end() && !found->second.empty(), cudaErrorInvalidSymbol);
+    return *found->second[current_gpu()];
 }
 
 std::vector<uint64_t> offsets_in_module(std::span<void* const> frames) {
@@ -90,23 +107,22 @@ char __cudaInitModule(void**) { return 1; }
 void __cudaRegisterFunction(void** module, const char* stub, char*, const char* name, int, uint3*,
                             uint3*, dim3*, dim3*, int*) {
     const std::lock_guard guard(state().lock);
-    const Program* program = program_of(module);
-    registry().kernels[stub] = {program ? state().device.kernel(program, name) : nullptr};
+    registry().kernels[stub] = on_each_gpu(module, name, &Device::kernel);
 }
 
 void __cudaRegisterVar(void** module, char* symbol, char*, const char* name, int, size_t, int,
                        int) {
     const std::lock_guard guard(state().lock);
-    registry().variables[symbol] = find_variable(module, name);
+    registry().variables[symbol] = on_each_gpu(module, name, &Device::variable);
 }
 
 // Host code reaches a __managed__ variable through the pointer that is set here.
 void __cudaRegisterManagedVar(void** module, void** pointer, char*, const char* name, int, size_t,
                               int, int) {
     const std::lock_guard guard(state().lock);
-    if (const Allocation* variable = find_variable(module, name)) {
-        *pointer = pointer_to(variable->address);
-        registry().variables[*pointer] = variable;
+    if (const auto copies = on_each_gpu(module, name, &Device::variable); !copies.empty()) {
+        *pointer = pointer_to(copies[0]->address);
+        registry().variables[*pointer] = copies;
         watch_for_idle_host();
     }
 }

@@ -1,6 +1,7 @@
 #include "runtime/runtime.h"
 
 #include <execinfo.h>
+#include <unistd.h>
 
 namespace sim::runtime {
 
@@ -19,10 +20,14 @@ ThreadState& this_thread() {
 
 void fail(cudaError_t error) { throw error; }
 
-void fail(cudaError_t error, Finding finding) {
+void report(Finding finding) {
     const CallSite site = CallSite::here();
     const Blame blame(site);
     state().device.findings().add(std::move(finding));
+}
+
+void fail(cudaError_t error, Finding finding) {
+    report(std::move(finding));
     fail(error);
 }
 
@@ -32,7 +37,7 @@ void fail_unsupported(std::string_view feature) {
                                  {{"feature", phrase("sim_feature", feature)}}});
 }
 
-cudaError_t run_call(AfterFault after_fault, void (*body)(void*), void* closure) {
+static cudaError_t run_locked(AfterFault after_fault, void (*body)(void*), void* closure) {
     const std::lock_guard guard(state().lock);
     ++state().api_calls;
     try {
@@ -48,6 +53,13 @@ cudaError_t run_call(AfterFault after_fault, void (*body)(void*), void* closure)
     } catch (const std::bad_alloc&) {
         return this_thread().last_error = cudaErrorMemoryAllocation;
     }
+}
+
+cudaError_t run_call(AfterFault after_fault, void (*body)(void*), void* closure) {
+    const cudaError_t error = run_locked(after_fault, body, closure);
+    // The program must not go on, and take the interruption for an error of its own.
+    while (state().device.progress().interrupted && !this_thread().in_host_function) pause();
+    return error;
 }
 
 }  // namespace sim::runtime

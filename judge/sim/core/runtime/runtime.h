@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "device.h"
+#include "runtime/clock.h"
 #include "runtime/gpu.h"
 #include "runtime/scheduler.h"
 
@@ -26,13 +27,15 @@ class Recorder;
 namespace sim::runtime {
 
 struct State {
-    std::mutex lock;
-    std::condition_variable_any host_function_ended;
+    RuntimeLock lock;
+    std::condition_variable_any other_thread_acted;
     Device device;
     Gpu gpu;
     Scheduler scheduler;
+    ModelledClock clock;
     cudaError_t fault = cudaSuccess;  // Sticky: once a kernel has faulted, most calls return it.
     bool in_call = false;             // Between the judge's begin and end.
+    bool is_program = false;          // The call is a whole program, with its own main.
     bool rehearsing = false;  // Work is counted but not done, so buffers may be too small for it.
     uint64_t api_calls = 0;
     std::set<uint64_t> streams_used;  // The created streams whose work ran during this call.
@@ -44,6 +47,7 @@ struct State {
 struct ThreadState {
     cudaError_t last_error = cudaSuccess;
     bool in_host_function = false;
+    int gpu = 0;
 };
 
 State& state();
@@ -51,7 +55,9 @@ ThreadState& this_thread();
 
 // Ends the current API call with this error.
 [[noreturn]] void fail(cudaError_t error);
-// The same, after leaving a finding at the caller's line.
+// Leaves a finding at the caller's line.
+void report(Finding finding);
+// Does both.
 [[noreturn]] void fail(cudaError_t error, Finding finding);
 // `feature` is a name in the sim_feature table of the wording.
 [[noreturn]] void fail_unsupported(std::string_view feature);
@@ -60,7 +66,11 @@ inline void require(bool condition, cudaError_t error = cudaErrorInvalidValue) {
     if (!condition) fail(error);
 }
 
-inline void require_device(int ordinal) { require(ordinal == 0, cudaErrorInvalidDevice); }
+inline int current_gpu() { return this_thread().gpu; }
+
+inline void require_device(int ordinal) {
+    require(ordinal >= 0 && ordinal < state().gpu.count, cudaErrorInvalidDevice);
+}
 
 inline void raise_fault() { require(state().fault == cudaSuccess, state().fault); }
 

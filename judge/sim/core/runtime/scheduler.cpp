@@ -9,7 +9,8 @@
 namespace sim::runtime {
 namespace {
 
-// The time that events measure. It is repeatable and grows with the work. It is not the cost model.
+// The time that events measure without the modelled clock. It is repeatable and grows with the
+// work.
 constexpr double kMsPerOperation = 2e-3, kMsPerWarpInstruction = 2.5e-8, kMsPerByte = 1e-8;
 
 cudaError_t error_of(Outcome outcome) {
@@ -83,7 +84,7 @@ bool runs_early(const Work& work) {
 
 }  // namespace
 
-OperationId Scheduler::enqueue(Work work, OperationIds after) {
+OperationId Scheduler::enqueue(Work work, OperationIds after, Issue issue) {
     while (window_.size() == kCapacity && unfinished()) drain();
     if (!unfinished()) {
         first_ += window_.size();
@@ -95,7 +96,8 @@ OperationId Scheduler::enqueue(Work work, OperationIds after) {
     std::ranges::sort(after);
     Set ordered_before = done_;
     for (OperationId id : after) (ordered_before |= at(id).ordered_before).set(id - first_);
-    window_.push_back({std::move(work), std::move(after), ordered_before});
+    issue.nanoseconds = state().clock.now();
+    window_.push_back({std::move(work), std::move(after), issue, ordered_before});
     return first_ + window_.size() - 1;
 }
 
@@ -112,12 +114,13 @@ void Scheduler::complete(const OperationIds& targets) {
     for (size_t slot = 0; slot < window_.size(); ++slot)
         if (needed[slot]) order.push_back(first_ + slot);
     for (OperationId id : order) finish(id);
+    state().clock.catch_up();
 }
 
-void Scheduler::drain() {
+void Scheduler::drain(std::optional<int> gpu) {
     OperationIds all;
     for (size_t slot = 0; slot < window_.size(); ++slot)
-        if (!done_[slot]) all.push_back(first_ + slot);
+        if (!done_[slot] && (!gpu || window_[slot].issue.gpu == gpu)) all.push_back(first_ + slot);
     complete(all);
 }
 
@@ -167,37 +170,41 @@ void Scheduler::finish(OperationId id) {
         at(id).after;  // A copy: the window may move on while a host function runs.
     if (newest_first) std::ranges::reverse(after);
     for (OperationId earlier : after) finish(earlier);
-    while (!is_done(id) && at(id).running) state().host_function_ended.wait(state().lock);
+    while (!is_done(id) && at(id).running) state().other_thread_acted.wait(state().lock);
     if (!is_done(id)) run(id - first_);
 }
 
 void Scheduler::run(size_t slot) {
     Operation& operation = window_[slot];
+    Device& device = state().device;
+    const uint64_t instructions_before = device.totals().warp_instructions;
     if (auto* host = std::get_if<HostWork>(&operation.work)) {
         operation.running = true;
         call_host(*host);
     } else if (auto* marker = std::get_if<Marker>(&operation.work)) {
         if (marker->reached_ms) *marker->reached_ms = clock_ms_;
     } else if (auto* release = std::get_if<ReleaseWork>(&operation.work)) {
-        state().device.release(release->address);
+        device.release(release->address);
     } else if (state().fault == cudaSuccess) {
         std::vector<uint64_t> concurrent;
         for (const Finished& earlier : finished_)
             if (!operation.ordered_before[earlier.slot]) concurrent.push_back(earlier.serial);
-        finished_.push_back({slot, ++last_serial_});
+        finished_.push_back({slot, last_serial_ += Ordering::kSpacing});
         if (const uint64_t* stream = stream_number(operation.work); stream && *stream)
             state().streams_used.insert(*stream);
         run_on_device(operation.work, {last_serial_, concurrent});
         if (state().counters) count_command(slot);
         if (state().fault == cudaErrorLaunchTimeout) excuse_deadlock(slot);
     }
+    state().clock.note(first_ + slot, operation.work, operation.after, operation.issue,
+                       device.totals().warp_instructions - instructions_before);
     done_.set(slot);
 }
 
 void Scheduler::count_command(size_t slot) {
     Work& work = window_[slot].work;
     const uint64_t* stream = stream_number(work);
-    if (!stream) return;
+    if (!stream || std::holds_alternative<LibraryWork>(work)) return;
     cost::Command command{first_ + slot, *stream, {}, "kernel"};
     if (state().counters->keeps_commands()) {
         for (const Finished& earlier : finished_)
@@ -239,7 +246,7 @@ void Scheduler::call_host(const HostWork& work) {
     work.function(status);
     this_thread().in_host_function = false;
     state().lock.lock();
-    state().host_function_ended.notify_all();
+    state().other_thread_acted.notify_all();
 }
 
 void Scheduler::run_on_device(Work& work, const Ordering& ordering) {
@@ -250,6 +257,7 @@ void Scheduler::run_on_device(Work& work, const Ordering& ordering) {
         const uint64_t before = device.totals().warp_instructions;
         kernel->launch.parameters = kernel->parameters;
         kernel->launch.ordering = ordering;
+        state().clock.preview(kernel->launch);
         outcome = run_kernel(kernel->launch);
         clock_ms_ += (device.totals().warp_instructions - before) * kMsPerWarpInstruction;
     } else if (auto* copy = std::get_if<CopyWork>(&work)) {
@@ -258,6 +266,9 @@ void Scheduler::run_on_device(Work& work, const Ordering& ordering) {
         copy->staging.reset();
     } else if (auto* fill = std::get_if<FillWork>(&work)) {
         outcome = run_fill(*fill, ordering);
+    } else if (auto* library = std::get_if<LibraryWork>(&work)) {
+        const Blame blame(library->site);
+        outcome = device.compute(library->compute, ordering, library->api);
     }
     state().fault = error_of(outcome);
 }

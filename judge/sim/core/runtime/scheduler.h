@@ -13,17 +13,14 @@
 
 namespace sim::runtime {
 
-// Operations are numbered from 1 in the order of issue. 0 stands for one that ran long ago.
-using OperationId = uint64_t;
-using OperationIds = std::vector<OperationId>;
-
 class Scheduler {
   public:
-    OperationId enqueue(Work work, OperationIds after);
+    OperationId enqueue(Work work, OperationIds after, Issue issue);
     // Runs these operations and whatever they depend on. Other threads may use the runtime while
     // a host function runs.
     void complete(const OperationIds& targets);
-    void drain();
+    // Of one GPU, or of all.
+    void drain(std::optional<int> gpu = {});
     // A query: false the first time that it asks about unfinished work. Asking again finishes it.
     bool poll(const OperationIds& targets);
 
@@ -47,6 +44,7 @@ class Scheduler {
     struct Operation {
         Work work;
         OperationIds after;
+        Issue issue;
         Set ordered_before;  // Its ancestors, and all that had finished when it was issued.
         bool polled = false, running = false;
     };

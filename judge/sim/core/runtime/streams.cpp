@@ -11,11 +11,18 @@ namespace {
 
 constexpr int kLeastPriority = 0, kGreatestPriority = -5;
 
+std::array<Stream, kMostGpus> one_for_each_gpu() {
+    std::array<Stream, kMostGpus> all;
+    for (int gpu = 0; gpu < kMostGpus; ++gpu) all[gpu].gpu = gpu;
+    return all;
+}
+
 struct Streams {
     Handles<cudaStream_t, Stream, cudaErrorInvalidResourceHandle> created;
     uint64_t created_count = 0;
-    Stream legacy;
-    OperationIds blocking_work;  // Queued in blocking streams since the last legacy work.
+    std::array<Stream, kMostGpus> legacy = one_for_each_gpu();
+    // Queued in blocking streams since the last legacy work.
+    std::array<OperationIds, kMostGpus> blocking_work;
 };
 
 Streams& streams() { return immortal<Streams>(); }
@@ -27,9 +34,9 @@ OperationIds earlier_work(const Stream& stream) {
     OperationIds work;
     if (is_legacy(stream)) {
         forbid_legacy_stream_in_capture();
-        work = streams().blocking_work;
+        work = streams().blocking_work[stream.gpu];
     } else if (is_blocking(stream)) {
-        work.push_back(streams().legacy.last);
+        work.push_back(legacy_stream(stream.gpu).last);
     }
     work.push_back(stream.last);
     return work;
@@ -38,12 +45,20 @@ OperationIds earlier_work(const Stream& stream) {
 }  // namespace
 
 Stream& stream_of(cudaStream_t handle) {
-    thread_local Stream per_thread;
-    if (handle == nullptr || handle == cudaStreamLegacy) return streams().legacy;
-    return handle == cudaStreamPerThread ? per_thread : streams().created[handle];
+    thread_local std::array<Stream, kMostGpus> per_thread = one_for_each_gpu();
+    if (handle == nullptr || handle == cudaStreamLegacy) return legacy_stream(current_gpu());
+    return handle == cudaStreamPerThread ? per_thread[current_gpu()] : streams().created[handle];
 }
 
-bool is_legacy(const Stream& stream) { return &stream == &streams().legacy; }
+Stream& legacy_stream(int gpu) { return streams().legacy[gpu]; }
+
+bool is_legacy(const Stream& stream) { return &stream == &legacy_stream(stream.gpu); }
+
+void require_stream_of(int gpu, const Stream& stream, const char* what) {
+    if (stream.gpu == gpu) return;
+    const Fields fields{{"user", phrase("sim_user", what, {{"gpu", gpu}})}, {"owner", stream.gpu}};
+    fail(cudaErrorInvalidResourceHandle, {FindingKind::wrong_device, "stream", fields});
+}
 
 OperationId submit(Stream& stream, Work work, OperationIds also_after) {
     if (uint64_t* number = stream_number(work)) *number = stream.number;
@@ -55,13 +70,23 @@ OperationId submit(Stream& stream, Work work, OperationIds also_after) {
     Scheduler& scheduler = state().scheduler;
     for (OperationId id : earlier_work(stream)) also_after.push_back(id);
     const OperationId previous = stream.last;
-    stream.last = scheduler.enqueue(std::move(work), std::move(also_after));
-    std::erase_if(streams().blocking_work, [&](OperationId id) {
+    if (stream_number(work)) state().clock.issue_command();
+    stream.last = scheduler.enqueue(std::move(work), std::move(also_after), {stream.gpu});
+    OperationIds& blocking_work = streams().blocking_work[stream.gpu];
+    std::erase_if(blocking_work, [&](OperationId id) {
         return is_legacy(stream) || id == previous || scheduler.is_done(id);
     });
-    if (!is_legacy(stream) && is_blocking(stream)) streams().blocking_work.push_back(stream.last);
+    if (!is_legacy(stream) && is_blocking(stream)) blocking_work.push_back(stream.last);
     note_issuing_thread();
     return stream.last;
+}
+
+void submit_jointly(std::span<Stream* const> streams, Work work) {
+    const auto others = streams.subspan(1);
+    OperationIds after;
+    for (Stream* other : others) std::ranges::copy(earlier_work(*other), std::back_inserter(after));
+    const OperationId joint = submit(*streams.front(), std::move(work), std::move(after));
+    for (Stream* other : others) submit(*other, Marker{}, {joint});
 }
 
 void synchronize(Stream& stream) {
@@ -72,13 +97,14 @@ void synchronize(Stream& stream) {
 
 void synchronize_device() {
     forbid_in_any_capture();
-    state().scheduler.drain();
+    state().scheduler.drain(current_gpu());
     raise_fault();
 }
 
 void reset_streams() {
-    streams().created.all().clear();
-    events().all().clear();
+    const auto is_here = [](const auto& entry) { return entry.second.gpu == current_gpu(); };
+    std::erase_if(streams().created.all(), is_here);
+    std::erase_if(events().all(), is_here);
 }
 
 }  // namespace sim::runtime
@@ -92,7 +118,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
         require(stream && flags <= cudaStreamNonBlocking);
         *stream =
             streams().created.add({flags, std::clamp(priority, kGreatestPriority, kLeastPriority),
-                                   ++streams().created_count});
+                                   ++streams().created_count, current_gpu()});
     });
 }
 
@@ -172,10 +198,7 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
 }
 
 extern "C" cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
-    return api([&] {
-        stream_of(stream);
-        output(device) = 0;
-    });
+    return api([&] { output(device) = stream_of(stream).gpu; });
 }
 
 // A stream's attributes are hints about caching and scheduling, which change no result.

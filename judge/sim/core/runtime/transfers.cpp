@@ -4,14 +4,12 @@
 #include <optional>
 
 #include "runtime/allocations.h"
+#include "runtime/arrays.h"
 #include "runtime/modules.h"
 #include "runtime/streams.h"
 
 namespace sim::runtime {
 namespace {
-
-// Empty for the calls without "Async" in their names.
-using InStream = std::optional<cudaStream_t>;
 
 void require_rows_apart(Region region, Extent extent, cudaError_t error) {
     require(extent.height * extent.depth == 1 || region.pitch >= extent.width, error);
@@ -41,28 +39,21 @@ void stage_source(CopyWork& copy) {
     copy.from.address = address_of(copy.staging.get());
 }
 
-// Whether the host waits depends on the memory at each end, more than on the call's name.
-void issue(CopyWork copy, InStream in) {
-    Stream& stream = stream_of(in.value_or(cudaStreamLegacy));
-    if (copy.extent.empty()) return;
-    const Place to = place_of(copy.to.address), from = place_of(copy.from.address);
-    bool waits = false;
-    if (!stream.captured.active()) {
-        const bool within_host = to == Place::pinned && from != Place::device;
-        waits = in ? to == Place::pageable || within_host
-                   : to != Place::device || from != Place::device;
-        if (!waits && from == Place::pageable) stage_source(copy);
-        if (!waits && from == Place::pinned && state().scheduler.checks_races)
-            copy.source_hash = copy.hash_source();
+// In the legacy stream, a transfer is also in order with that of each GPU whose memory it uses.
+std::vector<Stream*> streams_for(Stream& stream, std::initializer_list<uint64_t> addresses) {
+    std::vector<Stream*> all = {&stream};
+    for (const uint64_t address : addresses) {
+        if (!is_legacy(stream) || place_of(address) != Place::device) continue;
+        Stream* owners = &legacy_stream(live_allocation_at(address)->gpu);
+        if (!std::ranges::count(all, owners)) all.push_back(owners);
     }
-    submit(stream, std::move(copy));
-    if (waits) synchronize(stream);
+    return all;
 }
 
 void issue(FillWork fill, InStream in) {
     Stream& stream = stream_of(in.value_or(cudaStreamLegacy));
     if (fill.extent.empty()) return;
-    submit(stream, fill);
+    submit_jointly(streams_for(stream, {fill.to.address}), fill);
     if (!in && place_of(fill.to.address) != Place::device) synchronize(stream);
 }
 
@@ -122,6 +113,25 @@ size_t CopyWork::hash_source() const {
     return hash;
 }
 
+// Whether the host waits depends on the memory at each end, more than on the call's name.
+void issue(CopyWork copy, InStream in) {
+    Stream& stream = stream_of(in.value_or(cudaStreamLegacy));
+    if (copy.extent.empty()) return;
+    const Place to = place_of(copy.to.address), from = place_of(copy.from.address);
+    bool waits = false;
+    if (!stream.captured.active()) {
+        const bool within_host = to == Place::pinned && from != Place::device;
+        waits = in ? to == Place::pageable || within_host
+                   : to != Place::device || from != Place::device;
+        if (!waits && from == Place::pageable) stage_source(copy);
+        if (!waits && from == Place::pinned && state().scheduler.checks_races)
+            copy.source_hash = copy.hash_source();
+    }
+    const std::vector<Stream*> streams = streams_for(stream, {copy.to.address, copy.from.address});
+    submit_jointly(streams, std::move(copy));
+    if (waits) synchronize(stream);
+}
+
 CopyWork prepare_copy(Region to, Region from, Extent extent, cudaMemcpyKind kind, const char* api) {
     require(unsigned(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     if (extent.empty()) return {to, from, extent, api, {}, {}};
@@ -144,7 +154,7 @@ CopyWork prepare_copy(Region to, Region from, Extent extent, cudaMemcpyKind kind
 }
 
 CopyWork prepare_copy(const cudaMemcpy3DParms& copy, const char* api) {
-    if (copy.srcArray || copy.dstArray) fail_unsupported("cuda_arrays");
+    if (copy.srcArray || copy.dstArray) return prepare_copy(without_arrays(copy), api);
     return prepare_copy(region_of(copy.dstPtr, copy.dstPos), region_of(copy.srcPtr, copy.srcPos),
                         extent_of(copy.extent), copy.kind, api);
 }
@@ -192,17 +202,6 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) {
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
     return api([&] { issue(prepare_copy(output(copy), "cudaMemcpy3DAsync"), stream); });
-}
-
-cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
-                                size_t size, cudaStream_t stream) {
-    if (to_device || from_device) return this_thread().last_error = cudaErrorInvalidDevice;
-    return copy_rows(to, size, from, size, {size}, cudaMemcpyDeviceToDevice, __func__, stream);
-}
-
-cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
-                           size_t size) {
-    return cudaMemcpyPeerAsync(to, to_device, from, from_device, size, cudaStreamLegacy);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,

@@ -10,4 +10,9 @@ CopyWork prepare_copy(Region to, Region from, Extent extent, cudaMemcpyKind kind
 CopyWork prepare_copy(const cudaMemcpy3DParms& copy, const char* api);
 FillWork prepare_fill(Region to, Extent extent, uint32_t pattern, const char* api);
 
+// Empty for the calls without "Async" in their names.
+using InStream = std::optional<cudaStream_t>;
+
+void issue(CopyWork copy, InStream in);
+
 }  // namespace sim::runtime

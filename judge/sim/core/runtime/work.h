@@ -19,6 +19,17 @@ struct CallSite {
     static CallSite here();
 };
 
+// Operations are numbered from 1 in the order of issue. 0 stands for one that ran long ago.
+using OperationId = uint64_t;
+using OperationIds = std::vector<OperationId>;
+
+// How an operation came to be queued.
+struct Issue {
+    int gpu;
+    bool in_graph = false;
+    double nanoseconds = 0;  // On the modelled clock. The scheduler sets it.
+};
+
 // Bytes in a row, rows in a slice, and slices.
 struct Extent {
     uint64_t width, height = 1, depth = 1;
@@ -70,6 +81,21 @@ struct FillWork {
     uint64_t stream = 0;
 };
 
+// What a library such as cuBLAS or NCCL does on the GPU.
+struct LibraryWork {
+    // For the modelled clock.
+    struct Demand {
+        const char* unit;  // What limits it: memory, float, double, tf32, half or link.
+        uint64_t bytes, flops = 0;
+    };
+
+    std::function<void(Operands&)> compute;
+    Demand demand;
+    const char* api;
+    CallSite site;
+    uint64_t stream = 0;
+};
+
 struct HostWork {
     std::function<void(int status)> function;
     bool runs_after_fault;
@@ -84,13 +110,14 @@ struct GraphMemory {
     std::shared_ptr<void> owner;
 };
 
-using Work =
-    std::variant<Marker, KernelWork, CopyWork, FillWork, HostWork, ReleaseWork, GraphMemory>;
+using Work = std::variant<Marker, KernelWork, CopyWork, FillWork, LibraryWork, HostWork,
+                          ReleaseWork, GraphMemory>;
 
-// The Stream::number of the stream that a launch, copy or fill was given to. Null for other work.
+// The Stream::number of the stream that work for the GPU was given to. Null for other work.
 inline uint64_t* stream_number(Work& work) {
     if (auto* kernel = std::get_if<KernelWork>(&work)) return &kernel->stream;
     if (auto* copy = std::get_if<CopyWork>(&work)) return &copy->stream;
+    if (auto* library = std::get_if<LibraryWork>(&work)) return &library->stream;
     auto* fill = std::get_if<FillWork>(&work);
     return fill ? &fill->stream : nullptr;
 }

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "checks/opcodes.h"
+#include "exec/device_runtime.h"
 #include "memory/address_space.h"
 #include "program.h"
 
@@ -148,6 +149,11 @@ KernelFacts::KernelFacts(const Kernel& kernel) {
             has_fences |= is_fence(instruction);
             uses_shared_memory |= mentions(instruction, "shared");
         }
+    }
+    if (calls && std::ranges::any_of(program.functions, is_device_runtime)) {
+        // Nothing is known of the kernels that it may launch.
+        written_.insert(kAnywhere);
+        hears_other_blocks = true;
     }
 }
 

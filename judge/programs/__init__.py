@@ -1,0 +1,1 @@
+"""Running a whole program, with its own main, on the simulator."""
