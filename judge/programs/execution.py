@@ -35,7 +35,7 @@ from judge.sim.protocol import SimOptions
 from judge.sim.trace import Trace
 from judge.toolchain.build import Build, Need
 from judge.toolchain.languages import language_of
-from judge.toolchain.linkage import link_device_runtime, link_simulated_libraries
+from judge.toolchain.linkage import link_device_runtime, link_openmp, link_simulated_libraries
 from judge.toolchain.source import Source
 from judge.toolchain.symbols import short_names
 
@@ -43,6 +43,7 @@ _THREADS = min(16, len(os.sched_getaffinity(0)))
 _USUAL_OPTIONS = SimOptions("sampled")
 _TIMES_ITSELF = re.compile(r"cudaEventElapsedTime|__wrap_")
 _USES_FILES = re.compile(r"(fopen|freopen|open|creat|opendir)(64)?$|std::basic_[io]?fstream")
+_USES_OPENMP = re.compile(r"^[ \t]*#[ \t]*(pragma[ \t]+omp\b|include[ \t]*.omp\.h)", re.M)
 _READS_ARGUMENT = re.compile(r"\bargv\[[1-9]")
 # A library's header is in a folder of its own, or is one of these.
 _LIBRARY_HEADER = re.compile(r"([\w.+-]+/[\w./+-]+|(?:mpi|mudnn|mufft|murand)\w*\.h): No such file")
@@ -145,6 +146,8 @@ def _build(scope: Scope, source: Source, backend: SimulatorBackend) -> Program:
     scope.emit(Event(Step.COMPILING, source.path.name))
     target = Target(language_of(source), backend)
     linkage = replace(link_simulated_libraries(LIBRARY_HEADERS), is_program=True)
+    if any(map(_USES_OPENMP.search, source.texts.values())):
+        linkage = link_openmp(linkage)
     program = target.build(source, scope.cancel, linkage)
     if program.build.needs is Need.DYNAMIC_PARALLELISM:
         return target.build(source, scope.cancel, link_device_runtime(linkage))

@@ -14,6 +14,7 @@ TITLE = "Modelled time on an H100"
 NO_WORK = "The program gave the GPU no work, so there is no profile."
 HEADINGS = ("Share", "Time", "Calls", "Each", "Name", "Details")
 _MOST_EXPLAINED = 3  # kernels
+_FEW_BYTES = 100_000  # the rate of a smaller copy says nothing
 _KINDS = {
     "to_device": "[copy to the device]",
     "to_device_pageable": "[copy to the device, pageable]",
@@ -64,7 +65,9 @@ def _details(activity: Activity) -> str:
         return f"<<<{grid}, {block}>>>, {kernel.registers} registers"
     if activity.kind == "library":
         return ""
-    return f"{activity.bytes / 1e6:,.3g} MB at {activity.bytes / activity.nanoseconds:,.1f} GB/s"
+    if activity.bytes < _FEW_BYTES:
+        return f"{activity.bytes:,} bytes"
+    return f"{activity.bytes / 1e6:,.1f} MB at {activity.bytes / activity.nanoseconds:,.1f} GB/s"
 
 
 def _shape(sides: Sequence[int]) -> str:

@@ -22,10 +22,17 @@ class Linkage:
 
 UNLINKED = Linkage()
 
-# sim/core/cost/host_work.cpp defines a counting version of each.
+# sim/core/cost/host_work.cpp and runtime/deadlines.cpp define their own version of each.
 CLOCK_CALLS = (
     *("clock", "clock_gettime", "gettimeofday"),
     *(f"_ZNSt6chrono3_V212{kind}_clock3nowEv" for kind in ("steady", "system")),
+    *("pthread_cond_timedwait", "pthread_cond_clockwait", "sem_timedwait"),
+    *("pthread_mutex_timedlock", "pthread_mutex_clocklock"),
+    *(
+        f"_ZNSt28__atomic_futex_unsigned_base{name}"
+        "EPjjbNSt6chrono8durationIlSt5ratioILl1ELl1EEEENS2_IlS3_ILl1ELl1000000000EEEE"
+        for name in ("19_M_futex_wait_until", "26_M_futex_wait_until_steady")
+    ),
 )
 COUNTED_CALLS = ("memcpy", "memmove", "memset", "sleep", "usleep", "nanosleep", *CLOCK_CALLS)
 _DATA_TYPES = (
@@ -48,6 +55,10 @@ def counting_host_work(linkage: Linkage) -> Linkage:
 def link_device_runtime(linkage: Linkage = UNLINKED) -> Linkage:
     """For kernels that launch kernels."""
     return dataclasses.replace(linkage, device_runtime=True)
+
+
+def link_openmp(linkage: Linkage) -> Linkage:
+    return dataclasses.replace(linkage, flags=(*linkage.flags, "-Xcompiler", "-fopenmp"))
 
 
 def empty_runtime() -> Path:

@@ -87,6 +87,12 @@ CASE(a_thread_for_each_rank) {
     print_all(1);  // prints 6 6 6
 }
 
+CASE(an_openmp_thread_for_each_rank) {
+#pragma omp parallel for num_threads(3)
+    for (int r = 0; r < 3; ++r) ncclAllReduce(in[r], out[r], 1, ncclFloat, ncclMax, comms[r], 0);
+    print_all(1);  // prints 3 3 3
+}
+
 CASE(a_thread_never_joins) {
     ncclUniqueId id;
     ncclGetUniqueId(&id);

@@ -7,7 +7,7 @@ cublasHandle_t handle;
 const float one = 1, zero = 0;
 constexpr cublasOperation_t N = CUBLAS_OP_N;
 
-int main(int, char** words) { return cublasCreate(&handle), run_case(words[1]); }
+int main(int, char** words) { return cublasCreate_v2(&handle), run_case(words[1]); }
 
 __global__ void passes_shared() {
     __shared__ float staged[2];
@@ -23,6 +23,10 @@ __global__ void fills_then_launches(float* values, bool waits) {
     if (threadIdx.x == 0) twice<<<1, blockDim.x>>>(values);
 }
 __global__ void fills(float* values) { cudaMemsetAsync(values, 0, 4); }
+__global__ void counts_down(float* total, int left, bool as_tail) {
+    *total += 1;
+    if (left > 1) counts_down<<<1, 1, 0, as_tail ? cudaStreamTailLaunch : 0>>>(total, left - 1, as_tail);
+}
 __global__ void greets() { printf("hello"); }
 
 CASE(beta_zero_reads_no_output) {
@@ -89,6 +93,16 @@ CASE(parent_waits_for_its_block) {
 
 CASE(parent_does_not_wait) {
     fills_then_launches<<<1, 64>>>(on(0, std::vector<float>(64)), false);  // <- race: parent grid
+}
+
+CASE(a_long_loop_of_tail_launches) {
+    float* total = on(0, {0});
+    counts_down<<<1, 1>>>(total, 5000, true);
+    print(total, 1);  // prints 5000
+}
+
+CASE(recursion_past_the_limit) {
+    counts_down<<<1, 1>>>(on(0, {0}), 5000, false);  // <- failed_call: PendingCountExceeded
 }
 
 CASE(fill_from_a_kernel) {

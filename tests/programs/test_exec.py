@@ -156,3 +156,23 @@ def test_arguments_before_the_dashes_are_explained(folder):
     (folder / "in.txt").touch()
     done = judge_exec(folder, "main.cu", "in.txt")
     assert done.returncode == 2 and b"go after --" in done.stderr
+
+
+def test_a_timed_wait_is_not_cut_short_by_the_time_spent_simulating(folder):
+    (folder / "main.cu").write_text(r"""
+#include <chrono>
+#include <cstdio>
+#include <future>
+using namespace std::chrono;
+__global__ void work(float* a) { for (int i = 0; i < 4000; ++i) a[threadIdx.x] += i; }
+int main() {
+    float* a;
+    cudaMalloc(&a, 128), cudaMemset(a, 0, 128);
+    for (int i = 0; i < 200; ++i) work<<<1, 32>>>(a);
+    cudaDeviceSynchronize();
+    std::promise<void> never;
+    const auto start = steady_clock::now();
+    never.get_future().wait_for(20ms);
+    printf("%d", steady_clock::now() - start >= 20ms);
+}""")
+    assert run(folder / "main.cu", folder).output == "1"

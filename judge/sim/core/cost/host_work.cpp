@@ -49,6 +49,10 @@ void replace_clocks(int64_t (*nanoseconds)()) {
     program_time = nanoseconds;
 }
 
+int64_t clock_lag() {
+    return program_time ? real<std::chrono::steady_clock>() - steady_start - program_time() : 0;
+}
+
 void start() {
     sure.clear();
     unsure.clear();

@@ -19,5 +19,7 @@ std::string stop();
 void may_be_spinning(bool);
 // From now on, the clocks that host code reads advance by this, which starts at 0.
 void replace_clocks(int64_t (*nanoseconds)());
+// How many nanoseconds those clocks are behind the real ones.
+int64_t clock_lag();
 
 }  // namespace sim::cost::host_work

@@ -1,5 +1,7 @@
 #include "exec/children.h"
 
+#include <algorithm>
+
 #include "exec/grid.h"
 #include "memory/transfers.h"
 #include "observer.h"
@@ -15,7 +17,17 @@ constexpr size_t kCheckedSiblings = 64, kMostConcurrent = 2048;
 
 void Children::run(Machine& machine, const Launch& launch) {
     uint64_t last_id = launch.ordering.id;
-    Children(machine).run_grid(launch, last_id);
+    if (auto tail = Children(machine).run_grid(launch, last_id))
+        run_family(machine, std::move(*tail), last_id);
+}
+
+// A kernel may relaunch itself as its tail any number of times, so that is a loop here.
+void Children::run_family(Machine& machine, ChildLaunch first, uint64_t& last_id) {
+    for (std::optional<ChildLaunch> next = std::move(first); next;) {
+        next->launch.parameters = next->parameters;
+        auto tail = Children(machine).run_grid(next->launch, last_id);
+        next = std::move(tail);
+    }
 }
 
 Children::Children(Machine& machine)
@@ -49,7 +61,8 @@ void Children::record(uint64_t event, uint64_t stream, uint64_t block, unsigned 
     events_[event] = last_in_stream_[key_of(stream, block, thread)];
 }
 
-void Children::run_grid(const Launch& launch, uint64_t& last_id) {
+// Returns whether all of them ran. A Grid is too large to stay on the stack at every level.
+[[gnu::noinline]] bool Children::run_blocks(const Launch& launch) {
     Progress& progress = machine_.progress;
     progress.kernel = launch.kernel, progress.block = 0, progress.blocks = launch.grid.volume();
     progress.launches = ++machine_.totals.launches;
@@ -63,9 +76,14 @@ void Children::run_grid(const Launch& launch, uint64_t& last_id) {
         throw;
     }
     if (observer) observer->end_launch();
-    // Then all that a child could write is unknown; see KernelFacts.
-    if (machine_.totals.skipped_blocks != skipped_before) return;
+    return machine_.totals.skipped_blocks == skipped_before;
+}
 
+std::optional<Children::ChildLaunch> Children::run_grid(const Launch& launch, uint64_t& last_id) {
+    // Otherwise all that a child could write is unknown; see KernelFacts.
+    if (!run_blocks(launch)) return {};
+
+    size_t tails_left = std::ranges::count_if(children_, &Child::is_tail);
     // For each child, its own id and that of its last descendant.
     std::vector<std::pair<uint64_t, uint64_t>> ids(children_.size(), {1, 0});
     const std::span<const uint64_t> inherited = launch.ordering.concurrent;
@@ -84,19 +102,25 @@ void Children::run_grid(const Launch& launch, uint64_t& last_id) {
             const bool has_id = last_id && (last_id + 2) % Ordering::kSpacing != 0;
             if (!has_id) concurrent.clear();
             ids[index].first = last_id += has_id;
+            auto* kernel = std::get_if<ChildLaunch>(&child.work);
+            if (tails && !--tails_left && kernel) {
+                kernel->launch.ordering = {last_id, has_id ? inherited : inherited.first(0)};
+                kernel->launch.origin = {};
+                return std::move(*kernel);
+            }
             run_child(child, {last_id, concurrent}, last_id);
             ids[index].second = last_id;
         }
     }
+    return {};
 }
 
 void Children::run_child(Child& child, const Ordering& ordering, uint64_t& last_id) {
     if (auto* kernel = std::get_if<ChildLaunch>(&child.work)) {
-        kernel->launch.parameters = kernel->parameters;
         kernel->launch.ordering = ordering;
         LaunchOrigin& origin = kernel->launch.origin;
         if (child.is_tail || origin.operation == ordering.id) origin = {};
-        Children(machine_).run_grid(kernel->launch, last_id);
+        run_family(machine_, std::move(*kernel), last_id);
         --pending_;
     } else if (auto* copy = std::get_if<ChildCopy>(&child.work)) {
         notice_unknown_copy(machine_, copy->to, copy->from, copy->size);

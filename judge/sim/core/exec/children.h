@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -55,7 +56,10 @@ class Children {
     using StreamKey = std::tuple<uint64_t, uint64_t, unsigned>;
 
     static StreamKey key_of(uint64_t stream, uint64_t block, unsigned thread);
-    void run_grid(const Launch& launch, uint64_t& last_id);
+    static void run_family(Machine& machine, ChildLaunch first, uint64_t& last_id);
+    // Returns its last tail launch, which is still to run.
+    std::optional<ChildLaunch> run_grid(const Launch& launch, uint64_t& last_id);
+    bool run_blocks(const Launch& launch);
     void run_child(Child& child, const Ordering& ordering, uint64_t& last_id);
 
     Machine& machine_;
