@@ -81,5 +81,6 @@ def test_every_built_in_calibration_is_up_to_date():
     files = list(built_in_root().glob("problems/*/calibration.yaml"))
     assert files
     for file in files:
-        thresholds, doubt = in_force(file.parent, H100)
+        gpu = "NVIDIA H200" if file.parent.name == "stream_overlap" else H100
+        thresholds, doubt = in_force(file.parent, gpu)
         assert thresholds and not doubt, file
