@@ -1,6 +1,7 @@
 #include "exec/children.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "exec/grid.h"
 #include "memory/transfers.h"

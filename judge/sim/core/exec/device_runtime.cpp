@@ -1,5 +1,8 @@
 #include "exec/device_runtime.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include <driver_types.h>
 
 #include "checks/describe.h"

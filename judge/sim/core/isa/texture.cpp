@@ -1,4 +1,6 @@
 // tex.{1d,2d,3d,a1d,a2d}.v4 results, [texture, {layer, coordinates}]
+#include <cstring>
+
 #include "checks/describe.h"
 #include "exec/grid.h"
 #include "isa/table.h"

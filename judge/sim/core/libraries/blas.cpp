@@ -2,6 +2,9 @@
 // the recording in tests/sim/recorded.
 #include "libraries/blas.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "runtime/allocations.h"
 #include "runtime/streams.h"
 

@@ -1,6 +1,8 @@
 // What cuBLAS's calls share: handles, scalars and queueing.
 #pragma once
 
+#include <cstring>
+
 #include "libraries/call.h"
 #include "libraries/include/cublas_v2.h"
 #include "memory/operands.h"

@@ -1,5 +1,6 @@
 // cuBLAS's matrix products: their forms, and the checks of their arguments.
 #include <cstdio>
+#include <cstring>
 
 #include "libraries/blas.h"
 #include "libraries/product.h"

@@ -1,7 +1,9 @@
 // NCCL's communicators and groups. NCCL may block a call until the other ranks have made theirs,
 // and here every call does. The last rank to arrive queues the operation in all of their streams.
 #include <algorithm>
+#include <cstring>
 #include <deque>
+#include <utility>
 
 #include "libraries/call.h"
 #include "libraries/collectives.h"

@@ -1,5 +1,7 @@
 #include "memory/operands.h"
 
+#include <algorithm>
+
 #include "checks/describe.h"
 #include "machine.h"
 #include "memory/transfers.h"

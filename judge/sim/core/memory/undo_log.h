@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 #include <ranges>
+#include <utility>
 #include <vector>
 
 #include "memory/access.h"

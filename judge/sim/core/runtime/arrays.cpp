@@ -1,5 +1,7 @@
 #include "runtime/arrays.h"
 
+#include <utility>
+
 #include "runtime/allocations.h"
 #include "runtime/transfers.h"
 

@@ -1,6 +1,7 @@
 #include "runtime/clock.h"
 
 #include <chrono>
+#include <utility>
 
 #include "cost/counters.h"
 #include "runtime/allocations.h"

@@ -1,4 +1,6 @@
 // Between GPUs: peer access and copies. Every two of them can be peers.
+#include <utility>
+
 #include "runtime/allocations.h"
 #include "runtime/transfers.h"
 

@@ -1,5 +1,7 @@
 #include "runtime/textures.h"
 
+#include <algorithm>
+
 #include "memory/texture.h"
 #include "runtime/allocations.h"
 #include "runtime/arrays.h"
