@@ -16,7 +16,7 @@ from judge.errors import JudgeError
 from judge.programs import protocol
 from judge.runner.limits import Usage
 from judge.runner.process import python_command
-from judge.runner.protocol import CallReport, Died, Ending, MissingSymbol, Trouble
+from judge.runner.protocol import CallReport, Died, Ending, MissingSymbol, Trouble, encode
 from judge.sandbox.footprint import Footprint
 from judge.sandbox.paths import python_paths
 from judge.sandbox.policy import Access, Policy, sandbox_spec
@@ -143,7 +143,7 @@ class _Supervisor:
 
     def _send(self, order: protocol.Order) -> None:
         with contextlib.suppress(OSError):
-            self._channel.sendall(protocol.encode(order))
+            self._channel.sendall(encode(order))
 
     def _read(self, seconds: float) -> None:
         waiting = select.poll()

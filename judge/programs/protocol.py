@@ -49,10 +49,6 @@ Order = Start | Ends | Stop
 News = Ran | Progress | CallReport | Died | MissingSymbol | Trouble
 
 
-def encode(message: Order | News) -> bytes:
-    return json.dumps(msgspec.to_builtins(message)).encode() + b"\n"
-
-
 def decode_order(line: bytes) -> Order:
     order: Order = msgspec.convert(json.loads(line), Order)
     return order

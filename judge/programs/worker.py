@@ -15,7 +15,7 @@ from msgspec import convert
 from msgspec.structs import asdict, replace
 
 from judge.programs import protocol
-from judge.runner.protocol import MissingSymbol, Trouble
+from judge.runner.protocol import MissingSymbol, Trouble, encode
 from judge.runner.worker.device import explain_error
 from judge.runner.worker.executor import open_library
 from judge.runner.worker.interposer import Interposer
@@ -36,7 +36,7 @@ class _Worker:
 
     def send(self, news: protocol.News) -> None:
         with self._sending, contextlib.suppress(OSError):
-            self._channel.sendall(protocol.encode(news))
+            self._channel.sendall(encode(news))
 
     def run(self) -> None:
         start = next(self._orders)

@@ -250,7 +250,7 @@ Reply = CallReport | Opened | Done | Probed | MissingSymbol | NoRoom | Trouble |
 
 
 # The standard library writes the text, because msgspec would write NaN as null.
-def encode(message: Request | Reply) -> bytes:
+def encode(message: Struct) -> bytes:
     return json.dumps(msgspec.to_builtins(message)).encode() + b"\n"
 
 
