@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from judge.authoring.reach import weak_reach
+from judge.authoring.statement_check import disagreements
 from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
 from judge.grading.correctness.suite import TestSuite
 from judge.problem.case import Case
 from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.catalogue import solutions_folder
+from judge.problem.explanation import EXPLANATION, reasons
 from judge.problem.model import Array, Problem
 from judge.problem.patterns import Values
 from judge.problem.solution_files import is_untouched_starter, starters
@@ -32,6 +34,8 @@ def complaints(problem: Problem, *, quick: bool = False) -> dict[str, str]:
     suite = TestSuite(problem, 0)
     sections = {
         "files": _missing_files(problem),
+        "statement": disagreements(problem),
+        "explanation": _unexplained(problem),
         "MUSA": _out_of_step(problem),
         "worked example": _wrong_example(suite),
         "tolerance": _lax_tolerance(problem, [*suite.small_cases(), *suite.medium_cases()]),
@@ -49,7 +53,7 @@ def _missing_files(problem: Problem) -> Iterator[str]:
         yield f"a starter changed: run judge seal {problem.folder}"
     folder = solutions_folder(problem)
     for entry in sorted(folder.glob("*")):
-        if entry.name not in list(Verdict) and not entry.name.startswith("."):
+        if entry.name not in (*Verdict, EXPLANATION) and not entry.name.startswith("."):
             yield f"{entry} is not named after a verdict"
     accepted = [file.name for file in solution_files(problem, Verdict.ACCEPTED)]
     if not accepted:
@@ -61,6 +65,21 @@ def _missing_files(problem: Problem) -> Iterator[str]:
     spec = problem.folder / "spec.md"
     if spec.is_file() and _squeezed(str(problem.signature)) not in _squeezed(read_text(spec)):
         yield f"spec.md does not show the signature {problem.signature}"
+
+
+def _unexplained(problem: Problem) -> Iterator[str]:
+    """An explanation is optional, but one that is there must cover every tier."""
+    if (given := reasons(problem)) is None:
+        return
+    accepted = {file.name for file in solution_files(problem, Verdict.ACCEPTED)}
+    for name in given:
+        if name not in accepted:
+            yield f"{EXPLANATION} has the heading {name}, which is not an accepted solution"
+    for tier in problem.speed.tiers if problem.speed else ():
+        if not given.get(tier.witness):
+            yield f"{EXPLANATION} has no text under the heading ## {tier.witness}"
+    if not given:
+        yield f"{EXPLANATION} has no heading such as ## baseline.cu"
 
 
 def _out_of_step(problem: Problem) -> Iterator[str]:

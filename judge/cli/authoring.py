@@ -37,8 +37,8 @@ def new(slug: str, catalogue: Path | None) -> None:
 @click.command()
 @click.argument("problem")
 def seal(problem: str) -> None:
-    """Update a problem's starter.mu and checksums after you edit its starter.cu."""
-    from judge.authoring.seal import seal_starters
+    """Update a problem's starter.mu, its checksums and the ratios in its statement."""
+    from judge.authoring.seal import seal_starters, seal_statement
     from judge.problem.catalogue import STATE_FOLDER, find_problem
 
     found = find_problem(problem)
@@ -54,3 +54,5 @@ def seal(problem: str) -> None:
     except OSError as error:
         raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
     click.echo(f"Wrote starter.mu and starters.sha256 in {found.folder}.")
+    if seal_statement(found):
+        click.echo("Copied the tiers' ratios into spec.md.")

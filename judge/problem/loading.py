@@ -95,7 +95,7 @@ def load_problem(folder: Path) -> Problem:
         dynamic_parallelism="dynamic_parallelism" in top and top["dynamic_parallelism"].flag(),
         flat_tensors="flat_tensors" in top and top["flat_tensors"].flag(),
         advice={pattern: text.text() for pattern, text in advice.items()},
-        hints=tuple(item.text() for item in listed("hints")),
+        hints=_hints(top),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),
     )
     if "speed" in top and (not _is_plain(problem) or links or _defines(reference, "check")):
@@ -141,6 +141,10 @@ def _is_plain(problem: Problem) -> bool:
 def _techniques(keys: Mapping[str, Field]) -> tuple[str, ...]:
     listed = keys["techniques"].items() if "techniques" in keys else []
     return tuple(item.choice(TECHNIQUES) for item in listed)
+
+
+def _hints(keys: Mapping[str, Field]) -> tuple[str, ...]:
+    return tuple(item.text() for item in keys["hints"].items()) if "hints" in keys else ()
 
 
 def _defines(reference: str, function: str) -> bool:
@@ -208,7 +212,7 @@ def _speed(field: Field, problem: Problem, patterns: list[str]) -> Speed:
     keys = field.record(["timed", "modelled", "tiers"], ["pattern"])
     tiers: list[Tier] = []
     for item in keys["tiers"].items():
-        tier = item.record(["name", "ratio", "witness"], ["techniques"])
+        tier = item.record(["name", "ratio", "witness"], ["techniques", "hints"])
         name, ratio = tier["name"].text(), tier["ratio"].number()
         if not 0 < ratio < (tiers[-1].ratio if tiers else float("inf")):
             tier["ratio"].fail("ratios must be positive, and fall from each tier to the next")
@@ -218,7 +222,9 @@ def _speed(field: Field, problem: Problem, patterns: list[str]) -> Speed:
             tier["techniques"].fail(
                 "every solution must reach the pass mark, so move this to the top level"
             )
-        tiers.append(Tier(name, float(ratio), tier["witness"].text(), _techniques(tier)))
+        tiers.append(
+            Tier(name, float(ratio), tier["witness"].text(), _techniques(tier), _hints(tier))
+        )
     if not tiers:
         keys["tiers"].fail("list at least the pass mark")
     return Speed(

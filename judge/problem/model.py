@@ -95,6 +95,7 @@ class Tier:
     ratio: float  # reached at or below this ratio of the submission's time to the baseline's
     witness: str  # a file in the problem's accepted solutions
     techniques: tuple[str, ...] = ()  # that a solution must use to earn it
+    hints: tuple[str, ...] = ()  # on reaching it from the tier before
 
 
 def tier_reached(ratio: float, tiers: Sequence[Tier]) -> str | None:
