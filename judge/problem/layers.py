@@ -10,6 +10,7 @@ from judge.problem.tolerance import FLOAT32, Approx, all_whole, summed
 
 _DIRECT_PRODUCTS = 1 << 26  # beyond this many, a correlation goes through the FFT
 _SCORES_AT_ONCE = 1 << 18
+_QUERIES_AT_ONCE = 64  # at least, so that the products are not limited by memory
 _LOST_WEIGHTS = 1e-30  # what the attention weights that underflow float32 can add up to
 
 
@@ -61,26 +62,47 @@ def correlated(image: Values, kernel: Values) -> Approx:
     return summed(np.rint(value) if whole else value, largest, kernel.size, whole=whole)
 
 
-def attended(Q: Values, K: Values, V: Values, *, causal: bool = False) -> Approx:
-    """softmax(Q K^T / sqrt(d)) V for one head. If `causal`, query i sees keys 0 to i."""
+def attended(
+    Q: Values,
+    K: Values,
+    V: Values,
+    *,
+    causal: bool = False,
+    window: int | None = None,
+    sinks: int = 0,
+    slope: float = 0.0,
+) -> Approx:
+    """softmax(Q K^T / sqrt(d) + slope * (i - j)) V for one head, over the keys j that query i sees.
+
+    If `causal`, it sees no key after i. With a `window`, it sees only the keys at most that far
+    from i, and the first `sinks` keys. Every query must see some key.
+    """
     keys, d = K.shape
     Q = Q / np.sqrt(d)
     both = np.hstack([V, np.abs(V)])
-    averages = np.empty((len(Q), both.shape[1]))
-    step = max(1, _SCORES_AT_ONCE // keys)
+    averages, terms = np.empty((len(Q), both.shape[1])), np.full((len(Q), 1), keys)
+    before = len(Q) if window is None else window
+    after = 0 if causal else keys if window is None else window
+    step = max(_QUERIES_AT_ONCE, _SCORES_AT_ONCE // keys if window is None else 0)
     for first in range(0, len(Q), step):
         rows = slice(first, first + step)
-        seen = min(keys, first + step) if causal else keys
-        scores = Q[rows] @ K[:seen].T
-        if causal:
-            scores[np.arange(seen) > first + np.arange(len(scores))[:, None]] = -np.inf
+        start, end = max(0, first - before), min(keys, first + step + after)
+        i, j = np.arange(len(Q))[rows, None], np.r_[: min(sinks, start), start:end]
+        seen = j if sinks else slice(start, end)  # a slice copies nothing
+        scores = Q[rows] @ K[seen].T
+        if slope:
+            scores += slope * (i - j)
+        if causal or window is not None:
+            hidden = (j > i + after) | ((j < i - before) & (j >= sinks))
+            scores[hidden] = -np.inf
+            terms[rows] = len(j) - hidden.sum(axis=1, keepdims=True)
         scores -= scores.max(axis=1, keepdims=True)
         weights = np.exp(scores, out=scores)
-        averages[rows] = weights @ both[:seen] / weights.sum(axis=1, keepdims=True)
+        averages[rows] = weights @ both[seen] / weights.sum(axis=1, keepdims=True)
     value, magnitude = np.hsplit(averages, 2)
     # An exponential turns a score's absolute error into a relative one, in the weight and in the
     # total. Each key then costs an addition and a rescaling in both of the sums.
     largest_score = np.linalg.norm(Q, axis=1, keepdims=True) * np.linalg.norm(K, axis=1).max()
-    terms = np.arange(1, len(Q) + 1)[:, None] if causal else keys
-    roundings = 128 + 4 * terms + 2 * (d + 16) * largest_score
+    largest_bias = abs(slope) * max(len(Q), keys)
+    roundings = 128 + 4 * terms + 2 * (d + 16) * largest_score + 12 * largest_bias
     return Approx(value, absolute=roundings * FLOAT32 * magnitude + _LOST_WEIGHTS)

@@ -56,13 +56,17 @@ def test_the_transform_gives_what_the_direct_sum_gives(monkeypatch, whole):
     assert not passes(transformed, direct.value + 1)
 
 
-def online_attention(Q, K, V, causal):
-    top = np.full((len(Q), 1), -np.inf, np.float32)
+def online_attention(Q, K, V, causal=False, window=None, sinks=0, slope=0.0):
+    top = np.full((len(Q), 1), np.finfo(np.float32).min)
     total, sums = np.zeros_like(top), np.zeros_like(Q)
     for j, (key, value) in enumerate(zip(K, V, strict=True)):
         score = np.cumsum(Q * key, axis=1)[:, -1:] / np.float32(np.sqrt(len(key)))
+        distance = np.arange(len(Q), dtype=np.float32)[:, None] - j
+        score += np.float32(slope) * distance
         if causal:
             score[:j] = -np.inf
+        if window is not None:
+            score[(distance < -window) | ((distance > window) & (j >= sinks))] = -np.inf
         old, top = top, np.maximum(top, score)
         total = total * np.exp(old - top) + np.exp(score - top)
         sums = sums * np.exp(old - top) + np.exp(score - top) * value
@@ -77,3 +81,21 @@ def test_an_online_softmax_passes_and_the_other_mask_does_not(causal, low, high,
     expected = layers.attended(*wide(Q, K, V), causal=causal)
     assert passes(expected, online_attention(Q, K, V, causal))
     assert not passes(expected, online_attention(Q, K, V, not causal))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ({"window": 5}, {"window": 6}),
+        ({"window": 0}, {"window": 1}),
+        ({"window": 70, "causal": True}, {"window": 70}),
+        ({"window": 9, "causal": True, "sinks": 3}, {"window": 9, "causal": True, "sinks": 2}),
+        ({"slope": -0.9}, {"slope": 0.9}),
+        ({"slope": 0.01}, {"slope": 0.0}),
+    ],
+)
+def test_a_window_sinks_and_a_slope_are_told_from_their_neighbours(right, wrong):
+    Q, K, V = draw(-2, 2, 3, 700, 4)
+    expected = layers.attended(*wide(Q, K, V), **right)
+    assert passes(expected, online_attention(Q, K, V, **right))
+    assert not passes(expected, online_attention(Q, K, V, **wrong))
