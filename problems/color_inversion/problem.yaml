@@ -22,9 +22,16 @@ speed:
   timed: {width: 8192, height: 5120}
   modelled: {width: 8192, height: 128}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - Does the number of blocks grow with the image? Give each pixel a thread, with neighbouring
+          threads on neighbouring pixels of a row.
+        - To use fewer instructions, read the pixel as one uchar4, change x, y and z, and write it
+          back.
 
 hints:
   - A pixel is four bytes, and only three of them change. At which byte does pixel p begin?
-  - Give each of the width * height pixels a thread. Read the pixel as one uchar4, change x, y and
-    z, and write it back.
+  - Give each of the width * height pixels a thread. Thread p changes bytes 4 * p, 4 * p + 1 and 4 *
+    p + 2. Round the number of blocks up, and let the threads past the last pixel do nothing.

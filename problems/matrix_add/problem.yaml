@@ -19,7 +19,14 @@ speed:
   timed: {N: 5120}
   modelled: {N: 1024}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - Take two threads whose threadIdx.x differs by 1. How far apart are their elements in
+          memory? They should be neighbours.
+        - Take the column from x and the row from y, in blocks such as 32 x 8. Launch enough blocks
+          to give every element its own thread.
 
 hints:
   - N is the length of a side. How many elements are there, and where is the one in row r, column c?

@@ -17,8 +17,17 @@ speed:
   timed: {N: 2**25}
   modelled: {N: 2**20}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
+        - Do neighbouring threads access neighbouring elements? If each thread takes a long run of
+          elements, the accesses of a warp are not coalesced. Give each thread one element.
 
 hints:
   - Each output depends on one input. What must be stored where that input is negative?
-  - One thread per element, storing fmaxf(input[i], 0.0f). The zeros have to be written too.
+  - Use one thread per element, and store fmaxf(input[i], 0.0f). The zeros have to be written too.
+    Round the number of blocks up, and let the threads past N do nothing.

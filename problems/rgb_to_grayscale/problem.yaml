@@ -23,10 +23,19 @@ speed:
   timed: {width: 6144, height: 4096}
   modelled: {width: 6144, height: 128}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
+        - Let neighbouring threads take neighbouring pixels of a row. In a 2D grid, take the column
+          from x. Read all three colours in the same kernel, so that the cache can serve two of the
+          loads.
 
 hints:
   - The output has one float for each pixel and the input has three. Where are the three floats of
     pixel p?
-  - Launch width * height threads. Thread p reads input[3 * p] and the two floats after it, and
-    writes output[p].
+  - Launch width * height threads, rounded up to whole blocks. Thread p reads input[3 * p] and the
+    two floats after it, and writes output[p].

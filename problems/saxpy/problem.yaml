@@ -19,7 +19,15 @@ speed:
   timed: {N: 2**25}
   modelled: {N: 2**20}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - Do neighbouring threads access neighbouring elements? If each thread takes a long run of
+          elements, the accesses of a warp are not coalesced. Give each thread one element.
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
 
 hints:
   - y is read as well as written. What happens to an element that two threads both update?

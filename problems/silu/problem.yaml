@@ -18,7 +18,15 @@ speed:
   timed: {N: 2**25}
   modelled: {N: 2**20}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - Use one kernel and no temporary array, so that each element is loaded once and stored
+          once. Let neighbouring threads take neighbouring elements.
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
 
 advice:
   offset: The inputs were near 100, where expf(x) is infinite. Do you divide infinity by infinity?
@@ -26,6 +34,7 @@ advice:
     by zero, or divide it by another infinity?
 
 hints:
-  - The input appears twice in the formula. How often must it be loaded?
-  - Keep x in a register and store x / (1.0f + expf(-x)). To check the sign in the exponent, try x
-    = 5. The output should be close to 5.
+  - The input appears twice in the formula. How often must it be loaded? What does your formula give
+    at x = 100, and at x = -100?
+  - Keep x in a register and store x / (1.0f + expf(-x)). To check the sign in the exponent, try
+    x = 5. The output should be close to 5.

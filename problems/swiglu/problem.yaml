@@ -18,7 +18,15 @@ speed:
   timed: {N: 50_000_000}
   modelled: {N: 2**21}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
+        - Use one kernel and no temporary array. Let neighbouring threads take neighbouring outputs,
+          so that both loads are coalesced.
 
 advice:
   offset: The inputs were near 100, where expf(x) is infinite. Do you divide infinity by infinity?
@@ -27,4 +35,5 @@ advice:
 
 hints:
   - N counts the inputs. How many outputs are there, and which two inputs does output i need?
-  - Launch N / 2 threads. Thread i takes the SiLU of input[i] and multiplies it by input[N / 2 + i].
+  - Launch N / 2 threads, rounded up to whole blocks, and compare the index with N / 2. Thread i
+    takes the SiLU of input[i] and multiplies it by input[N / 2 + i].

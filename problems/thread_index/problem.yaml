@@ -22,6 +22,10 @@ example:
     thread_ids: [[0, 1, 0], [2, 3, 2], [0, 1, 0]]
 
 hints:
+  - How many columns lie to the left of a thread's block? How many lie to the left of the thread
+    within its block?
   - A thread's column is blockIdx.x * blockDim.x + threadIdx.x, and its row is the same with y.
-  - Round the grid up in both directions, and let threads outside the picture return. Numbering row
-    by row is always row * (length of a row) + column.
+  - Round the grid up in both directions, and let threads outside the picture return. For the width,
+    that is (width + block_x - 1) / block_x blocks.
+  - Numbering row by row is always row * (length of a row) + column. A row has gridDim.x blocks in
+    the grid, blockDim.x threads in a block, and width cells in the picture.

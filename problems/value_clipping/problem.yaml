@@ -21,7 +21,15 @@ speed:
   timed: {N: 2**25}
   modelled: {N: 2**20}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
+        - Do neighbouring threads access neighbouring elements? If each thread takes a long run of
+          elements, the accesses of a warp are not coalesced. Give each thread one element.
 
 advice:
   negative: Both bounds were below zero. Do you assume that zero lies between them?
@@ -30,4 +38,5 @@ advice:
 
 hints:
   - 'There are three cases: below, inside and above. Does each of them store something?'
-  - Raise the value to at least lo with fmaxf, then lower it to at most hi with fminf.
+  - Pass lo and hi to the kernel by value, and use one thread per element. Raise the value to at
+    least lo with fmaxf, then lower it to at most hi with fminf.

@@ -18,9 +18,18 @@ speed:
   timed: {N: 25_000_000}
   modelled: {N: 2**20}
   tiers:
-    - {name: pass, ratio: 1.75, witness: baseline.cu}
+    - name: pass
+      ratio: 1.75
+      witness: baseline.cu
+      hints:
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
+        - Do neighbouring threads access neighbouring elements? If each thread takes a long run of
+          elements, the accesses of a warp are not coalesced. Give each thread one element.
 
 hints:
-  - Give each element a thread of its own. Which element belongs to thread t of block b?
-  - The index is blockIdx.x * blockDim.x + threadIdx.x. Round the number of blocks up, and let
-    the threads past N do nothing.
+  - Give each element a thread of its own. Which element belongs to thread t of block b? How many
+    blocks do you need if N is not a multiple of the block size?
+  - The index is blockIdx.x * blockDim.x + threadIdx.x. Round the number of blocks up, and let the
+    threads past N do nothing. For blocks of 256 threads, that is (N + 255) / 256 blocks.
