@@ -23,13 +23,27 @@ speed:
   timed: {N: 2**22}
   modelled: {N: 2**16}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: coalesced, ratio: 0.7, witness: coalesced.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - How many blocks do you launch? A block runs on one multiprocessor, so a few blocks leave
+          most of the GPU idle. Use blocks of about 256 threads, and let their number grow with the
+          input.
+    - name: coalesced
+      ratio: 0.7
+      witness: coalesced.cu
+      hints:
+        - In which of the two arrays do consecutive threads use consecutive addresses? How many
+          sectors does one store of a warp touch?
+        - Scattered stores cost more than strided loads, because the cache keeps a loaded sector for
+          the next load. Let consecutive threads write the same field of consecutive records.
+        - To coalesce both the loads and the stores, copy a block's records into shared memory in
+          storage order. Pad each record to 17 floats. After a barrier, write them out one field at
+          a time.
 
 hints:
-  - Field f of record n is at index n * 16 + f in the input, and at f * N + n in the output. In
-    which of the two arrays do consecutive threads use consecutive addresses?
-  - Scattered stores cost more than strided loads, because the cache keeps a loaded sector for the
-    next load. Let consecutive threads write the same field of consecutive records.
-  - To coalesce both the loads and the stores, copy a block's records into shared memory in storage
-    order. Pad each record to 17 floats. Then write them out one field at a time.
+  - There are 16 * N floats to move. For the float at index i of records, which record is it in, and
+    which field is it?
+  - Field f of record n is at index n * 16 + f in the input, and at f * N + n in the output. Give
+    each float a thread, with n = i / 16 and f = i % 16, and compare i with 16 * N.

@@ -16,7 +16,9 @@ example:
   expect: {data: [[3, 2, 1], [6, 5, 4]]}
 
 hints:
-  - Declare extern __shared__ float kept[], and pass its size in bytes as the third value between
-    <<< and >>>.
+  - Launch one block for each row. Declare extern __shared__ float kept[], and pass its size in
+    bytes as the third value between <<< and >>>.
   - A row can be longer than a block, so each thread needs a loop. The whole row must be loaded
     before any of it is written back.
+  - Start each loop at threadIdx.x, and step by blockDim.x. The first loop copies element i of the
+    row to kept[i]. After __syncthreads(), the second writes kept[width - 1 - i] to element i.

@@ -20,14 +20,26 @@ speed:
   timed: {N: 2**22, rounds: 128}
   modelled: {N: 2**15, rounds: 128}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: uniform_warps, ratio: 0.55, witness: uniform_warps.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - 'Use one launch, and keep x in a local variable for all its rounds. Use blocks of about
+          256 threads: a block of one thread cannot diverge, but it leaves 31 lanes idle.'
+    - name: uniform_warps
+      ratio: 0.55
+      witness: uniform_warps.cu
+      hints:
+        - Suppose that thread i takes element i. How many of a warp's 32 lanes are active while it
+          runs the loop of rule 0?
+        - Thread i does not have to take element i. Choose the rule from the warp's number, and then
+          give each lane an element that has that rule.
+        - Let four warps share 128 consecutive elements, so that lane l of warp w takes element 4 *
+          l + w. Round the grid up to whole groups of 128. Compare the element's index with N, not
+          the thread's index.
 
 hints:
-  - Suppose that thread i takes element i. How many of a warp's 32 lanes are active while it runs
-    the loop of rule 0?
-  - Thread i does not have to take element i. Choose the rule from the warp's number, and then give
-    each lane an element that has that rule.
-  - Let four warps share 128 consecutive elements, so that lane l of warp w takes element 4 * l + w.
-    Round the grid up to whole groups of 128. Compare the element's index with N, not the thread's
-    index.
+  - The rule depends on the element's index, not on its value or on the round. So an element keeps
+    one rule for all its rounds.
+  - Give each element a thread. Load it into an unsigned variable, choose the rule from i % 4, apply
+    that rule in a loop, and store the result.

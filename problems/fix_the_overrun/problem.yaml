@@ -20,3 +20,5 @@ hints:
     it the access was. Fix that, and submit again.
   - There are three bugs. Check whether a size is in bytes or elements, what the last column reads
     as its neighbour, and whether the row after the last one is used.
+  - pairs needs rows * cols * sizeof(int) bytes. A right neighbour exists only if col + 1 < cols. In
+    add_below, a thread must also return if row equals rows.

@@ -19,3 +19,5 @@ hints:
     address.
   - There are two races. Which threads wrote the elements of tile that a thread reads? And how many
     blocks update count at the same time?
+  - Put __syncthreads() after the stores to tile and before the line that reads it. Add each block's
+    peaks to count with atomicAdd.

@@ -36,7 +36,10 @@ example:
   expect: {output: [9, 9, 2, 3, 9, 9, 9]}
 
 hints:
+  - Thread i copies one element. At which index does it read, and at which does it write? Compare i
+    with N before you add the offsets.
+  - One float per thread is always safe. You can add the offsets to the two pointers in solve, and
+    then launch a plain copy.
   - A load or a store of 16 bytes needs an address that is a multiple of 16. Which offsets give one?
-  - One float per thread is always safe. You can use float4 only if the input and the output have
-    the same misalignment. Copy single floats before the first aligned address and after the last
-    one.
+  - You can use float4 only if the input and the output have the same misalignment. Copy single
+    floats before the first aligned address and after the last one.

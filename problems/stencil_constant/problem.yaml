@@ -18,7 +18,10 @@ example:
   expect: {output: [-4, -5, -6, 3]}
 
 hints:
-  - Declare a __constant__ array for the largest radius, and fill it with cudaMemcpyToSymbol on every
-    call.
-  - A block's outputs need `radius` extra inputs on each side. Load them into shared memory with the
-    block's own inputs. Use zeros beyond the ends of the array. Then wait at a barrier.
+  - Declare a __constant__ array for the largest radius, and fill it with cudaMemcpyToSymbol on
+    every call. Copy only 2 * radius + 1 floats, and give the size in bytes.
+  - Give each output a thread. For k from 0 to 2 * radius, add weight k times the input at i -
+    radius + k. Skip the indices below 0 and those from N on.
+  - If you use a tile, a block's outputs need radius extra inputs on each side. Load them into
+    shared memory with the block's own inputs. Use zeros only beyond the ends of the array. Then
+    wait at a barrier.
