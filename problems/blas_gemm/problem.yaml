@@ -25,3 +25,5 @@ hints:
     order.
   - The transpose of A B is the transpose of B times the transpose of A. Pass B first, with no
     transpose flags. A leading dimension is the length of a row as you stored it.
+  - The three sizes are N, M, K, in that order. The leading dimensions are N for B, K for A, and N
+    for C. Pass the addresses of two floats, alpha = 1 and beta = 0.

@@ -12,6 +12,9 @@ example:
   given: {threads: 256}
 
 hints:
-  - cudaGetDeviceProperties fills a cudaDeviceProp. cudaDeviceGetAttribute returns one number.
+  - cudaGetDeviceProperties fills a cudaDeviceProp. cudaDeviceGetAttribute returns one number. Both
+    take the device's number, which cudaGetDevice gives.
+  - The fields are major, minor, multiProcessorCount, warpSize, maxThreadsPerBlock and
+    sharedMemPerBlock. The limit on resident threads is maxThreadsPerMultiProcessor.
   - A block runs on one multiprocessor, and cannot be split between two. So divide before you
     multiply.

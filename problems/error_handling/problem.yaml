@@ -19,3 +19,5 @@ hints:
     it.
   - An early return must still free what was allocated before it. Initialize the pointers to
     nullptr, and let every path end in the same clean-up code. Or let a destructor free them.
+  - Keep one status variable, and run each step only while it is cudaSuccess. Then free both buffers
+    and return the variable. Do not overwrite it with the result of cudaFree.

@@ -24,3 +24,5 @@ hints:
   - Record an event in each producer's stream, make the consumer wait for it, and then launch in the
     consumer. cudaStreamWaitEvent waits for the most recent cudaEventRecord of that event, so record
     first.
+  - You may destroy an event right after you queue the wait for it. That does not cancel the wait,
+    and does not make the host wait.

@@ -17,7 +17,10 @@ example:
   expect: {state: [9, 1, 6]}
 
 hints:
-  - Between cudaStreamBeginCapture and cudaStreamEndCapture, work put in that stream becomes a graph.
-    cudaGraphInstantiateWithFlags makes the graph launchable.
+  - Between cudaStreamBeginCapture and cudaStreamEndCapture, work put in that stream becomes a
+    graph. cudaGraphInstantiateWithFlags makes the graph launchable.
   - A graph keeps the pointers that it was captured with. Which buffer holds the result after an odd
     number of steps? Which buffer does the next replay read?
+  - Create a stream and capture one launch per step in it, swapping the two pointers each time. If
+    steps is odd, also capture a cudaMemcpyAsync from scratch to state. After you instantiate,
+    destroy the stream and the cudaGraph_t.

@@ -16,5 +16,8 @@ example:
 
 hints:
   - cudaMallocHost gives new page-locked memory. cudaHostRegister locks memory that already exists.
+    The rule holds for the copy back too.
   - Undo them with cudaFreeHost and cudaHostUnregister. With page-locked memory, cudaMemcpyAsync
     returns before the copy is finished. Wait for the copy before you read the data.
+  - Allocate one page-locked buffer and one device buffer. Fill the first from input with memcpy,
+    copy it to the device, launch, and copy back into it. Wait, memcpy it to output, and free both.

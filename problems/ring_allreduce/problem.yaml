@@ -26,4 +26,9 @@ example:
 hints:
   - Each step depends on all of the previous step, and the end of a kernel is the only barrier
     across a grid. Use one launch per step.
-  - In C, % of a negative number is negative. Add a multiple of ranks first.
+  - In C, % of a negative number is negative. Add a multiple of ranks first. The step can be larger
+    than ranks, so add 2 * ranks.
+  - Chunks can differ in length. Compute both ends from the formula, and multiply before you divide.
+    The longest chunk has (N + ranks - 1) / ranks elements.
+  - Give a thread to each element that a rank sends. With a dim3 grid, blockIdx.y can be the rank.
+    The thread adds to the next rank's element if step < ranks - 1, and replaces it otherwise.

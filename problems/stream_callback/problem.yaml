@@ -19,6 +19,10 @@ example:
 
 hints:
   - cudaLaunchHostFunc(stream, function, data) runs function(data) once the stream's earlier work is
-    done.
+    done. Which work must come before ready(k)?
+  - 'For each chunk, queue three things in stream: a launch that writes to scratch, a
+    cudaMemcpyAsync from there to output, and the host function. Do not forget a shorter last
+    chunk.'
   - The function runs after solve has returned, so data must not point to a local variable of solve.
-    Allocate a small struct with new for each chunk, and delete it in the function.
+    Allocate a small struct with new for each chunk, and delete it in the function. It holds ready
+    and k.

@@ -36,4 +36,7 @@ example:
 hints:
   - Give each thread one element of out, turn its index into a row and a column, and apply each
     input's own strides.
-  - The stream is the fourth value between <<< and >>>, after the bytes of shared memory.
+  - For index i, the row is i / cols and the column is i % cols. A 1D grid is simplest, because rows
+    can be 131,072 and a grid has at most 65,535 blocks in y.
+  - The stream is the fourth value between <<< and >>>, after the bytes of shared memory. Launch in
+    it, and return without waiting.

@@ -15,5 +15,9 @@ example:
   expect: {output: [1, 4, 9]}
 
 hints:
-  - cudaMallocManaged gives a pointer that both host code and kernels can use.
+  - cudaMallocManaged gives a pointer that both host code and kernels can use. input is not such a
+    pointer.
   - A launch returns before the kernel has finished, and there is no cudaMemcpy here to wait for it.
+  - Allocate N * sizeof(float) bytes of managed memory, and copy input into it with a loop. Launch
+    square with that pointer as both input and output. Call cudaDeviceSynchronize(), and return the
+    pointer without freeing it.
