@@ -1,4 +1,4 @@
-"""Puts the catalogue in the wheel: every problem, and of the solutions only the baselines."""
+"""Puts the catalogue in the wheel: every problem, with its model answers and explanation."""
 
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,8 @@ SHIPPED = (
     "problems/*/spec.md",
     "problems/*/*.svg",
     "problems/*/starter*",
-    "solutions/*/accepted/baseline.cu",
+    "solutions/*/accepted/*.cu",
+    "solutions/*/explanation.md",
 )
 
 

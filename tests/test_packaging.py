@@ -25,13 +25,14 @@ def site(tmp_path_factory):
     return tmp_path / "site"
 
 
-def test_the_wheel_judges_on_its_own_and_holds_only_baselines(site):
+def test_the_wheel_judges_on_its_own_and_holds_only_the_model_answers(site):
     names = (str(path.relative_to(site)) for path in site.rglob("*") if path.is_file())
     solutions = [name for name in names if "solution" in name and "/catalogue/" in name]
     for needed in ("catalogue/problems/strided_op/harness.py", "authoring/template/starter.cu"):
         assert (site / "judge" / needed).is_file()
     assert solutions
-    assert all(name.endswith("/accepted/baseline.cu") for name in solutions)
+    assert "judge/catalogue/solutions/softmax/explanation.md" in solutions
+    assert all(re.search(r"/(accepted/\w+\.cu|explanation\.md)$", name) for name in solutions)
 
     file = ROOT / "solutions/softmax/accepted/fused.cu"
     done = subprocess.run(

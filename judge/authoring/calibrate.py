@@ -25,6 +25,13 @@ class Calibration:
     proposed: dict[str, float]
     obstacles: tuple[str, ...]  # why the proposal cannot be stored
 
+    @property
+    def accepted_ratios(self) -> dict[str, float]:
+        """By the file's name. The baseline's is 1 by definition."""
+        paths = ((path.partition("/"), ratio) for path, ratio in self.ratios.items())
+        found = {name: ratio for (verdict, _, name), ratio in paths if verdict == Verdict.ACCEPTED}
+        return found | {"baseline.cu": 1.0}
+
     def warnings(self, thresholds: dict[str, float]) -> list[str]:
         return [
             f"The threshold {limit:g} of {tier} is within {MARGIN:.0%} of {name} ({ratio:.3g})."

@@ -23,7 +23,7 @@ FORMAT = 1
 _USUAL_LANGUAGES = ("cuda", "musa")
 _OPTIONAL = (
     *("title", "device", "languages", "libraries", "groups", "leaderboard"),
-    *("timezone", "deadline", "late", "missing", "manual", "teams", "release"),
+    *("timezone", "deadline", "late", "missing", "manual", "teams", "release", "explain"),
 )
 _CORRECT = (Verdict.ACCEPTED, Verdict.TOO_SLOW)
 _NO_PARTIAL_CREDIT = (Verdict.COMPILE_ERROR, Verdict.RULE_VIOLATION)
@@ -125,6 +125,7 @@ class Assignment:
     )  # the parts that a person grades
     teams: str | None = None  # `roster`, or a CSV file's path from the assignment's folder
     release: datetime | None = None  # from when a course server shows it to students
+    explain: bool | None = None  # None leaves it to `explains`
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Assignment":
@@ -153,6 +154,7 @@ class Assignment:
             _manual(top["manual"], tasks) if "manual" in top else {},
             top["teams"].text() if "teams" in top else None,
             opening(top["release"], timezone) if "release" in top else None,
+            top["explain"].flag() if "explain" in top else None,
         )
 
     @property
@@ -169,6 +171,17 @@ class Assignment:
     def maxima(self) -> dict[str, int]:
         """The points of each problem and each manual part."""
         return {**{task.slug: task.points for task in self.tasks}, **self.manual}
+
+    def explains(self, task: Task) -> bool:
+        """Whether students who have solved it see the model answers.
+
+        Unless the file says, not if those answers would still earn points.
+        """
+        if self.explain is not None:
+            return self.explain
+        tiers = task.problem.speed.tiers if task.problem.speed else ()
+        faster = any(tier.name in task.speed for tier in tiers[1:])
+        return not (faster or task.leaderboard or self.manual)
 
     def task(self, slug: str) -> Task:
         return next(task for task in self.tasks if task.slug == slug)

@@ -20,6 +20,7 @@ from judge.cli import (
     course,
     course_server,
     execute,
+    explain,
     grade,
     handout,
     musa,
@@ -36,7 +37,7 @@ _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SECTIONS = {
     "Learning": (
         *(serve.serve, course.init, watch.watch, course.list_problems, course.next_up),
-        *(course.show, course.start, course.hint, course.history),
+        *(course.show, course.start, course.hint, explain.explain, course.history),
     ),
     "Judging": (
         *(submit.submit, submit.test, cases.run, cases.replay, profile.profile, asm.asm),

@@ -31,7 +31,7 @@ def calibrate(problems: tuple[str, ...], device: str, write: bool, as_json: bool
         with progress_line() as progress:
             found = measure(problem, device, progress)
         if stored := write and not found.obstacles:
-            store_calibration(problem, found.gpu, found.proposed)
+            store_calibration(problem, found.gpu, found.proposed, found.accepted_ratios)
         thresholds = found.proposed if stored else found.thresholds
         warnings = [*found.obstacles, *found.warnings(thresholds)]
         fields = asdict(found)

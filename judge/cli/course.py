@@ -18,7 +18,11 @@ if TYPE_CHECKING:
     from judge.problem.catalogue import Entry, Track
     from judge.problem.model import Problem
 
-_track = click.option("--track", help="Only this track.")
+track_option = click.option("--track", help="Only this track.")
+_LANGUAGES = click.Choice(["cuda", "musa", "pycuda", "triton"])
+language_option = click.option(
+    "--lang", type=_LANGUAGES, help="By default that of your solution, or of your last attempt."
+)
 
 
 def open_history(problem: "Problem | None" = None) -> "History":
@@ -28,6 +32,12 @@ def open_history(problem: "Problem | None" = None) -> "History":
 
     root = problem.folder.resolve().parent.parent if problem else catalogues()[0].root
     return History(state_folder(root), lambda text: click.echo(f"judge: {text}", err=True))
+
+
+def reading_language(problem: "Problem") -> str:
+    from judge.learning.editing import usual_language
+
+    return usual_language(problem, open_history(problem))
 
 
 def mention_workspace() -> None:
@@ -55,7 +65,7 @@ def init(folder: Path) -> None:
 
 
 @click.command("list")
-@_track
+@track_option
 @options.as_json
 def list_problems(track: str | None, as_json: bool) -> None:
     """Show the tracks, with each problem's difficulty, your progress and your best tier."""
@@ -90,17 +100,19 @@ def _print_track(track: "Track", rows: "list[tuple[Entry, Progress]]") -> None:
 
 @click.command()
 @options.problem
-def show(problem: str | None) -> None:
+@language_option
+def show(problem: str | None, lang: str | None) -> None:
     """Show a problem's statement."""
     from judge.report.statement import statement
     from judge.report.terminal import show_markdown
 
-    show_markdown(statement(named_problem(problem)), sys.stdout)
+    found = named_problem(problem)
+    show_markdown(statement(found, lang or reading_language(found)), sys.stdout)
 
 
 @click.command()
 @options.problem
-@click.option("--lang", type=click.Choice(["cuda", "musa", "pycuda", "triton"]), default="cuda")
+@click.option("--lang", type=_LANGUAGES, default="cuda")
 def start(problem: str | None, lang: str) -> None:
     """Make your solution file from the starter. It never overwrites your work."""
     from judge.learning.workspace import start_solution
@@ -115,24 +127,32 @@ def start(problem: str | None, lang: str) -> None:
 
 @click.command()
 @options.problem
-def hint(problem: str | None) -> None:
-    """Show one more hint than last time."""
-    give_hint(named_problem(problem))
+@language_option
+def hint(problem: str | None, lang: str | None) -> None:
+    """Show one more hint than last time, on getting it right or on reaching the next tier."""
+    found = named_problem(problem)
+    give_hint(found, lang or reading_language(found))
 
 
-def give_hint(problem: "Problem") -> None:
-    shown = problem.hints[: open_history(problem).next_hint(problem.slug)]
+def give_hint(problem: "Problem", language: str) -> None:
+    from judge.learning.hints import current_hints, hints_title
+    from judge.report.statement import in_language
+
+    history = open_history(problem)
+    hints = current_hints(problem, history.attempts(problem.slug))
+    if not hints.texts:
+        click.echo(hints_title(hints) if hints.at_top else f"{problem.slug} has no hints.")
+        return
+    click.echo(options.styled(hints_title(hints), bold=True))
+    shown = hints.texts[: history.next_hint(hints.key)]
     for number, text in enumerate(shown, 1):
-        wrapped = click.wrap_text(
-            f"Hint {number} of {len(problem.hints)}: {text}", subsequent_indent="  "
-        )
+        line = f"Hint {number} of {len(hints.texts)}: {in_language(text, language)}"
+        wrapped = click.wrap_text(line, subsequent_indent="  ")
         click.echo(options.styled(wrapped, dim=number < len(shown)))
-    if not shown:
-        click.echo(f"{problem.slug} has no hints.")
 
 
 @click.command("next")
-@_track
+@track_option
 def next_up(track: str | None) -> None:
     """Say which problem to do next."""
     if slug := following(track):

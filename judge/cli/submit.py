@@ -95,9 +95,19 @@ def _judge_and_show(
         click.echo(result.to_json())
     else:
         show_attempt(result, [word for word in (problem, file) if word], settings)
+        if settings.speed and result.verdict == "accepted":
+            _offer_explanation(found, problem)
         if path is None and is_untouched(result):
             mention_workspace()
     return result
+
+
+def _offer_explanation(problem: "Problem", typed: str | None) -> None:
+    from judge.problem.explanation import explained
+
+    if sys.stdout.isatty() and explained(problem):
+        command = shlex.join(["judge", "explain", *filter(None, [typed])])
+        click.echo(options.styled(f"\n  To see the model answers: {command}", dim=True))
 
 
 def judge_and_record(

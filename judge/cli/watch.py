@@ -1,118 +1,161 @@
 """judge watch."""
 
-import contextlib
-import os
-import select
 import sys
-import termios
 import time
-import tty
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from judge.cli import options
-from judge.cli.course import following, give_hint
+from judge.cli.course import following, give_hint, language_option, reading_language, track_option
+from judge.cli.explain import explained_or_refused, show_steps
 from judge.cli.naming import is_problem_folder, nearby, problem_and_file
+from judge.cli.screen import Screen, single_keys
 from judge.cli.submit import Settings, judge_and_record, show_attempt
 from judge.errors import UsageError
 
 if TYPE_CHECKING:
     from judge.grading.session import Session
     from judge.problem.model import Problem
-
-_POLL_SECONDS = 0.15
+    from judge.result import Result
 
 
 @click.command()
 @options.problem
 @options.file
+@track_option
+@language_option
 @options.device
 @options.include
 @options.allow
 def watch(
     problem: str | None,
     file: str | None,
+    track: str | None,
+    lang: str | None,
     device: str,
     include: tuple[str, ...],
     allow: tuple[str, ...],
 ) -> None:
     """Judge a solution on every save.
 
-    With no PROBLEM, take the one whose folder this is, or else the next unsolved one.
+    With no PROBLEM, take the next unsolved one of --track. With no track either, take the one
+    whose folder this is, or else the next unsolved one.
     """
     from judge.grading.session import Session
 
     settings = Settings(True, device, include, allow)
-    with _single_keys(), Session() as session:
-        name = problem or ("." if is_problem_folder(".") else following())
-        while name and _watch(session, name, file, settings):
-            name, file = following(), None
+    upcoming = following(track) if track else None  # an unknown track is refused at once
+    name = problem or (upcoming if track else "." if is_problem_folder(".") else following())
+    with single_keys(), Session() as session:
+        while name and _watch(session, name, file, lang, settings):
+            name, file = following(track), None
         if name is None:
             click.echo("All solved.")
 
 
-def _watch(session: "Session", name: str, file: str | None, settings: Settings) -> bool:
+@dataclass
+class _View:
+    """What the keys switch between."""
+
+    problem: "Problem"
+    typed: list[str]
+    language: str | None
+    settings: Settings
+    screen: Screen
+    path: Path = Path()
+    outcome: "Result | UsageError | None" = None
+
+    @property
+    def is_solved(self) -> bool:
+        return getattr(self.outcome, "verdict", None) == "accepted"
+
+    def show(self, key: str) -> None:
+        with self.screen.writing():
+            try:
+                self._write(key)
+            except UsageError as error:
+                click.echo(f"judge: {error}")
+        keys = ["s: statement", "h: hint", *["r: result"] * (self.outcome is not None)]
+        keys += ["e: explanation", "n: next problem"] * self.is_solved
+        if self.outcome is None:
+            watching = f"Write your solution in {self.path}, and save it."
+        else:
+            watching = f"Watching {self.path}."
+        self.screen.draw(watching, "  ".join([*keys, "q: quit"]))
+
+    def _write(self, key: str) -> None:
+        from judge.report.statement import statement
+        from judge.report.terminal import show_markdown
+
+        language = self.language or (
+            "musa" if self.path.suffix == ".mu" else reading_language(self.problem)
+        )
+        if key == "h":
+            give_hint(self.problem, language)
+        elif key == "e" and self.is_solved:
+            show_steps(explained_or_refused(self.problem), language)
+        elif key == "e":
+            click.echo("Not accepted yet. To see the answers anyway: judge explain --force")
+        elif key == "n":
+            click.echo("Not accepted yet. To skip it, quit and run judge watch PROBLEM.")
+        elif key == "s" or self.outcome is None:
+            show_markdown(statement(self.problem, language), sys.stdout)
+        elif isinstance(self.outcome, UsageError):
+            raise self.outcome
+        else:
+            show_attempt(self.outcome, self.typed, self.settings)
+
+
+def _watch(
+    session: "Session", name: str, file: str | None, language: str | None, settings: Settings
+) -> bool:
     """Returns whether to go on to the next problem."""
     from judge.grading.request import random_seed
     from judge.learning.attempts import is_untouched
     from judge.learning.workspace import start_solution
-    from judge.report.statement import statement
-    from judge.report.terminal import show_markdown
 
     typed = [name, *filter(None, [file])]
     problem, file = problem_and_file(name, file)
-    if new := file is None and _not_begun(problem):
-        start_solution(problem, "cuda")
+    if file is None and language:
+        file = nearby(start_solution(problem, language)[0])
+    if (new := _not_begun(problem, file)) and file is None:
+        start_solution(problem, reading_language(problem))
+    view = _View(problem, typed, language, settings, Screen())
     seed, include = random_seed(), settings.include  # one seed, so that each save reuses the cases
-    judged, solved = None, False
+    judged = None
     while True:
         if _saved(problem, file, include) != judged:
             time.sleep(0.05)  # an editor may save in several steps, and remove the file between
             if (saved := _saved(problem, file, include)) is None:
                 continue
-            judged, path, solved = saved, saved[0], False
-            click.clear()
+            judged, view.path = saved, saved[0]
             if new:  # something to read while the first run builds the simulator
-                show_markdown(statement(problem), sys.stdout)
-                click.echo(f"\nWrite your solution in {path}, and save it.\n")
-            try:
-                result = judge_and_record(session, problem, str(path), settings, seed)
-                if not (new and is_untouched(result)):
-                    show_attempt(result, typed, settings)
-                    click.echo()
-                solved = result.verdict == "accepted"
-            except UsageError as error:
-                click.echo(f"judge: {error}\n")
-            new = False
-            _prompt(path, solved)
-        key = _key()
-        if key == "q" or (key == "n" and solved):
-            return key == "n"
-        if judged and key in ("h", "s", "n"):
-            click.echo()
-            if key == "h":
-                give_hint(problem)
-            elif key == "s":
-                show_markdown(statement(problem), sys.stdout)
+                view.show("s")
             else:
-                click.echo("Not accepted yet. To skip it, quit and run judge watch PROBLEM.")
-            click.echo()
-            _prompt(judged[0], solved)
+                click.clear()
+            try:
+                result = judge_and_record(session, problem, str(view.path), settings, seed)
+                view.outcome = None if new and is_untouched(result) else result
+            except UsageError as error:
+                view.outcome = error
+            if view.outcome:
+                view.show("r")
+            new = False
+        key = view.screen.key()
+        if key == "q" or (key == "n" and view.is_solved):
+            return key == "n"
+        if judged and key in ("h", "s", "r", "e", "n"):
+            view.show(key)
 
 
-def _prompt(path: Path, solved: bool) -> None:
-    click.echo(f"Watching {path}.")
-    if sys.stdin.isatty():
-        click.echo(f"s: statement   h: hint   {'n: next problem   ' * solved}q: quit")
-
-
-def _not_begun(problem: "Problem") -> bool:
+def _not_begun(problem: "Problem", file: str | None) -> bool:
     from judge.problem.solution_files import default_file, is_untouched_starter
 
-    return is_untouched_starter(problem, default_file(problem))
+    path = Path(file) if file else default_file(problem)
+    return path.is_file() and is_untouched_starter(problem, path)
 
 
 def _saved(
@@ -131,23 +174,3 @@ def _saved(
         return path, [(file, file.stat().st_mtime_ns) for file in files]
     except OSError:
         return None
-
-
-@contextlib.contextmanager
-def _single_keys() -> Iterator[None]:
-    if not sys.stdin.isatty():
-        yield
-        return
-    before = termios.tcgetattr(sys.stdin)
-    tty.setcbreak(sys.stdin)
-    try:
-        yield
-    finally:
-        termios.tcsetattr(sys.stdin, termios.TCSADRAIN, before)
-
-
-def _key() -> str:
-    """The key pressed within one polling interval, if any."""
-    if select.select([sys.stdin] if sys.stdin.isatty() else [], [], [], _POLL_SECONDS)[0]:
-        return os.read(sys.stdin.fileno(), 1).decode(errors="ignore").lower() or "q"
-    return ""

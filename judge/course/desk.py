@@ -21,8 +21,10 @@ from judge.course.sources import source_from
 from judge.errors import UsageError
 from judge.files.suffixes import LANGUAGES
 from judge.learning.editing import ConflictError, Document, plain_text, source_language
+from judge.learning.hints import HintSet
 from judge.learning.history import Attempt
 from judge.learning.workspace import SUFFIXES, starter_text
+from judge.problem.explanation import explained
 from judge.problem.model import Problem
 from judge.result import Verdict
 from judge.toolchain.source import Source
@@ -42,6 +44,7 @@ class CourseDesk(Desk):
         self._posting, self._person = posting, person
         self.prefix = iri_to_uri(f"/assignments/{posting.name}")
         self.shows_seeds, self.zone = person.is_staff, site.course.zone
+        self.may_look_early = person.is_staff
         self.scope = f"{person.pk}:{'/'.join(request.path.split('/')[:5])}:"  # up to the slug
 
     def problem(self, slug: str) -> Problem:
@@ -90,15 +93,22 @@ class CourseDesk(Desk):
     def backups(self, problem: Problem) -> list[KeptDraft]:
         return list(KeptDraft.objects.filter(**self._own(problem)).order_by("pk"))
 
-    def hints_shown(self, problem: Problem) -> int:
-        count = HintCount.objects.filter(**self._own(problem)).first()
+    def hints_shown(self, hints: HintSet) -> int:
+        count = HintCount.objects.filter(**self._owner(), problem=hints.key).first()
         return count.shown if count else 0
 
-    def next_hint(self, problem: Problem) -> int:
+    def next_hint(self, hints: HintSet) -> int:
         with writing():
-            count = HintCount.objects.get_or_create(**self._own(problem))[0]
+            count = HintCount.objects.get_or_create(**self._owner(), problem=hints.key)[0]
             HintCount.objects.filter(pk=count.pk).update(shown=F("shown") + 1)
         return count.shown + 1
+
+    def explained(self, problem: Problem) -> Problem | None:
+        """Students never get the answers of an instructor's own problem."""
+        if self._person.is_staff:
+            return explained(problem)
+        allowed = self._posting.assignment.explains(task_of(self._posting, problem.slug))
+        return explained(problem, private=False) if allowed else None
 
     def attempts(self, problem: Problem) -> list[Attempt]:
         judged = self._judged(problem).defer("outcome", "submission__files").order_by("submission")
@@ -165,7 +175,10 @@ class CourseDesk(Desk):
             self._site.dispatcher.wake()
 
     def _own(self, problem: Problem) -> dict[str, Any]:
-        return {"person": self._person, "assignment": self._posting.name, "problem": problem.slug}
+        return {**self._owner(), "problem": problem.slug}
+
+    def _owner(self) -> dict[str, Any]:
+        return {"person": self._person, "assignment": self._posting.name}
 
     def _judged(self, problem: Problem) -> QuerySet[Job]:
         jobs = Job.objects.filter(**self._own(problem), counts=True, state=Job.State.DONE)

@@ -13,6 +13,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
 from judge.files.text import SIZE_LIMIT, read_text
+from judge.learning.history import History
 from judge.learning.workspace import SUFFIXES, starter_text
 from judge.problem.model import Problem
 from judge.problem.solution_files import default_file, is_untouched_starter
@@ -71,6 +72,24 @@ def current_language(problem: Problem) -> str:
     name = next(name for name in LANGUAGE_NAMES if SUFFIXES[name] == path.suffix)
     name = source_language(Source.load(path)) if name in PYTHON_LANGUAGES else name
     return name if name in languages(problem) else "cuda"
+
+
+def usual_language(problem: Problem, history: History) -> str:
+    """That of the learner's file. Before there is one, MUSA if their last attempt was in MUSA."""
+    if is_begun(problem):
+        return current_language(problem)
+    last = next((history.result(attempt.id) for attempt in history.attempts()[-1:]), None)
+    return "musa" if last and last.file.endswith(".mu") and "musa" in languages(problem) else "cuda"
+
+
+def is_begun(problem: Problem) -> bool:
+    """Whether there is a solution file, or a starter that was edited."""
+    return any(
+        file.stem == "solution" or not is_untouched_starter(problem, file)
+        for stem in ("solution", "starter")
+        for suffix in set(SUFFIXES.values())
+        if (file := problem.folder / f"{stem}{suffix}").is_file()
+    )
 
 
 def open_document(problem: Problem, language: str) -> Document:

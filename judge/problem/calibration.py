@@ -20,6 +20,7 @@ from judge.errors import UsageError
 from judge.files.atomic import write_atomically
 from judge.files.document import Field
 from judge.problem.catalogue import built_in_root
+from judge.problem.loading import load_problem
 from judge.problem.model import Problem, Speed, Tier
 from judge.result import Finding, Kind, note
 
@@ -44,6 +45,7 @@ class _Entry:
     thresholds: dict[str, float]
     measured_for: _Basis | None
     field: Field | None = None  # of the thresholds, for messages
+    ratios: dict[str, float] = dataclasses.field(default_factory=dict)  # by accepted file
 
     def is_for(self, speed: Speed) -> bool:
         """Whether it was, or may have been, measured for the problem as it is now."""
@@ -76,14 +78,30 @@ def calibration_doubt(problem: Problem, gpu: str) -> Finding | None:
     return None if entry.measured_for else note(Kind.OLD_CALIBRATION, "unknown", gpu=gpu)
 
 
-def store_calibration(problem: Problem, gpu: str, ratios: Mapping[str, float]) -> None:
-    """Set one GPU's thresholds, and keep those of the other GPUs."""
+def measured_ratios(problem: Problem) -> tuple[str, dict[str, float]]:
+    """The first GPU on which the problem's accepted files were timed, and their ratios."""
+    for gpu, entry in _read(problem.folder).items():
+        if problem.speed and entry.is_for(problem.speed) and entry.ratios:
+            return gpu, entry.ratios
+    return "", {}
+
+
+def store_calibration(
+    problem: Problem,
+    gpu: str,
+    thresholds: Mapping[str, float],
+    ratios: Mapping[str, float] | None = None,
+) -> None:
+    """Set one GPU's thresholds and its files' ratios, and keep those of the other GPUs."""
     assert problem.speed is not None
-    if not _fall(ratios, problem.speed):
+    if not _fall(thresholds, problem.speed):
         raise UsageError(f"The thresholds for {gpu} do not fall from each tier to the next.")
-    entries = {**_read(problem.folder), gpu: _Entry(dict(ratios), _Basis.of(problem.speed))}
+    rounded = {name: float(f"{ratio:.3g}") for name, ratio in (ratios or {}).items()}
+    stored = _Entry(dict(thresholds), _Basis.of(problem.speed), ratios=rounded)
+    entries = {**_read(problem.folder), gpu: stored}
     gpus = {
         name: {"thresholds": entry.thresholds}
+        | ({"ratios": entry.ratios} if entry.ratios else {})
         | ({"measured_for": dataclasses.asdict(entry.measured_for)} if entry.measured_for else {})
         for name, entry in entries.items()
     }
@@ -100,11 +118,16 @@ def _fall(ratios: Mapping[str, float], speed: Speed) -> bool:
 
 def _entry(problem: Problem, gpu: str) -> _Entry | None:
     entry = _read(problem.folder).get(gpu)
-    if entry and entry.measured_for is None:
-        # A workspace keeps its copy of a built-in problem's file, whose basis we do know.
-        shipped = _read(built_in_root() / "problems" / problem.slug).get(gpu)
-        if shipped and shipped.thresholds == entry.thresholds:
-            return dataclasses.replace(entry, measured_for=shipped.measured_for)
+    if entry and entry.measured_for and problem.speed and entry.is_for(problem.speed):
+        return entry
+    # A workspace keeps its copy of a built-in problem's file, while the problem is updated.
+    original = built_in_root() / "problems" / problem.slug
+    shipped = _read(original).get(gpu)
+    if entry and shipped and entry.measured_for is None and shipped.thresholds == entry.thresholds:
+        return dataclasses.replace(entry, measured_for=shipped.measured_for)
+    is_outdated = not (entry and problem.speed and entry.is_for(problem.speed))
+    if shipped and is_outdated and load_problem(original).digest == problem.digest:
+        return shipped
     return entry
 
 
@@ -117,9 +140,12 @@ def _read(folder: Path) -> dict[str, _Entry]:
         return {gpu: _Entry(_ratios(field), None, field) for gpu, field in gpus.items()}
     entries = {}
     for gpu, field in gpus.items():
-        keys = field.record(["thresholds"], ["measured_for"])
+        keys = field.record(["thresholds"], ["measured_for", "ratios"])
         basis = _basis(keys["measured_for"]) if "measured_for" in keys else None
-        entries[gpu] = _Entry(_ratios(keys["thresholds"]), basis, keys["thresholds"])
+        ratios = _ratios(keys["ratios"]) if "ratios" in keys else {}
+        if min(ratios.values(), default=1) <= 0:
+            keys["ratios"].fail("ratios must be positive")
+        entries[gpu] = _Entry(_ratios(keys["thresholds"]), basis, keys["thresholds"], ratios)
     return entries
 
 

@@ -33,7 +33,7 @@ SIMULATED_WORK = (1 << 20) + (1 << 12)
 _REQUIRED = ("title", "signature", "sizes", "example")
 _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
-    *("speed", "device_output", "libraries", "advice", "hints", "memory_cap"),
+    *("speed", "device_output", "libraries", "advice", "hints", "explain", "memory_cap"),
     *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
     *("flat_tensors", "gpus"),
 )
@@ -96,6 +96,7 @@ def load_problem(folder: Path) -> Problem:
         flat_tensors="flat_tensors" in top and top["flat_tensors"].flag(),
         advice={pattern: text.text() for pattern, text in advice.items()},
         hints=_hints(top),
+        explain="explain" not in top or top["explain"].flag(),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),
     )
     if "speed" in top and (not _is_plain(problem) or links or _defines(reference, "check")):

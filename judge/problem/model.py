@@ -152,7 +152,8 @@ class Problem:
     dynamic_parallelism: bool
     flat_tensors: bool  # whether a Triton file may expect its tensors flat, in place of shaped
     advice: Mapping[str, str]  # by pattern, for a wrong answer that needs that pattern
-    hints: tuple[str, ...]
+    hints: tuple[str, ...]  # on getting it right
+    explain: bool  # whether learners may see the model answers
     digest: str  # of problem.yaml, reference.py and the harness
 
     @property

@@ -6,18 +6,24 @@ from collections.abc import Iterator, Sequence
 from judge.files.text import read_text
 from judge.problem.model import LIBRARY_NAMES, Problem
 from judge.result.wording import joined, word
+from judge.toolchain.port import port_prose
 
 # A formula in TeX, and then the same as indented plain text.
 _FORMULA = re.compile(r"^(\$\$\n(?:(?!\$\$).+\n)+\$\$\n)\n((?: {4}.*\n)+)", re.M)
 
 
-def statement(problem: Problem, *, tex: bool = False) -> str:
+def statement(problem: Problem, language: str = "cuda", *, tex: bool = False) -> str:
     """In Markdown. Of a formula that is given in both forms, it keeps the TeX or the plain one."""
     text = _FORMULA.sub(
         r"\1" if tex else r"\2", read_text(problem.folder / "spec.md").rstrip() + "\n"
     )
     rules = "".join(f"- {rule}\n" for rule in _rules(problem))
-    return f"{text}\n## Rules\n\n{rules}"
+    return in_language(f"{text}\n## Rules\n\n{rules}", language)
+
+
+def in_language(text: str, language: str) -> str:
+    """With MUSA's names for a learner who writes MUSA."""
+    return port_prose(text) if language == "musa" else text
 
 
 def _rules(problem: Problem) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A result, rendered for a terminal: what happened, where, and what to try."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
@@ -46,9 +47,11 @@ def show_result(
 
 
 def show_markdown(text: str, stream: TextIO) -> None:
-    if is_styled(stream):
+    """Rendered on a terminal, which cannot show its pictures. Otherwise as it is."""
+    if stream.isatty():
         from rich.markdown import Markdown
 
+        text = re.sub(r"^!\[.*\]\(.*\)\n", "", text, flags=re.M)
         console = console_for(stream)
         console.print(Markdown(text, code_theme="ansi_dark"), width=min(console.width, 100))
     else:

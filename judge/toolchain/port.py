@@ -21,6 +21,8 @@ _HEADERS = (
     ("cusparse.h", "musparse.h"),
     ("nccl.h", "mccl.h"),
 )
+_PRODUCTS = {"CUDA": "MUSA", "cuBLAS": "muBLAS", "NCCL": "MCCL"}
+_PROSE_WORD = re.compile(r"CUDA \d|\w+(?:\.h\b)?", re.A)  # a version of CUDA is none of MUSA
 _STRING = r'R"(?P<fence>\w*)\(.*?\)(?P=fence)"|"(?:\\.|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])'"
 _COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _PIECE = re.compile(
@@ -46,6 +48,18 @@ def port(text: str, to: str) -> str:
 
 def port_words(prose: str, to: str) -> str:
     return re.sub(r"\w+", lambda word: ported_name(word[0], to), prose)
+
+
+def port_prose(text: str) -> str:
+    """A statement or a hint in MUSA's names. A paragraph that speaks of MUSA stays as it is."""
+
+    def word(found: re.Match[str]) -> str:
+        return _PRODUCTS.get(found[0]) or ported_name(ported_header(found[0], "musa"), "musa")
+
+    return "\n\n".join(
+        part if re.search(r"MUSA|muBLAS|MCCL|\bmusa[A-Z]", part) else _PROSE_WORD.sub(word, part)
+        for part in text.split("\n\n")
+    )
 
 
 def ported_name(name: str, to: str) -> str:

@@ -8,8 +8,10 @@ from typing import Any, Protocol
 
 from judge.errors import UsageError
 from judge.learning import editing
+from judge.learning.hints import HintSet
 from judge.learning.history import Attempt
 from judge.problem.catalogue import Entry
+from judge.problem.explanation import explained
 from judge.problem.model import Problem
 from judge.result import Result
 from judge.toolchain.source import Source
@@ -50,6 +52,7 @@ class Desk(abc.ABC):
 
     warnings: Sequence[str] = ()
     shows_seeds = True
+    may_look_early = True  # at the explanation of an unsolved problem
     zone: tzinfo | None = None  # of the times that pages show; None is the machine's
     scope = ""  # keeps what a browser stores for this desk apart from that of others
 
@@ -100,11 +103,15 @@ class Desk(abc.ABC):
         """Oldest first."""
 
     @abc.abstractmethod
-    def hints_shown(self, problem: Problem) -> int: ...
+    def hints_shown(self, hints: HintSet) -> int: ...
 
     @abc.abstractmethod
-    def next_hint(self, problem: Problem) -> int:
+    def next_hint(self, hints: HintSet) -> int:
         """Count one more hint as shown, and return how many have been shown."""
+
+    def explained(self, problem: Problem) -> Problem | None:
+        """The problem whose model answers this learner may see, once they have solved it."""
+        return explained(problem)
 
     @abc.abstractmethod
     def attempts(self, problem: Problem) -> list[Attempt]:

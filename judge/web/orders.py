@@ -12,7 +12,9 @@ from judge.errors import UsageError
 from judge.grading.single import run_once
 from judge.learning.tracing import check_size, trace_case
 from judge.learning.values import stored_case, typed_case
+from judge.learning.walkthrough import compare
 from judge.problem.case import Case
+from judge.problem.explanation import explained
 from judge.problem.model import Problem
 from judge.profiling import profiler
 from judge.profiling.assembly import assembly
@@ -24,11 +26,12 @@ _MOST_TYPED = 100_000  # characters
 
 
 class Order(Struct):
-    kind: Literal["run", "test", "submit", "trace", "profile", "sass", "ptx"]
+    kind: Literal["run", "test", "submit", "trace", "profile", "sass", "ptx", "compare"]
     language: str = ""
     values: str = ""  # the learner's own, for run and trace
     attempt: int | None = None  # whose failing case to use instead
     as_attempted: bool = False  # with the code of that attempt, and not the present file
+    step: str = ""  # the model answer to compare with
 
     @property
     def is_judged(self) -> bool:
@@ -59,6 +62,10 @@ def work_for(
             return functools.partial(trace_case, case(), source)
         case "profile":
             return functools.partial(profiler.profile, problem, _named_briefly(source), device)
+        case "compare":
+            if (original := explained(problem)) is None:
+                raise UsageError(f"{problem.slug} has no model answers to compare with here.")
+            return functools.partial(compare, original, order.step, _named_briefly(source), device)
     return functools.partial(assembly, problem, source, device, ptx=order.kind == "ptx")
 
 

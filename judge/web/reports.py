@@ -6,6 +6,7 @@ from typing import Any
 from judge.grading.single import CaseRun
 from judge.learning.editing import source_language
 from judge.learning.tracing import BOUNDS, TracedRun, can_trace
+from judge.learning.walkthrough import Comparison
 from judge.problem.model import Problem
 from judge.profiling.assembly import Listing
 from judge.profiling.profile import Profile
@@ -32,6 +33,8 @@ def report(problem: Problem, task: str, value: object) -> Report:
             address = url("profile_report", problem.slug, task)
             html = fragment("parts/profile.html", profile=profile, address=address)
             return {"html": html, PROFILE_PAGE: None if profile.verdict else profile_page(profile)}
+        case Comparison() as compared:
+            return {"html": fragment("parts/comparison.html", compared=compared)}
         case Listing() as listing:
             return {"html": fragment("parts/listing.html", listing=listing)}
     raise TypeError(f"no page shows a {type(value)}")
@@ -48,6 +51,7 @@ def verdict_report(desk: Desk, problem: Problem, judged: Judged) -> Report:
         judged=judged,
         viewable=bool(drawn and judged.number),
         following=desk.following() if solved else None,
+        explained=solved and desk.explained(problem) is not None,
         warnings=desk.warnings,
     )
     return {

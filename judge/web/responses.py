@@ -13,8 +13,11 @@ from django.templatetags.static import static
 from django.urls import reverse
 
 from judge.errors import UsageError
+from judge.learning import walkthrough_wording
+from judge.learning.hints import hints_title
 from judge.report import wording
 from judge.report.html import page_templates
+from judge.report.statement import in_language
 from judge.report.terminal import distinct
 from judge.result.wording import ratio_words
 from judge.web.desk import Desk
@@ -96,6 +99,9 @@ def _templates() -> jinja2.Environment:
         arrays=arrays,
         charts=charts,
         code=code,
+        walkthrough=walkthrough_wording,
+        hints_title=hints_title,
+        in_language=in_language,
     )
     environment.filters.update(when=times.when, basename=lambda path: Path(path).name)
     return environment

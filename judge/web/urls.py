@@ -1,7 +1,16 @@
 from django.urls import include, path
 
 from judge.web import local
-from judge.web.views import catalogue, errors, history, insight, playground, tasks, workbench
+from judge.web.views import (
+    catalogue,
+    errors,
+    explanation,
+    history,
+    insight,
+    playground,
+    tasks,
+    workbench,
+)
 
 PROBLEM = [
     path("", workbench.page, name="workbench"),
@@ -16,6 +25,7 @@ PROBLEM = [
     path("viewer/", insight.viewer, name="viewer"),
     path("profile/", insight.profile, name="profile"),
     path("assembly/", insight.assembly, name="assembly"),
+    path("explanation/", explanation.page, name="explanation"),
     path("history/", history.page, name="history"),
     path("history/<int:number>/", history.attempt, name="attempt"),
     path("history/compare/", history.compare, name="compare"),

@@ -18,6 +18,7 @@ from judge.learning import editing
 from judge.learning.attempts import judge_attempt
 from judge.learning.backups import Backup, Backups
 from judge.learning.course import next_problem, progress_by_problem
+from judge.learning.hints import HintSet
 from judge.learning.history import Attempt, History
 from judge.learning.playground import Playground
 from judge.learning.workspace import state_folder
@@ -84,7 +85,7 @@ class WorkspaceDesk(Desk):
         return (slug, self.titles()[slug]) if slug else None
 
     def newest_language(self, problem: Problem) -> str:
-        return editing.current_language(problem)
+        return editing.usual_language(problem, self.history)
 
     def document(self, problem: Problem, language: str) -> editing.Document:
         return editing.open_document(problem, language)
@@ -102,11 +103,11 @@ class WorkspaceDesk(Desk):
     def backups(self, problem: Problem) -> list[Backup]:
         return self._backups.of(problem.slug)
 
-    def hints_shown(self, problem: Problem) -> int:
-        return self.history.hints_shown(problem.slug)
+    def hints_shown(self, hints: HintSet) -> int:
+        return self.history.hints_shown(hints.key)
 
-    def next_hint(self, problem: Problem) -> int:
-        return self.history.next_hint(problem.slug)
+    def next_hint(self, hints: HintSet) -> int:
+        return self.history.next_hint(hints.key)
 
     def attempts(self, problem: Problem) -> list[Attempt]:
         return self.history.attempts(problem.slug)

@@ -227,7 +227,9 @@ def test_a_new_learner_from_init_to_accepted(command, tmp_path):
     assert command("init", space).returncode == 0
     assert "judge start vector_add" in judge("next").stdout
     assert "C[i] = A[i] + B[i]" in judge("show", "vector_add").stdout
-    assert [judge("hint", "vector_add").stdout.count("Hint ") for _ in range(3)] == [1, 2, 2]
+    count = len(find_problem("vector_add").hints)
+    shown = [judge("hint", "vector_add").stdout.count("Hint ") for _ in range(count + 1)]
+    assert shown == [*range(1, count + 1), count]
     judge("start", "vector_add")
     assert "still untouched" in judge("test", "vector_add").stdout
     solution = space / "problems/vector_add/solution.cu"

@@ -84,3 +84,12 @@ def test_every_built_in_calibration_is_up_to_date():
         gpu = "NVIDIA H200" if file.parent.name == "stream_overlap" else H100
         thresholds, doubt = in_force(file.parent, gpu)
         assert thresholds and not doubt, file
+
+
+def test_a_workspaces_outdated_copy_gives_way_to_the_built_in_calibration(folder):
+    shipped = in_force(folder, H100)
+    text = (folder / "calibration.yaml").read_text()
+    (folder / "calibration.yaml").write_text(text.replace("warp_tiles:", "former_tier:"))
+    assert in_force(folder, H100) == shipped
+    edit(folder, "title: ", "title: My ")
+    assert in_force(folder, H100) == (None, "changed")

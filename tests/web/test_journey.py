@@ -76,7 +76,7 @@ def test_fail_look_mend_pass_and_restart(context, fresh, command, monkeypatch):
     page.get_by_role("button", name="Clear the filters").click()
     page.get_by_role("link", name="Vector addition").first.click()
     expect(page.locator("#output h2")).to_contain_text("Accepted")
-    expect(page.locator(".hint")).to_have_count(1)
+    expect(page.locator("#hints")).to_contain_text("the top tier")
     workspace = fresh.folder / "gpu-course"
     assert (
         editor_text(page) == MENDED == (workspace / "problems/vector_add/solution.cu").read_text()

@@ -34,7 +34,8 @@ def handout_files(
     values = {"assignment": assignment, "file": solution_name(language), "delivery": delivery}
     files = {"README.md": render(readme, **values)}
     for task in assignment.tasks:
-        files |= under(task.slug, with_cost_record(task, student_copy(task, language), on_event))
+        copy = student_copy(task, language, explain=assignment.explains(task))
+        files |= under(task.slug, with_cost_record(task, copy, on_event))
     return files
 
 

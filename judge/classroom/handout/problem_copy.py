@@ -20,10 +20,10 @@ from judge.problem.solution_files import CHECKSUMS, is_untouched_starter, starte
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
 
 
-def student_copy(task: Task, language: str) -> Files:
+def student_copy(task: Task, language: str, *, explain: bool) -> Files:
     """The problem with the task's rules, its images, and the file that the student edits."""
     problem = task.problem
-    files = format_files(problem) | {"problem.yaml": _definition_with_rules(task)}
+    files = format_files(problem) | {"problem.yaml": _definition_with_rules(task, explain)}
     files |= {
         name: (problem.folder / name).read_bytes() for name in statement_images(problem.folder)
     }
@@ -68,15 +68,17 @@ def _starter(problem: Problem, language: str) -> bytes:
     return starter.read_bytes()
 
 
-def _definition_with_rules(task: Task) -> bytes:
+def _definition_with_rules(task: Task, explain: bool) -> bytes:
     """problem.yaml without its comments, changed so that `judge test` agrees with grading.
 
     It is edited as YAML nodes, so that every other value keeps its exact spelling.
     """
     document = Field.read(task.problem.folder / "problem.yaml").node
     # `untimed` narrows the sizes for `judge test`, but a task that is timed is graded on all sizes.
-    replaced = ("libraries", "untimed") if task.speed else ("libraries",)
-    rules = yaml.compose(f"libraries: [{', '.join(task.libraries)}]")
+    replaced: tuple[str, ...] = ("libraries", "untimed") if task.speed else ("libraries",)
+    replaced += () if explain else ("explain",)
+    turned_off = "" if explain else "explain: false"
+    rules = yaml.compose(f"libraries: [{', '.join(task.libraries)}]\n{turned_off}")
     assert rules is not None
     kept = [(key, value) for key, value in document.value if key.value not in replaced]
     edited = yaml.MappingNode(document.tag, [*kept, *rules.value], flow_style=False)

@@ -20,10 +20,10 @@ _COLOURED = ("c", "cpp", "c++", "cuda", "python")
 _SIGNATURE = re.compile(r'extern "C"[^(/]*\([^(/]*')
 
 
-def statement_html(problem: Problem, image_url: Callable[[str], str]) -> Markup:
+def statement_html(problem: Problem, language: str, image_url: Callable[[str], str]) -> Markup:
     """Without the title. `image_url` gives the address of a file in the problem's folder."""
     markdown = _markdown()
-    tokens = markdown.parse(statement(problem, tex=True))
+    tokens = markdown.parse(statement(problem, language, tex=True))
     if tokens[0].tag == "h1":
         del tokens[:3]
     for part in (part for token in tokens for part in token.children or ()):
@@ -34,6 +34,10 @@ def statement_html(problem: Problem, image_url: Callable[[str], str]) -> Markup:
             if address.path and not (address.scheme or address.netloc):
                 part.attrs["src"] = image_url(os.path.normpath(unquote(address.path)))
     return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def markdown_html(text: str) -> Markup:
+    return Markup(_markdown().render(text))
 
 
 @functools.cache

@@ -33,6 +33,12 @@ async function finish(job, running) {
   const viewer = $("[data-viewer]");
   if (viewer) viewer.search = new URLSearchParams({ language, case: own ? "own" : "example" });
   announce();
+  if (kind === "submit") refreshHints();
+}
+
+// A right answer or a new tier brings other hints. If this fails, the next page load shows them.
+function refreshHints() {
+  ask($("#hints").dataset.url).then(({ html }) => ($("#hints").innerHTML = html), () => {});
 }
 
 let leaving = false;
@@ -46,12 +52,12 @@ listenForKeys({
   onCancel: () => handsIn(latest?.kind) || tasks.cancel(),
 });
 
-$("#hints")?.addEventListener("click", async ({ target, currentTarget: hints }) => {
+$("#hints").addEventListener("click", async ({ target, currentTarget: hints }) => {
   if (!target.matches("button")) return;
   target.disabled = true;
   try {
     hints.innerHTML = (await ask(hints.dataset.url, {})).html;
-    $$(".hint", hints).at(-1).focus();
+    $$(".hint", hints).at(-1)?.focus();
   } catch (error) {
     target.disabled = false;
     tell(error.message);

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from judge.errors import UsageError
 from judge.learning.editing import LANGUAGE_NAMES, fresh_text
+from judge.learning.hints import current_hints
 from judge.learning.values import example_text
 from judge.problem.images import statement_images
 from judge.web.display.statement import statement_html
@@ -22,7 +23,9 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     problem = desk.problem(slug)
     language = desk.language(problem, request.GET.get("language"))
     opened, last = desk.document(problem, language), None
-    for attempt in desk.attempts(problem)[-1:]:
+    attempts = desk.attempts(problem)
+    hints = current_hints(problem, attempts)
+    for attempt in attempts[-1:]:
         with contextlib.suppress(UsageError):  # a damaged record must not close the editor
             last = verdict_report(desk, problem, desk.attempt(problem, attempt.id))
     return render(
@@ -30,8 +33,9 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "workbench.html",
         problem=problem,
         entry=desk.entry(problem),
-        statement=statement_html(problem, lambda name: url("image", slug, name)),
-        shown=desk.hints_shown(problem),
+        statement=statement_html(problem, language, lambda name: url("image", slug, name)),
+        hints=hints,
+        shown=desk.hints_shown(hints),
         language=language,
         languages={name: LANGUAGE_NAMES[name] for name in desk.languages(problem)},
         path=opened.path,
@@ -69,11 +73,15 @@ def back_up(request: HttpRequest, slug: str, language: str) -> HttpResponse:
     return JsonResponse({})
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 def hint(request: HttpRequest, slug: str) -> HttpResponse:
+    """The hints that fit the learner's progress. A POST shows one more."""
     desk = desk_of(request)
     problem = desk.problem(slug)
-    html = fragment("parts/hints.html", problem=problem, shown=desk.next_hint(problem))
+    language = desk.language(problem, request.GET.get("language"))
+    hints = current_hints(problem, desk.attempts(problem))
+    shown = desk.next_hint(hints) if request.method == "POST" else desk.hints_shown(hints)
+    html = fragment("parts/hints.html", hints=hints, shown=shown, language=language)
     return JsonResponse({"html": html})
 
 

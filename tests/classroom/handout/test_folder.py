@@ -74,7 +74,8 @@ def test_every_built_in_problem_keeps_its_definition_and_gets_the_rules(tmp_path
 
     for problem in find_problems([str(built_in_root())]):
         write_files(
-            tmp_path / problem.slug, student_copy(Task(problem, 1, {}, ("thrust",)), "cuda")
+            tmp_path / problem.slug,
+            student_copy(Task(problem, 1, {}, ("thrust",)), "cuda", explain=True),
         )
         copy = load_problem(tmp_path / problem.slug)
         assert copy.libraries == ("thrust",) and definition(copy) == definition(problem)

@@ -15,14 +15,14 @@ from judge.web.display.statement import statement_html
 def test_every_formula_is_mathml_in_the_browser_and_plain_in_a_terminal():
     formulas = 0
     for problem in find_problems([]):
-        page, given = statement_html(problem, str), (problem.folder / "spec.md").read_text()
+        page, given = statement_html(problem, "cuda", str), (problem.folder / "spec.md").read_text()
         assert page.count("<math") == given.count("$$") // 2, problem.slug
         assert "$$" not in statement(problem)
         formulas += page.count("<math")
     assert formulas
     softmax = find_problem("softmax")
     assert "exp(input[i])" in statement(softmax)
-    assert "exp(input[i])" not in statement_html(softmax, str)
+    assert "exp(input[i])" not in statement_html(softmax, "cuda", str)
 
 
 def test_a_statement_cannot_add_markup(tmp_path):
@@ -31,14 +31,14 @@ def test_a_statement_cannot_add_markup(tmp_path):
     )
     (tmp_path / "spec.md").write_text(text)
     problem = dataclasses.replace(find_problem("relu"), folder=tmp_path)
-    page = statement_html(problem, lambda name: f"/images/{name}")
+    page = statement_html(problem, "cuda", lambda name: f"/images/{name}")
     assert "<b>" not in page and "href" not in page
     assert "$5 or $6" in page and 'src="/images/a b.png"' in page
 
 
 def test_limits_are_typeset_and_code_is_not(tmp_path):
     (tmp_path / "spec.md").write_text("1 <= N, so write `i <= N`")
-    page = statement_html(dataclasses.replace(find_problem("relu"), folder=tmp_path), str)
+    page = statement_html(dataclasses.replace(find_problem("relu"), folder=tmp_path), "cuda", str)
     assert "1 ≤ N" in page and "<code>i &lt;= N</code>" in page
 
 
