@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from judge.files.formula import Formula
 from judge.files.text import read_text
-from judge.problem.model import Problem, Size, Speed
+from judge.problem.model import Array, Problem, Scalar, Size, Speed
 from judge.problem.sections import sections
 
 # 4096, 65,536, 0.5, 1e-5, 2^20 or 2**20
@@ -48,7 +48,8 @@ def _limits(problem: Problem, text: str, arguments: set[str]) -> Iterator[str]:
         bound = re.search(r"<=? *(\d[-+* \d_]*)$", constraint.text)
         if bound and not _among(Formula(bound[1], ())({}), shown):
             yield f"Limits does not give the constraint {constraint.text}"
-    for argument in (*problem.inputs, *problem.scalars):
+    valued: list[Array | Scalar] = [*problem.inputs, *problem.scalars]
+    for argument in valued:
         ends = [end({}) for end in argument.range or () if not end.sizes]
         stated = _stated(argument.name, text)
         if len(ends) == 2 and stated and (ends[0], ends[1]) not in stated:
@@ -92,7 +93,7 @@ def _value(number: str) -> float:
     base, _, power = number.replace(",", "").replace("**", "^").partition("^")
     if not power:
         return float(base)
-    size = abs(int(float(base))) ** int(power)
+    size: int = abs(int(float(base))) ** int(power)
     return -size if base.startswith("-") else size
 
 

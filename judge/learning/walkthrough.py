@@ -98,5 +98,7 @@ def _answer(problem: Problem, name: str) -> Path:
 
 
 def _are_alike(old: str, new: str) -> bool:
-    lines = ([line for line in text.splitlines() if len(line.strip()) > 1] for text in (old, new))
-    return difflib.SequenceMatcher(None, *lines).ratio() >= _ALIKE
+    before, after = (
+        [line for line in text.splitlines() if len(line.strip()) > 1] for text in (old, new)
+    )
+    return difflib.SequenceMatcher(None, before, after).ratio() >= _ALIKE

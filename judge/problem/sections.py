@@ -9,7 +9,7 @@ def sections(text: str) -> dict[str, str]:
 
     lines = text.splitlines()
     starts = [
-        (title.content.strip("`"), *opening.map)
+        (title.content.strip("`"), opening.map[0], opening.map[1])
         for opening, title in itertools.pairwise(MarkdownIt().parse("\n".join(lines)))
         if (opening.type, opening.tag, opening.level) == ("heading_open", "h2", 0) and opening.map
     ]

@@ -80,16 +80,16 @@ class CaseRunner:
         """A case that overruns its allowance for no known reason runs again, with the most."""
         budget, limits = self.budget, self.budget.limits
         allowance, spent = budget.allowance, budget.spent
-        attempt = self._call(case, allowance, limits.most_calls(case.problem, allowance))
+        attempt = self.call(case, allowance, limits.most_calls(case.problem, allowance))
         if not attempt.inspection.is_out_of_budget:
             return attempt
         if budget.predicts(case.spec, budget.effort(attempt.outcome)):
             return Attempt(case, attempt.outcome, Inspection(None), Coverage.NONE)
         if attempt.outcome.simulated.warp_instructions < limits.case:
-            attempt = self._call(case, limits.case, None)
+            attempt = self.call(case, limits.case, None)
         most = budget.thin_allowance(case.spec)
         if attempt.inspection.is_out_of_budget and most > limits.case and self._may_sample:
-            attempt = self._call(case, most, None, few_checks=True)
+            attempt = self.call(case, most, None, few_checks=True)
             budget.spent = spent  # like a full-size case, it takes nothing from the others
         return attempt
 
@@ -134,10 +134,10 @@ class CaseRunner:
 
     def _call_large(self, case: Case, most: int, sample_after: int) -> Attempt:
         most_calls = self.budget.limits.most_calls(case.problem, most)
-        attempt = self._call(case, most, most_calls, sample_after if self._may_sample else None)
+        attempt = self.call(case, most, most_calls, sample_after if self._may_sample else None)
         if attempt.outcome.death and attempt.outcome.report.simulated is None and self._may_sample:
             # The host code may have crashed on values that skipped blocks would have written.
-            attempt = self._call(case, most, most_calls)
+            attempt = self.call(case, most, most_calls)
         if (ran := attempt.outcome.simulated).keeps_unknown or ran.host_saw_unknown:
             self.runner.end_worker()  # what solve keeps between calls is now partly unknown
         return attempt
@@ -154,7 +154,7 @@ class CaseRunner:
             return Attempt(case, outcome, attempt.inspection, Coverage.SAMPLED)
         return attempt
 
-    def _call(
+    def call(
         self,
         case: Case,
         allowance: int,

@@ -1,8 +1,10 @@
 """The correctness stage. On a GPU, the simulator runs the same suite beside it."""
 
+import contextlib
+import functools
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +16,7 @@ from judge.grading.compile.triton_kernels import compile_ahead, kernel_folder
 from judge.grading.correctness.case_runner import CaseRunner
 from judge.grading.correctness.groups import with_checker
 from judge.grading.correctness.inspection import is_hidden_by_hardware
+from judge.grading.correctness.read_ahead import ReadAheadRunner
 from judge.grading.correctness.rules import broken_rule
 from judge.grading.correctness.sanitizer import sanitize
 from judge.grading.correctness.shrinking import smallest_failure
@@ -26,11 +29,12 @@ from judge.grading.stage import Failure, StageResult
 from judge.problem.case_spec import CaseSpec
 from judge.problem.model import LIBRARIES
 from judge.result import GroupStatus, Kind, Verdict, error, note
-from judge.runner.backend import Backend, Engine
+from judge.runner.backend import Backend, Engine, Program
 from judge.runner.runner import Runner
 
 # With fewer, work that is done in case it will be needed delays the work that is needed now.
 _HAS_SPARE_CORES = len(os.sched_getaffinity(0)) >= 4
+_MORE_INTERPRETERS = max(0, min(5, len(os.sched_getaffinity(0)) // 2 - 3))
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,9 @@ class CorrectnessStage:
 
         self._opening = start(main.backend, linkage=builds.linkage, kernel_folder=folder)
         self._checker = start(checker.backend) if checker else None
+        self._helpers: list[Future[Runner]] = []
+        if checker and checker.backend.capabilities.engine is Engine.INTERPRETER and has_machine:
+            self._helpers = [start(checker.backend) for _ in range(_MORE_INTERPRETERS)]
         if folder and _HAS_SPARE_CORES and not (main.backend.gpu and main.backend.gpu.exclusive):
             compiler = scope.runner(main.backend, problem, suite.largest, kernel_folder=folder)
             scope.start(lambda: compile_ahead(compiler, builds, suite))
@@ -101,12 +108,24 @@ class CorrectnessStage:
             program = self._builds.checker.result()
             if not program.build.succeeded:
                 return failed_build(program.build, self._suite.problem, LIBRARIES)
-            runner = CaseRunner(self._suite, self._checker.result(), program, values=False)
-            return _Run(
-                runner, SuiteRun(runner, self._rules).run(self._first, self._is_past_failure)
-            )
+            with self._checking(self._checker.result(), program) as runner:
+                run = SuiteRun(runner, self._rules)
+                return _Run(runner, run.run(self._first, self._is_past_failure))
         except JudgeError as trouble:
             return Failure.from_error(trouble)
+
+    @contextlib.contextmanager
+    def _checking(self, runner: Runner, program: Program) -> Iterator[CaseRunner]:
+        if not self._helpers:
+            yield CaseRunner(self._suite, runner, program, values=False)
+            return
+        helped = ReadAheadRunner(self._suite, runner, program)
+        for opening in self._helpers:
+            self._scope.start(functools.partial(helped.help, opening))
+        try:
+            yield helped
+        finally:
+            helped.finished.set()
 
     def _is_past_failure(self, count: int) -> bool:
         """The checker may find the cause of the GPU's failure, in the same case or earlier."""

@@ -1,11 +1,11 @@
 """Timing a submission against the baseline on a GPU. docs/speed.md gives the method."""
 
 import contextlib
+import functools
 import random
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
 
 import numpy as np
@@ -145,16 +145,21 @@ def measure(
                 calls, baseline_times, waits = _alternate(
                     workload, submission, baseline, thresholds, ranked
                 )
+                calls.sort(key=lambda call: call.microseconds)
+                reported = calls[sampling.rank(len(calls))]
+                # The program cannot know which two calls these will be.
+                doubted = [calls[0]] if calls[0] is reported else [calls[0], reported]
+                if not (ranked or _is_same_program(submission, baseline)):
+                    doubted = [call for call in doubted if not _repeats(workload, baseline, call)]
             is_prompt = statistics.median(waits) < BUSY_MICROSECONDS
             if is_prompt and _scatter(baseline_times) < BUSY_SCATTER:
                 break
         else:
             raise BusyGpuError(gpu.name)
     dismiss()
-    calls.sort(key=lambda call: call.microseconds)
-    reported = calls[sampling.rank(len(calls))]
     if audit:
-        _audit(workload, gpu, fastest=calls[0], reported=reported)
+        _audit(workload, doubted)
+        _check_floor(workload, gpu, reported)
     return Measurement(
         reported.microseconds, sampling.typical(baseline_times), len(calls), workload.sizes
     )
@@ -228,15 +233,33 @@ def _time(workload: Workload, timed: TimedProgram, place: int, *, keep: bool) ->
     return _Call(outcome.report.nanoseconds / 1e3, shifts, kept)
 
 
-def _audit(workload: Workload, gpu: Gpu, *, fastest: _Call, reported: _Call) -> None:
-    """Check the answers of the reported call and the quickest. The program cannot know which."""
-    checks: list[Future[bool]] = [
-        in_background(lambda: workload.is_right(fastest)),
-        in_background(lambda: workload.is_right(reported)),
-    ]
+def _is_same_program(one: TimedProgram, other: TimedProgram) -> bool:
+    return one.program.build.source.digest == other.program.build.source.digest
+
+
+def _repeats(workload: Workload, baseline: TimedProgram, call: _Call) -> bool:
+    """Whether the baseline gives the very same answers. That is far quicker than the reference."""
+    problem, runner = workload.reference.problem, baseline.runner
+    outcome = runner.time(baseline.program, problem, workload.sizes, call.shifts, 0)
+    if check_run(outcome, baseline.program.build, on_gpu=True):
+        return False
+    for array in problem.outputs:
+        indices, got = call.kept[array.name]
+        length = min(array.count(workload.sizes), WINDOW_ELEMENTS)
+        starts = indices[::length].tolist() if length else []
+        if not np.array_equal(runner.sample(array.name, array.dtype, starts, length), got):
+            return False
+    return True
+
+
+def _audit(workload: Workload, calls: Sequence[_Call]) -> None:
+    checks = [in_background(functools.partial(workload.is_right, call)) for call in calls]
     if not all(check.result() for check in checks):
         found = error(Kind.WRONG_WHEN_TIMED, "value")
         raise TimingFailedError(Failure.of(Verdict.WRONG_ANSWER, found))
+
+
+def _check_floor(workload: Workload, gpu: Gpu, reported: _Call) -> None:
     floor = physical_floor(workload.reference.problem, workload.sizes, gpu)
     if reported.microseconds < floor:
         raise JudgeError(

@@ -82,6 +82,22 @@ def test_an_answer_kept_from_an_earlier_call_fails(machine):
     assert kinds(machine.judge(Cached()))[0] == "wrong_when_timed"
 
 
+@pytest.mark.parametrize(("nudged", "references"), [(False, {0}), (True, {1, 2})])
+def test_the_audit_needs_the_reference_only_where_the_baseline_differs(
+    machine, monkeypatch, nudged, references
+):
+    class Nudged(Adder):
+        def timed(self, A, B, C, N):
+            C[:] = (A + B) * (1 + nudged * 1e-3)
+
+    asked, is_right = [], timing.Workload.is_right
+    monkeypatch.setattr(
+        timing.Workload, "is_right", lambda *call: asked.append(1) or is_right(*call)
+    )
+    assert machine.judge(Nudged()).verdict == ("wrong_answer" if nudged else "accepted")
+    assert len(asked) in references
+
+
 def test_work_left_to_a_host_thread_fails(machine):
     class Late(Adder):
         def timed(self, A, B, C, N):

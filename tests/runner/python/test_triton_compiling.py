@@ -54,3 +54,21 @@ def test_a_kernel_that_fails_without_the_hint_gets_it(variants):
 
     variants.shared = True
     assert variants.run(kernel, start) is not plain
+
+
+def fill(A, SIDE: tl.constexpr):
+    at = tl.arange(0, SIDE)[:, None] * SIDE + tl.arange(0, SIDE)[None, :]
+    tl.store(A + at, at)
+
+
+def test_a_huge_block_is_refused_before_it_is_lowered(variants, monkeypatch):
+    from judge.runner.worker.python import triton_compiling as compiling
+
+    backend = compiling.CUDABackend
+    monkeypatch.setattr(backend, "make_ttgir", staticmethod(backend.make_ttgir))
+    compiling.refuse_huge_blocks()
+    kernel = triton.JITFunction(fill)
+    assert "st.global" in kernel.warmup(torch.int32, 16, grid=(1,)).asm["ptx"]
+    with pytest.raises(compiling.HugeBlockError) as refused:
+        kernel.warmup(torch.int32, 1024, grid=(1,))
+    assert (refused.value.required, refused.value.limit) == (2**20, 2**19)

@@ -1,22 +1,45 @@
 """Compiling fewer Triton kernels, and several at once."""
 
+import math
 import os
+import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import triton
+from triton.backends.nvidia.compiler import CUDABackend
+from triton.runtime.errors import OutOfResources
 from triton.runtime.jit import JITFunction
 
 from judge.runner.protocol import COMPILERS
 
 _FOLDER_DESCRIPTOR = 900
+_MOST_FOR_A_THREAD = 4096  # elements of one block; a thread has 255 registers
 
 
 def compile_into(folder: str) -> None:
     """Triton's cache records its own path, so every run must know it by the same name."""
     os.dup2(os.open(folder, os.O_RDONLY), _FOLDER_DESCRIPTOR, inheritable=False)
     os.environ["TRITON_CACHE_DIR"] = f"/proc/self/fd/{_FOLDER_DESCRIPTOR}"
+
+
+class HugeBlockError(OutOfResources):
+    """The autotuner skips a configuration that raises this."""
+
+
+def refuse_huge_blocks() -> None:
+    """The compiler unrolls a thread's share of a block, and would run out of memory in minutes."""
+    lower = CUDABackend.make_ttgir
+
+    def checked(module: Any, metadata: Any, options: Any, *rest: Any) -> Any:
+        shapes = set(re.findall(r"tensor<((?:\d+x)+)", str(module)))
+        largest = max((math.prod(map(int, s.split("x")[:-1])) for s in shapes), default=0)
+        if largest > (most := _MOST_FOR_A_THREAD * 32 * options.num_warps):
+            raise HugeBlockError(largest, most, "elements in a block")
+        return lower(module, metadata, options, *rest)
+
+    CUDABackend.make_ttgir = staticmethod(checked)
 
 
 def compile_in_background() -> None:

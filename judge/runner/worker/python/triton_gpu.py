@@ -15,16 +15,21 @@ from triton.runtime.autotuner import Autotuner
 from triton.runtime.cache import triton_key
 from triton.runtime.jit import JITFunction
 
+from judge.result import Kind
 from judge.runner.protocol import Call, Open
 from judge.runner.worker.device import DeviceError, RuntimeDevice
 from judge.runner.worker.python.host import Host
+from judge.runner.worker.python.solution import finding
 from judge.runner.worker.python.tf32 import tf32_remarks
 from judge.runner.worker.python.triton_compiling import (
+    HugeBlockError,
     Variants,
     compile_in_background,
     compile_into,
+    refuse_huge_blocks,
 )
 from judge.runner.worker.python.triton_host import TritonHost
+from judge.sim.protocol import SimFinding
 
 _AUTOTUNER_BYTES = 512 << 20  # it clears the cache with a buffer of its own
 
@@ -43,6 +48,7 @@ class TritonGpu(TritonHost):
         self.allowance.exempt(JITFunction, "create_binder")
         self.allowance.exempt(JITFunction, "_do_compile")
         self._watch_launches()
+        refuse_huge_blocks()
 
     def bytes_at(self, address: int, size: int) -> Any:
         if not size:
@@ -72,6 +78,13 @@ class TritonGpu(TritonHost):
                 yield
         finally:
             self._variants.shared = False
+
+    def describe(self, error: BaseException) -> SimFinding:
+        described = super().describe(error)
+        if not isinstance(error, HugeBlockError):
+            return described
+        size, most = error.required, error.limit
+        return finding(Kind.COMPILER, "triton_block", described.line, size=size, most=most)
 
     def _compile_all_that_are_tuned(self) -> None:
         run = Autotuner.run
