@@ -19,8 +19,20 @@ speed:
   timed: {N: 2**26}
   modelled: {N: 2**21}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: streaming, ratio: 0.55, witness: streaming.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - A quarter of the timed elements match. What does one atomicAdd per match cost?
+        - Sum the comparisons within each block, and add the block's count to the output once.
+    - name: streaming
+      ratio: 0.55
+      witness: streaming.cu
+      hints:
+        - A block that covers only 256 elements spends more time on combining than on reading. Give
+          it more elements.
+        - Let each thread count a few dozen elements, blockDim.x apart, before the threads combine
+          their counts. __shfl_down_sync works on ints too.
 
 advice:
   constant: Every element matched. Can two threads update the count at once?
@@ -28,8 +40,7 @@ advice:
   spike_first: Only the first element matched. Does a thread look at it?
 
 hints:
-  - A comparison gives 0 or 1, so a count is a sum. If a quarter of the elements match, what does
-    one atomicAdd per match cost?
-  - Sum the comparisons within each block, and add the block's count to the output once.
-  - Let each thread count a few dozen elements, blockDim.x apart, before the threads combine their
-    counts.
+  - A comparison gives 0 or 1, so a count is a sum. What happens if two threads run output[0] += 1
+    at the same time?
+  - Each thread puts 1 in a shared int array if its element exists and equals K, and 0 otherwise.
+    Sum those as a tree, and add the block's count to the output with atomicAdd.

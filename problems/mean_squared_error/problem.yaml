@@ -22,8 +22,20 @@ speed:
   modelled: {N: 2**20}
   pattern: bits
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: streaming, ratio: 0.55, witness: streaming.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - Atomics on one address run one after another. Add up each block's squares in shared memory
+          first, and launch enough blocks to use the whole GPU.
+    - name: streaming
+      ratio: 0.55
+      witness: streaming.cu
+      hints:
+        - The barriers and the atomic cost the same however many elements a block covers. How can it
+          cover more?
+        - Let each thread add up a few dozen squares, blockDim.x apart, in a register. Then far
+          fewer block reductions are needed. Combine the threads' sums with __shfl_down_sync.
 
 advice:
   offset: Both inputs were near 1000 and close together. Do you subtract before you square?
@@ -32,5 +44,5 @@ hints:
   - Square each difference as you load it, and reduce as for a sum. When is it safe to divide by N?
   - No thread knows when the other blocks are done. Either divide each block's sum by N before
     adding it, or divide in a second launch.
-  - Let each thread add up a few dozen elements in a register. Then far fewer block reductions are
-    needed.
+  - Each thread puts the square of predictions[i] - targets[i] in shared memory, or zero if it is
+    past the end. Sum those as a tree. Thread 0 adds the block's sum, divided by N, with atomicAdd.

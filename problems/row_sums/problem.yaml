@@ -22,8 +22,20 @@ speed:
   timed: {rows: 8192, cols: 8192}
   modelled: {rows: 128, cols: 8192}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: block_per_row, ratio: 0.45, witness: block_per_row.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - Put many threads on each row, with threadIdx.x along the row so that the loads coalesce.
+          Combine their values within the block, and use one atomic per block.
+    - name: block_per_row
+      ratio: 0.45
+      witness: block_per_row.cu
+      hints:
+        - How many trees and atomics does one row of 8,192 elements cost you? How many does it need?
+        - With thousands of rows, one block per row gives enough parallel work. Its threads loop
+          along the row, blockDim.x apart. Then each row needs only one reduction, no atomic, and no
+          clearing.
 
 advice:
   spike_last: The last element of the last row was far larger than the rest. Is it part of the sum?
@@ -33,5 +45,5 @@ hints:
     several blocks can add to the same output?
   - Clear the output with cudaMemset. Each block sums its part of the row as a tree, and adds the
     total to output[blockIdx.y] atomically.
-  - With thousands of rows, one block per row gives enough parallel work. Its threads loop along the
-    row. Then each row needs only one reduction, no atomic, and no clearing.
+  - A thread whose column is past the end of the row must add zero. Compare the column with cols, or
+    you will read the start of the next row.

@@ -23,5 +23,9 @@ example:
 hints:
   - One thread per segment is correct, but one long segment then keeps a whole warp waiting.
     Remember to write 0 for an empty segment.
-  - Give each segment a warp or a block that loops over it. Or let a thread add up a short segment
-    itself, and launch a child grid for a long one.
+  - Give each segment a warp. Lane l starts at offsets[s] + l, and steps by 32 while it is below
+    offsets[s + 1]. After the loop, all 32 lanes add up with __shfl_down_sync, and lane 0 stores the
+    sum.
+  - To try dynamic parallelism, let a thread add up a short segment itself, and launch a child grid
+    for a long one. Set the sum to zero before the child adds to it. Choose the length so that there
+    cannot be more than 2048 children.

@@ -35,8 +35,22 @@ speed:
   timed: {rows: 2**17, cols: 2**12, per_row: 256, nnz: 2**25}
   modelled: {rows: 2**12, cols: 2**12, per_row: 256, nnz: 2**20}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: warp_per_row, ratio: 0.6, witness: warp_per_row.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - The rows are independent, so launch enough blocks to give each its own thread. Visit only
+          the row's stored entries, not all its columns.
+    - name: warp_per_row
+      ratio: 0.6
+      witness: warp_per_row.cu
+      hints:
+        - With one thread per row, a warp takes as long as its longest row, and its loads are
+          scattered. Which threads could share a row?
+        - Give each row a warp, whose lanes read the entries 32 at a time. After the loop, when all
+          32 lanes have finished, add them up with __shfl_down_sync. Let lane 0 store the result.
+        - A block keeps its place on the GPU until its longest row is done. Try small blocks, such
+          as two warps.
 
 advice:
   spike_first: The first row held every entry, and the rest were empty.
@@ -45,7 +59,5 @@ advice:
 hints:
   - Row r owns the entries from row_offsets[r] up to, but not including, row_offsets[r + 1]. What
     must be stored if there are none?
-  - With one thread per row, a warp takes as long as its longest row, and its loads are scattered.
-    Give each row a warp, whose lanes read the entries 32 at a time.
-  - After the loop, when all 32 lanes have finished, add them up with __shfl_down_sync. Let lane 0
-    store the result.
+  - Give each row a thread. Start a local sum at 0, add values[e] * x[columns[e]] for each entry e
+    of the row, and store the sum after the loop.
