@@ -28,21 +28,36 @@ speed:
   timed: {N: 2**15, C: 1024}
   modelled: {N: 2**10, C: 1024}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: coalesced, ratio: 0.45, witness: row_bands.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - There are at most 1024 columns. One thread per column is too few threads to keep a GPU
+          busy.
+        - One block per column is enough for the sums. Write the output in a separate kernel, in
+          storage order, so that its accesses coalesce.
+    - name: coalesced
+      ratio: 0.45
+      witness: row_bands.cu
+      hints:
+        - With one block per column, each warp reads 4 bytes from each of 32 rows. What if a warp
+          took 32 neighbouring columns?
+        - Also split the rows into bands. Each thread sums x and x * x over one column of one band,
+          and adds both to that column's totals with atomicAdd. Clear the totals first.
+        - A last kernel normalizes the elements, again with a warp along a row. If you compute the
+          variance as mean(x * x) - mean * mean, clamp it at zero with fmaxf.
 
 advice:
   shifted: The mean was not near zero. Do threads past the last row add (0 - mean)^2 to the variance?
   spike_last: The last input was far above the rest. Do both sums reach the last row?
   tiny: The variance was far below eps. Is eps added inside the square root?
-
   flat: Each column was constant and far from zero. Rounding can then make mean(x * x) - mean * mean
     negative. If you use that formula, clamp it with fmaxf(variance, 0.0f), or use a second pass.
+
 hints:
-  - The sums run down the columns, so the elements of one sum are C apart. There are at most 1024
-    columns. One thread per column is too few threads to keep a GPU busy.
-  - One block per column is enough to pass, but each warp then reads 4 bytes from each of 32 rows.
-    What if a warp took 32 neighbouring columns?
-  - Also split the rows into bands. Each thread sums one column of one band, and adds the result to
-    that column's totals. A last kernel normalizes the elements in storage order. If you compute the
-    variance as mean(x * x) - mean * mean, clamp it at zero with fmaxf.
+  - The sums run down the columns, so the elements of one sum are C apart. Which parts of your
+    layer_norm solution change?
+  - Give each column j a block, whose threads loop over the rows and read input[i * C + j]. Reduce
+    once for the mean, and once for the squared distances from the mean. Store both results in
+    scratch arrays.
+  - In a second kernel, give each element a thread. Its column is its index % C.

@@ -25,8 +25,22 @@ speed:
   timed: {N: 50_000, C: 1000}
   modelled: {N: 1024, C: 1000}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: warp_per_row, ratio: 0.65, witness: warp_per_row.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - Spread the rows over many blocks, with at least one thread per row. Compute each row's sum
+          only once, and use at most one atomic per row.
+    - name: warp_per_row
+      ratio: 0.65
+      witness: warp_per_row.cu
+      hints:
+        - With one thread per row, neighbouring threads read addresses that are C floats apart.
+          Which threads should share a row?
+        - Give each row a warp. Lane l takes classes l, l + 32 and so on, and shuffles add up the
+          lanes. __expf is a faster form of expf, and is precise enough here.
+        - Add up the block's rows in shared memory before the atomic addition. A warp with no row
+          must add zero, and must still reach the barrier.
 
 advice:
   spike_last: The last logit was far above the rest. Does your sum reach the end of the row?
@@ -35,7 +49,6 @@ advice:
 hints:
   - 'There are two reductions: over the classes of a row, and over the rows. The probabilities
     themselves are never needed.'
-  - One thread can compute a row's loss, divide it by N and add it atomically. But then neighbouring
-    threads read addresses that are C floats apart.
-  - Give each row a warp. Lane l takes classes l, l + 32 and so on, and shuffles add up the lanes.
-    Add up the block's rows before the atomic addition.
+  - Give each row a thread. It adds up expf of the row's logits, takes logf of the sum, and
+    subtracts the logit at the row's label. It then divides by N, and adds that to loss[0] with
+    atomicAdd.

@@ -23,8 +23,22 @@ speed:
   timed: {N: 2**25}
   modelled: {N: 2**20}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: streaming, ratio: 0.55, witness: streaming.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - Atomics on one address run one after another. Add up each block's squares as a tree, and
+          call atomicAdd once per block. Use many blocks in both kernels.
+    - name: streaming
+      ratio: 0.55
+      witness: streaming.cu
+      hints:
+        - Look at each kernel's work per element. The first runs a tree for every 256 elements, and
+          the second takes a square root and divides for every element.
+        - Let each thread square and add many elements, four per load with float4, before the block
+          combines them.
+        - In the second kernel, give each thread one float4. Compute gamma * rsqrtf(total / N + eps)
+          once per thread, and multiply by it. Handle the last N % 4 elements one at a time.
 
 advice:
   offset: Every input was near 100. Do you subtract the mean? Unlike layer norm, RMS norm does not.
@@ -35,7 +49,8 @@ advice:
 hints:
   - Every output needs one number that depends on the whole vector. How can all the blocks wait
     until that number is ready?
-  - Set a total to zero. Let one kernel add each block's sum of squares to it, and let a second
-    kernel scale the elements. The total can stay on the device.
-  - Let each thread square and add many elements, four per load, before the block combines them.
-    Compute the reciprocal square root once per thread, and multiply by it.
+  - Allocate one float with cudaMalloc, and set it to zero with cudaMemset. Let one kernel add each
+    block's sum of squares to it, and let a second kernel scale the elements. The total can stay on
+    the device.
+  - In the second kernel, each thread computes sqrtf(total / N + eps). Add eps after the division by
+    N, inside the square root.

@@ -28,10 +28,16 @@ speed:
   timed: {M: 2**17, D: 128}
   modelled: {M: 2**12, D: 128}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - If one thread rotates a whole row, the threads of a warp access addresses that are a row
+          apart. Give each element or pair a thread, with threadIdx.x along the row.
 
 hints:
-  - Give each output a thread, with threadIdx.x along the row. Which other element of Q does column j
-    need, and with which sign?
+  - Give each output a thread. Which other element of Q does column j need, and with which sign?
   - Column j is paired with j + D/2, not with j + 1. In the first half the partner is negated; in
     the second half it lies D/2 to the left and keeps its sign.
+  - Launch M * D threads, as for a vector. The column of element at is at % D. Its output is Q[at] *
+    cos[at] plus its signed partner times sin[at].

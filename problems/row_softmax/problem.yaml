@@ -23,8 +23,23 @@ speed:
   timed: {rows: 2**15, cols: 1024}
   modelled: {rows: 2**10, cols: 1024}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: online, ratio: 0.7, witness: online.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - With one thread per row, the lanes of a warp read addresses that are a whole row apart.
+          Give each row a block, with neighbouring threads on neighbouring columns.
+    - name: online
+      ratio: 0.7
+      witness: online.cu
+      hints:
+        - Count your passes over the matrix, and your barriers per row. One kernel can read each row
+          twice and write it once, with no barrier.
+        - Keep a running maximum m and a sum s of expf(x - m). When m rises to m', multiply s by
+          expf(m - m'). Two threads' pairs merge by the same rule.
+        - Give each row a warp, and merge its pairs with __shfl_xor_sync. Use float4 if cols is a
+          multiple of 4. Start m at -FLT_MAX, not at -INFINITY. Subtracting -INFINITY from -INFINITY
+          gives NaN.
 
 advice:
   negative: Every input was far below zero. Is the row's maximum subtracted, and does it start at 0?
@@ -34,9 +49,9 @@ advice:
   spike_last: The last input was far above the rest. Does your maximum include the end of the row?
 
 hints:
+  - Each row is a softmax of its own, and needs its own maximum. Which group of threads can combine
+    values without a second launch?
   - Give each row a block, which finds its maximum, then the sum of expf(x - maximum), then divides.
-    A row may be too long for shared memory.
-  - Keep a running maximum m and a sum s of expf(x - m). When m rises to m', multiply s by
-    expf(m - m'). Two threads' pairs merge by the same rule.
-  - Give each row a warp, and merge its pairs with __shfl_xor_sync. Start m at -FLT_MAX, not at
-    -INFINITY. Subtracting -INFINITY from -INFINITY gives NaN.
+    A row may be too long for shared memory, so let the threads loop along it, blockDim.x apart.
+  - Start each thread's maximum at -FLT_MAX, not at 0. If two reductions use the same shared array,
+    put a barrier between reading the first result and starting the second.
