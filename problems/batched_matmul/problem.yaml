@@ -35,13 +35,28 @@ speed:
   timed: {BATCH: 128, M: 256, N: 256, K: 256}
   modelled: {BATCH: 2, M: 256, N: 256, K: 256}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: thread_tiles, ratio: 0.45, witness: thread_tiles.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - Use one launch for the whole batch, with a thread for each element. Let threadIdx.x run
+          along a row of C, so that a warp reads B and writes C at consecutive addresses.
+    - name: thread_tiles
+      ratio: 0.45
+      witness: thread_tiles.cu
+      hints:
+        - Each multiply-add needs two loads. Reuse the values as in matrix_multiplication, and keep
+          the whole batch in one grid.
+        - Copy tiles of A and B to shared memory, and keep a 4 x 4 patch of C in each thread's
+          registers. Pad your tiles with zeros. If you read past the end of a matrix, you get real
+          numbers from the next one.
+        - Store A's tile transposed. Two float4 loads from shared memory then supply 16
+          multiply-adds. In global memory, a matrix may not start on a 16-byte boundary, so load
+          single floats there.
 
 hints:
   - Let blockIdx.z choose the product, and advance each of the three pointers to that product's
     matrix. Each pointer advances by a different amount.
-  - After that it is one matrix multiplication, with K as the shared dimension. Pad your tiles with
-    zeros. If you read past the end of a matrix, you get real numbers from the next one.
-  - Copy tiles of A and B to shared memory, and keep a 4 x 4 patch of C in each thread's registers.
-    Two float4 loads then supply 16 multiply-adds.
+  - For product b, A advances by b * M * K, B by b * K * N, and C by b * M * N. After that it is one
+    matrix multiplication, with K as the shared dimension. Element (i, j) is the sum of A[i * K +
+    k] * B[k * N + j] over all k.

@@ -55,15 +55,39 @@ speed:
   timed: {N: 64, C: 64, H: 32, W: 32, K: 128, R: 3, stride: 1, padding: 1}
   modelled: {N: 2, C: 64, H: 4, W: 32, K: 128, R: 3, stride: 1, padding: 1}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: im2col, ratio: 0.32, witness: im2col.cu}
-    - {name: implicit_gemm, ratio: 0.135, witness: implicit_gemm.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - Put neighbouring threads on neighbouring columns, not on different filters. A warp then
+          reads neighbouring pixels and shares one weight.
+    - name: im2col
+      ratio: 0.32
+      witness: im2col.cu
+      hints:
+        - All K filters read the same windows, and all the windows use the same weights. Which
+          earlier problem reuses two operands in that way?
+        - The weights are already a K x (C * R * R) matrix. Copy each window of the input into a
+          column of a second matrix, with zeros outside the image. The output of one image is the
+          product of the two matrices.
+        - Multiply from tiles in shared memory, and let blockIdx.z choose the image. Let each thread
+          compute several filters for one window. The product already has the layout of the output.
+    - name: implicit_gemm
+      ratio: 0.135
+      witness: implicit_gemm.cu
+      hints:
+        - The second matrix is R * R times as large as the input, and you do not have to store it.
+        - Write a matrix product with register tiles, such as 8 filters by 4 windows per thread.
+          While you fill the shared tile, compute which pixel each element stands for, and load that
+          pixel.
+        - Integer division is slow, so keep it out of the main loop. Let each thread always load for
+          the same window, and compute that window's corner once. Read each tap's row, column and
+          offset from a small table that another kernel has filled.
 
 hints:
-  - Give each output a thread, with neighbouring threads on neighbouring columns. Skip the taps that
-    fall outside the image. Test the row and the column separately.
-  - The weights are already a K x (C * R * R) matrix. Copy each window of the input into a column of
-    a second matrix. The output is the product of the two matrices.
-  - The second matrix is R * R times as large as the input, and you do not have to store it. Write a
-    matrix product with register tiles. While you fill the shared tile, compute which pixel each
-    element stands for, and load that pixel.
+  - Give each output a thread. Split its index into col, row, k and n with / and %, in that order.
+    Work out rows and cols on the host.
+  - Loop over c, i and j. Skip the taps that fall outside the image. Test the row and the column
+    separately, with signed integers.
+  - Pixel (y, x) of channel c is input[((n * C + c) * H + y) * W + x]. Its weight is weight[((k *
+    C + c) * R + i) * R + j].

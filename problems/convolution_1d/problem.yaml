@@ -31,14 +31,38 @@ speed:
   timed: {input_size: 1_500_000, kernel_size: 2047}
   modelled: {input_size: 32766, kernel_size: 2047}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: shared_window, ratio: 0.75, witness: shared_window.cu, techniques: [shared_memory]}
-    - {name: sliding_registers, ratio: 0.3, witness: sliding_registers.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - Which addresses do the 32 threads of a warp read in one step? Give neighbouring threads
+          neighbouring outputs, and keep the running sum in a register.
+    - name: shared_window
+      ratio: 0.75
+      witness: shared_window.cu
+      techniques: [shared_memory]
+      hints:
+        - The threads of a block read nearly the same inputs, and exactly the same taps. What could
+          the block load just once?
+        - Copy the taps and the block's inputs to shared memory, together with the kernel_size - 1
+          values after them. There are more values than threads, so copy in a loop. Use zeros past
+          the end, and then a barrier.
+        - Let each thread compute four outputs, blockDim.x apart. Load each tap once, and use it for
+          all four.
+    - name: sliding_registers
+      ratio: 0.3
+      witness: sliding_registers.cu
+      hints:
+        - output[i + 1] uses the same inputs as output[i], shifted by one tap. How many new inputs
+          does a run of neighbouring outputs need for each tap?
+        - Let a thread compute several neighbouring outputs from a window of registers that slides
+          along the input. For each tap, it loads the tap and one new input.
+        - An array stays in registers only if every index is a constant. Unroll the loop over the
+          taps by the length of the run, and index the window modulo that length. An odd length,
+          such as 15, avoids bank conflicts.
 
 hints:
   - Give each output a thread, which loops over the kernel. There are input_size - kernel_size + 1
     outputs, fewer than there are inputs.
-  - The threads of a block read nearly the same inputs. Copy the block's inputs to shared memory,
-    together with the kernel_size - 1 values after them. Use each loaded tap for several outputs.
-  - output[i + 1] uses the same inputs as output[i], shifted by one tap. Let a thread compute
-    several neighbouring outputs from a window of registers that slides along the input.
+  - Thread i returns if there is no output i. Otherwise it adds up input[i + j] * kernel[j] over all
+    j in a local variable, and stores that in output[i].

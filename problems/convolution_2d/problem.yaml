@@ -39,13 +39,28 @@ speed:
   timed: {input_rows: 3072, input_cols: 3072, kernel_rows: 15, kernel_cols: 15}
   modelled: {input_rows: 270, input_cols: 526, kernel_rows: 15, kernel_cols: 15}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: sliding_registers, ratio: 0.55, witness: sliding_registers.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - Let threadIdx.x run along a row, so that a warp reads neighbouring inputs. Keep the
+          running sum in a register, and store it once.
+    - name: sliding_registers
+      ratio: 0.55
+      witness: sliding_registers.cu
+      hints:
+        - Each multiply-add needs two loads. Which loads do an output and the output below it have
+          in common?
+        - A block's outputs need a tile of the input that is kernel_rows - 1 taller and
+          kernel_cols - 1 wider. It has more elements than the block has threads, so load it into
+          shared memory in a loop. Copy the taps there too.
+        - Let a thread compute a column of 8 outputs. As it goes down a column of the kernel, each
+          tap needs only one new input. The other seven are already in registers. Unroll that loop
+          up to the largest kernel, so that every index into the window is a constant.
 
 hints:
-  - Give each output a thread, with threadIdx.x along a row. The input, the kernel and the output
-    have three different widths. Index each array with its own width.
-  - A block's outputs need a tile of the input that is kernel_rows - 1 taller and kernel_cols - 1
-    wider. It has more elements than the block has threads, so load it in a loop.
-  - Let a thread compute a column of 8 outputs. As it goes down a column of the kernel, each tap
-    needs only one new input. The other seven are already in registers.
+  - Give each output a thread. The input, the kernel and the output have three different widths.
+    Index each array with its own width.
+  - Thread (i, j) returns if it is outside the output. Otherwise it adds up input[(i + m) *
+    input_cols + j + n] * kernel[m * kernel_cols + n] over all m and n. The output's width is
+    input_cols - kernel_cols + 1.

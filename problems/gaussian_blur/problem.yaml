@@ -34,8 +34,23 @@ speed:
   timed: {input_rows: 3072, input_cols: 3072, kernel_rows: 11, kernel_cols: 11}
   modelled: {input_rows: 256, input_cols: 512, kernel_rows: 11, kernel_cols: 11}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: padded_tile, ratio: 0.55, witness: padded_tile.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - Let threadIdx.x run along a row, so that a warp reads neighbouring pixels. Keep the
+          running sum in a register, and store it once.
+    - name: padded_tile
+      ratio: 0.55
+      witness: padded_tile.cu
+      hints:
+        - For each multiply-add, the inner loop makes two loads and tests the edges. Which of those
+          could be done once per pixel?
+        - Copy a tile and its halo (the extra pixels around it) to shared memory, with zeros outside
+          the image. The tile starts kernel_rows / 2 rows above and kernel_cols / 2 columns to the
+          left of the block's first pixel. The loop over the taps then needs no test.
+        - Let each thread compute a column of 8 outputs from a sliding window of registers, as in
+          convolution_2d. Each tap then needs only one new pixel.
 
 advice:
   constant: All the pixels were equal. Pixels outside the image count as 0, so its edges must become
@@ -47,6 +62,5 @@ hints:
     those coordinates.
   - Test the row and the column separately. One step left of column 0 is a valid address, but it is
     the end of the row above.
-  - Copy a tile and its halo (the extra pixels around it) to shared memory, with zeros outside the
-    image. The loop over the taps then needs no test. A thread can also compute a column of outputs
-    that share their loads.
+  - Give each pixel a thread, which loops over all the taps. Add a product only if its row and its
+    column are both inside the image. Do not divide the sum by anything.

@@ -49,14 +49,22 @@ speed:
   timed: {N: 8, C: 64, H: 256, W: 256, kernel_size: 3, stride: 2, padding: 1}
   modelled: {N: 2, C: 8, H: 256, W: 256, kernel_size: 3, stride: 2, padding: 1}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - There are only a few hundred planes, so a thread per plane leaves most of the GPU idle.
+          Give each output a thread. Let the column be the thread's index % W_out, so that
+          neighbouring threads take neighbouring columns.
 
 advice:
   negative: Every input was below zero. Does the maximum start at 0, or does padding count as 0?
 
 hints:
-  - Give each output a thread. N and C only count the planes, so treat them as one index. Let the
-    column be the thread's index % W_out, so that neighbouring threads take neighbouring columns.
+  - Give each output a thread. N and C only count the planes, so treat them as one index. There are
+    N * C * H_out * W_out outputs.
+  - For the output with index at, the column is at % W_out, the row is at / W_out % H_out, and the
+    plane is at / W_out / H_out.
   - The window of output (i, j) starts at row i * stride - padding and column j * stride - padding.
     Clip it to the plane, and start the maximum at -FLT_MAX. Do not use FLT_MIN, which is a tiny
     positive number.
