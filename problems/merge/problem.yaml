@@ -26,8 +26,24 @@ speed:
   timed: {M: 2**24, N: 2**24}
   modelled: {M: 2**18, N: 2**18}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: merge_path, ratio: 0.55, witness: merge_path.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - The searches are independent, so give each element its own thread, in many blocks. Search
+          by halving the range, not by walking along the other array.
+    - name: merge_path
+      ratio: 0.55
+      witness: merge_path.cu
+      hints:
+        - Start from the output instead. Of the first k outputs, some number i come from A and k - i
+          come from B. One binary search finds i. A thread can then merge several consecutive
+          outputs with no more searching.
+        - Search for i between max(0, k - N) and min(k, M). If A[i] <= B[k - 1 - i], then i is too
+          small. Let a first kernel find this cut for the start of each tile of C.
+        - A block copies its parts of A and B to shared memory. Each thread searches there for its
+          own cut, and merges about ten outputs into a second shared array. The block then copies
+          that array to C, with neighbouring threads on neighbouring elements.
 
 advice:
   integers: Many values were in both arrays. Do equal elements of A and B get different places?
@@ -41,6 +57,6 @@ hints:
     The sum of the two numbers is its index in C.
   - Equal values must get different indices. Let those of A go first. For an element of A, count the
     smaller elements of B. For an element of B, count the elements of A that are smaller or equal.
-  - Start from the output instead. Of the first k outputs, some number i come from A and k - i come
-    from B. One binary search finds i. A thread can then merge several consecutive outputs with no
-    more searching.
+  - Launch M + N threads, one for each element. Start the search with low = 0 and high = the other
+    array's length. While low < high, test the middle element. If it comes before yours, set low =
+    middle + 1. Otherwise set high = middle. The count is low.

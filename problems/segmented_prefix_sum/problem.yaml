@@ -26,8 +26,25 @@ speed:
   timed: {N: 2**25}
   modelled: {N: 2**19}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: shuffles, ratio: 0.75, witness: shuffles.cu, techniques: [shuffles]}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - Divide the array into equal blocks that run in parallel, not into segments. Do not let one
+          block walk the whole array, or each thread walk back to the start of its segment.
+    - name: shuffles
+      ratio: 0.75
+      witness: shuffles.cu
+      techniques: [shuffles]
+      hints:
+        - A scan in shared memory needs many barriers for each 256 elements. Which of its steps
+          could stay within a thread, or within a warp?
+        - Let each thread load four neighbouring elements with float4 and int4, and combine them in
+          registers. Scan the threads' pairs with __shfl_up_sync. Only one pair per warp has to go
+          through shared memory.
+        - You do not have to shuffle the flags. One __ballot_sync of them tells a lane how many
+          lanes to its left belong to its segment. Add a shuffled sum only if it comes from one of
+          those lanes.
 
 advice:
   one_segment: The whole array was one segment. Does a sum pass through a block that has no flag?
@@ -40,8 +57,11 @@ hints:
   - Describe a range of the array by two things. One is whether a segment starts in it. The other is
     the sum since the last start. How do you combine two neighbouring ranges?
   - If a segment starts in the right range, keep that range's sum. Otherwise add the left range's
-    sum to it. This rule is associative, so any prefix sum algorithm works with it in place of +. It
-    is not commutative, so keep left and right in order.
-  - Let each thread combine several elements in registers, and scan the threads' pairs with
-    shuffles. One __ballot_sync of the flags tells a lane how many lanes to its left belong to its
-    segment.
+    sum to it. A segment starts in the result if one starts in either range. This rule is
+    associative, so any prefix sum algorithm works with it in place of +. It is not commutative, so
+    keep left and right in order.
+  - Let each block reduce its elements to one pair. Scan those pairs to get each block's carry. Then
+    let each block scan its own elements, starting from its carry.
+  - An element's output is the sum of the combined pair of everything before it, or 0 if its own
+    flag is 1. Do not apply that last rule to the blocks' pairs. A block with a flag still needs its
+    carry, up to its first flag.

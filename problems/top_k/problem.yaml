@@ -26,9 +26,32 @@ speed:
   timed: {N: 2**25, k: 100}
   modelled: {N: 2**16, k: 100}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: tournament, ratio: 0.15, witness: tournament.cu}
-    - {name: radix_select, ratio: 0.022, witness: radix_select.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - Spread each step of the sort over the whole GPU, in blocks of about 256 threads. With very
+          small blocks, starting a block takes longer than its comparisons.
+    - name: tournament
+      ratio: 0.15
+      witness: tournament.cu
+      hints:
+        - Only the k largest of a tile can be among the k largest of all. How much of the input is
+          left if each tile keeps only those?
+        - Sort tiles in shared memory, keep k of each, and repeat on those until one tile is left.
+          Use tiles of 2048, so that a round also discards values when k is 1024. Pad the last tile
+          with -INFINITY.
+    - name: radix_select
+      ratio: 0.022
+      witness: radix_select.cu
+      hints:
+        - Find the kth largest value without sorting. A histogram of the top 8 bits gives its first
+          byte, and three more histograms give the other bytes.
+        - Make a key from __float_as_uint. For a negative float, flip all the bits. For any other,
+          set the top bit. In each pass, count in shared memory only the keys that begin with the
+          bytes found so far. Keep track of how many keys are above them.
+        - Then collect the values above the kth with an atomic counter, and sort only those, in one
+          block. Fill the remaining places with copies of the kth value.
 
 advice:
   integers: Many values were equal. A value that occurs twice takes two places, but only k are kept.
@@ -40,9 +63,7 @@ advice:
     from one thread or block?
 
 hints:
-  - Sort a copy in descending order, and keep its first k elements.
-  - Only the k largest of a tile can be among the k largest of all. Sort tiles in shared memory,
-    keep k of each, and repeat on those.
-  - Find the kth largest value without sorting. A histogram of the top 8 bits gives its first byte,
-    and three more histograms give the other bytes. Then collect the values above it, and sort only
-    those.
+  - Which earlier problem would put the k largest values at the front? Remember that the input must
+    stay unchanged.
+  - Copy the input to scratch space. Sort the copy in descending order with the bitonic network from
+    sort, and copy its first k elements to the output. If you pad the copy, use -INFINITY.
