@@ -33,8 +33,24 @@ speed:
   timed: {M: 8192, N: 2048, d: 128}
   modelled: {M: 128, N: 2048, d: 128}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: tiled, ratio: 0.35, witness: tiled.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - One thread per query is too few threads. Give each score and each output its own thread,
+          and store the scores so that each is computed once. Let threadIdx.x run along a row of the
+          result.
+    - name: tiled
+      ratio: 0.35
+      witness: tiled.cu
+      hints:
+        - The two matrix products take nearly all the time, and in the first one neighbouring
+          threads read different rows of K.
+        - Load tiles along the rows, transpose them in shared memory, and let each thread compute a
+          small patch of results. Try 64 x 64 results per block and 4 x 4 per thread, with zeros
+          past the edges.
+        - One tiled function can do both products. They differ only in how the second tile is
+          filled, transposed for K and as it is for V. The softmax kernel can stay as it is.
 
 advice:
   offset: The scores were in the hundreds. Is each row's maximum subtracted before expf?
@@ -46,7 +62,8 @@ hints:
   - Use three kernels and an M x N scratch matrix. Compute the scores, turn each row into weights,
     and multiply the weights by V.
   - A score is the dot product of a row of Q and a row of K, so you do not need to transpose
-    anything in memory. Subtract the row's maximum before expf, as in softmax.
-  - The two matrix products take nearly all the time, and in the first one neighbouring threads read
-    different rows of K. Load tiles along the rows, transpose them in shared memory, and let each
-    thread compute a small patch of results.
+    anything in memory. Thread (i, j) adds up Q[i * d + c] * K[j * d + c] over all c, and divides by
+    sqrtf(d).
+  - Give each row of scores a block. Subtract the row's maximum before expf, as in softmax, and
+    start that maximum at -FLT_MAX. The last kernel is a plain product of the M x N weights and the
+    N x d values.

@@ -25,8 +25,21 @@ speed:
   timed: {M: 4096, d: 128}
   modelled: {M: 512, d: 128}
   tiers:
-    - {name: pass, ratio: 2.5, witness: baseline.cu}
-    - {name: tiled, ratio: 0.5, witness: lower_tiles.cu}
+    - name: pass
+      ratio: 2.5
+      witness: baseline.cu
+      hints:
+        - One thread per token is too few threads, and the last rows take the longest. Give each
+          visible score and each output its own thread, and each row's softmax a block.
+    - name: tiled
+      ratio: 0.5
+      witness: lower_tiles.cu
+      hints:
+        - Tile both products, as in attention. Which tiles do you not need at all?
+        - A tile of scores that is completely above the diagonal is never needed. A tile of outputs
+          can stop at the last key that its last row sees.
+        - Compute the tiles on the diagonal completely. Let the softmax kernel write zeros over
+          their hidden part, so that the second product needs no mask.
 
 advice:
   offset: The scores were in the hundreds. Do you subtract the maximum, taken over the visible keys
@@ -40,5 +53,6 @@ hints:
     of 0 does not give that, because exp(0) is 1.
   - Leave hidden keys out of the maximum too. If a hidden key is the maximum, every visible weight
     may underflow, and the row becomes 0 / 0.
-  - Tile both products. A tile of scores that is completely above the diagonal is never needed. A
-    tile of outputs can stop at the last key that its last row sees.
+  - Use the three kernels from attention, and stop each at the diagonal. Compute a score only if j
+    <= i, take the softmax of the first i + 1 scores of row i, and add up only those rows of V. The
+    hidden scores are then never written or read.

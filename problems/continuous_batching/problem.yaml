@@ -33,7 +33,10 @@ advice:
     that it will generate?
 
 hints:
-  - Simulate one step at a time. Keep a list of the running requests, and the index of the first
-    waiting request.
+  - Simulate one step at a time. Keep a list of the running requests, the number of tokens reserved
+    for them, and the index of the first waiting request.
   - In each step, first remove the requests that finished in an earlier step. Then admit from the
     front of the queue, and stop at the first request that does not fit.
+  - A request that is admitted in step s generates its first token in that same step, so finished is
+    s + generate - 1. It holds prompt + generate tokens from step s to that last step. A sum that
+    equals capacity still fits.

@@ -30,7 +30,12 @@ example:
 
 hints:
   - Keep a table of blocks and a length for each sequence, and for each block the number of tables
-    that hold it. A block is free when that number is 0.
+    that hold it. A block is free when that number is 0. You do not have to store any tokens.
   - An append has three cases. If the last block is full, take a new one. If it has room and one
     user, write there. If it has room and several users, take a new one, copy, and release the old
     one.
+  - The sequence is empty or its last block is full exactly when length % block_size is 0. Check
+    that a block is free before you change anything. An append that fails leaves the length as it
+    was, and reports -1 for both written and copied.
+  - Both a fork and a free first lower the count of every block in the sequence's table. A fork then
+    copies the parent's table and length, and raises the count of each of those blocks.

@@ -29,8 +29,22 @@ speed:
   timed: {N: 1024, h: 16, d_model: 1024}
   modelled: {N: 512, h: 2, d_model: 128}
   tiers:
-    - {name: pass, ratio: 2, witness: baseline.cu}
-    - {name: tiled, ratio: 0.35, witness: tiled.cu}
+    - name: pass
+      ratio: 2
+      witness: baseline.cu
+      hints:
+        - The heads are independent, but there are only 16 of them, so a block per head leaves most
+          of the GPU idle. Give each score and each output of every head its own thread.
+    - name: tiled
+      ratio: 0.35
+      witness: tiled.cu
+      hints:
+        - The two products take nearly all the time. Tile them as in attention, with a patch of
+          results in each thread's registers. What changes when a matrix is a slice?
+        - Give the tiled product a pointer, a width and a pitch for each matrix. A tile that runs
+          past column d_k must load zeros there, not the next head.
+        - One head's output is only a few tiles. Put all the heads in one grid, as in a batched
+          matrix multiplication.
 
 advice:
   offset: The scores were in the hundreds. Is each row's maximum subtracted before expf?
@@ -42,5 +56,5 @@ hints:
     rows are d_model apart. You do not need to copy it.
   - Write attention for one head, with the width and the distance between rows as separate numbers,
     and let blockIdx.z pick the head. Each head needs its own N x N scores.
-  - Tile the two products as in a batched matrix multiplication. A tile that runs past column d_k
-    must load zeros there, not the next head.
+  - Divide the scores by sqrtf(d_k), not by sqrtf(d_model). If the heads' scores follow one another
+    in memory, the softmax kernel just sees h * N rows of N scores.

@@ -55,8 +55,23 @@ speed:
   timed: {B: 64, H: 8, d: 128, max_pages: 32}
   modelled: {B: 4, H: 2, d: 128, max_pages: 32}
   tiers:
-    - {name: pass, ratio: 6, witness: baseline.cu}
-    - {name: warp_per_token, ratio: 0.65, witness: warp_per_token.cu}
+    - name: pass
+      ratio: 6
+      witness: baseline.cu
+      hints:
+        - One thread for each sequence and head is only 512 threads, far too few to keep the memory
+          busy. Give each such pair a block, and compute each score only once.
+    - name: warp_per_token
+      ratio: 0.65
+      witness: warp_per_token.cu
+      hints:
+        - Each key and value is used once, so only the loads matter. Which addresses does a warp
+          read when each lane scores its own token?
+        - Let a warp read a whole row with float4 loads, and add up the score with __shfl_xor_sync.
+          Start the loads of several tokens before you use any of them.
+        - Let each warp take its own tokens, and keep its own running softmax. Combine the warps at
+          the end, by rescaling their sums to the largest maximum. Remember that a warp may have had
+          no token.
 
 advice:
   offset: The scores were in the hundreds. Is the maximum subtracted before expf?
@@ -67,7 +82,9 @@ advice:
 hints:
   - Give each pair of a sequence and a head one block. Entry t / 16 of the sequence's table gives
     the page of token t, and t % 16 gives its slot. The rest is attention with one query.
+  - The row of token t starts at ((page * H + h) * 16 + t % 16) * d, in both K and V.
   - Never include a slot past the sequence's length in the sums. A weight of 0 is not enough,
     because 0 times NaN is NaN.
-  - Each key and value is used once, so only the loads matter. Let a warp read a whole row with
-    float4 loads, and keep its own running softmax. Combine the warps at the end.
+  - Go through the tokens in chunks of 128, with the running softmax from flash_attention. Each
+    thread scores one token of the chunk. After a barrier, each thread c < d updates column c of the
+    output.

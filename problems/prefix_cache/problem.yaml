@@ -35,5 +35,9 @@ example:
 hints:
   - Two blocks with the same tokens are different if anything before them differs. Include the
     previous block in each block's key.
-  - Keep a counter as a clock, and store the time of each cached block's last use. Count the hits
-    before you insert anything. Evict only after you have inserted the whole request.
+  - Give each different block a number, with a std::map whose key is the block's tokens and the
+    previous block's number. Use -1 as the previous number of a first block. A request has
+    lengths[r] / block_size blocks, rounded down.
+  - Keep a counter as a clock, and store the time of each cached block's last use. Advance the clock
+    for every block, not once per request. Count the hits before you insert anything. Evict only
+    after you have inserted the whole request.
