@@ -30,7 +30,7 @@ def edited(tmp_path):
         ("spec.md", "1 <= N <= 65,536", "`N` is at most 2**16,", None),
         ("spec.md", "## Limits", "## Sizes", None),
         ("spec.md", "C <= 4096", "C <= 4095", "1 <= C <= 4096"),
-        ("spec.md", "C <= 4096", "C <= 4096,000", "1 <= C <= 4096"),
+        ("spec.md", "C <= 4096", "C <= 4,096,000", "1 <= C <= 4096"),
         ("spec.md", "1 <= C", "2 <= C", "1 <= C <= 4096"),
         ("spec.md", "1 <= N <= 65,536", "N is at most 6,536,", "1 <= N <= 2**16"),
         ("spec.md", "2^25", "2^24", "the constraint N * C <= 2**25"),

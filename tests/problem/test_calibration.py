@@ -42,7 +42,7 @@ def write_format_1(folder, gpu, thresholds):
         ("timed: {M: ", "timed: {M: -64 + ", (None, "changed")),
         ("ratio: 0.75", "ratio: 0.8", (None, "changed")),
         ("name: warp_tiles", "name: fastest", (None, "changed")),
-        ("hints:\n", "hints:\n  - Read the statement again.\n", (MEASURED, None)),
+        ("\nhints:\n", "\nhints:\n  - Read the statement again.\n", (MEASURED, None)),
     ],
 )
 def test_only_a_change_to_what_is_timed_ends_a_calibration(folder, old, new, expected):

@@ -43,14 +43,14 @@ def test_a_technique_that_nothing_can_check_gives_no_verdict(machine):
 
 def test_a_tier_named_after_a_technique_needs_it(machine):
     tier = "\n    - {name: tiles, ratio: 1.1, witness: tiles.cu, techniques: [shared_memory]}"
-    machine.edit_problem("witness: baseline.cu}", "witness: baseline.cu}" + tier)
+    machine.edit_problem("\n\nhints:", f"{tier}\n\nhints:")
     plain = machine.judge(Uses())
     assert (plain.speed.tier, plain.findings[-1].kind) == ("pass", "technique")
     assert machine.judge(Uses("shared_memory")).speed.tier == "tiles"
 
 
 def test_the_pass_mark_cannot_name_a_technique(machine):
-    machine.edit_problem("witness: baseline.cu}", "witness: baseline.cu, techniques: [streams]}")
+    machine.edit_problem("- name: pass", "- techniques: [streams]\n      name: pass")
     with pytest.raises(UsageError, match="move this to the top level"):
         find_problem(machine.problem)
 
