@@ -7,6 +7,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 SHIPPED = (
     "problems.yaml",
+    "problems.*.po",
+    "problems/*/*.po",
     "problems/*/problem.yaml",
     "problems/*/calibration.yaml",
     "problems/*/reference.py",
@@ -16,6 +18,7 @@ SHIPPED = (
     "problems/*/starter*",
     "solutions/*/accepted/*.cu",
     "solutions/*/explanation.md",
+    "solutions/*/explanation.*.po",
 )
 
 

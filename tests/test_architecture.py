@@ -8,8 +8,9 @@ ROOT = Path(__file__).parents[1]
 # Each may import those after it.
 LAYERS = [
     *("cli", "course", "web", "classroom", "learning", "jobs", "report", "authoring"),
-    *("programs", "profiling"),
-    *("grading", "runner", "sim", "toolchain", "problem", "sandbox", "files", "result", "errors"),
+    *("translation", "programs", "profiling"),
+    *("grading", "runner", "sim", "toolchain", "problem", "sandbox", "files", "result"),
+    *("i18n", "errors"),
 ]
 
 

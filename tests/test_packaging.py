@@ -32,7 +32,10 @@ def test_the_wheel_judges_on_its_own_and_holds_only_the_model_answers(site):
         assert (site / "judge" / needed).is_file()
     assert solutions
     assert "judge/catalogue/solutions/softmax/explanation.md" in solutions
-    assert all(re.search(r"/(accepted/\w+\.cu|explanation\.md)$", name) for name in solutions)
+    assert all(re.search(r"/(accepted/\w+\.cu|explanation\.[\w.]+)$", name) for name in solutions)
+    assert "judge/catalogue/solutions/vector_add/explanation.zh_CN.po" in solutions
+    for needed in ("catalogue/problems/vector_add/zh_CN.po", "i18n/zh_CN/problems.po"):
+        assert (site / "judge" / needed).is_file()
 
     file = ROOT / "solutions/softmax/accepted/fused.cu"
     done = subprocess.run(

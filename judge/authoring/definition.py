@@ -53,7 +53,8 @@ def _missing_files(problem: Problem) -> Iterator[str]:
         yield f"a starter changed: run judge seal {problem.folder}"
     folder = solutions_folder(problem)
     for entry in sorted(folder.glob("*")):
-        if entry.name not in (*Verdict, EXPLANATION) and not entry.name.startswith("."):
+        is_known = entry.name in (*Verdict, EXPLANATION) or entry.match("explanation.*.po")
+        if not is_known and not entry.name.startswith("."):
             yield f"{entry} is not named after a verdict"
     accepted = [file.name for file in solution_files(problem, Verdict.ACCEPTED)]
     if not accepted:

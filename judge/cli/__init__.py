@@ -28,6 +28,7 @@ from judge.cli import (
     serve,
     setup,
     submit,
+    translate,
     verify,
     watch,
 )
@@ -46,7 +47,7 @@ _SECTIONS = {
     "Teaching": (
         *(handout.handout, grade.grade, grade.grade_shard, classroom.classroom),
         course_server.course,
-        *(authoring.new, authoring.seal, verify.verify, calibrate.calibrate),
+        *(authoring.new, authoring.seal, verify.verify, calibrate.calibrate, translate.translate),
     ),
     "Tools": (setup.doctor, setup.completion, musa.port, musa.check_musa),
 }

@@ -44,6 +44,8 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
             added += not folder.exists()
             _copy_problem(catalogue.folder(slug), folder)
         shutil.copyfile(catalogue.root / "problems.yaml", root / "problems.yaml")
+        for titles in catalogue.root.glob("problems.*.po"):
+            shutil.copyfile(titles, root / titles.name)
     except OSError as error:
         raise UsageError(f"Cannot make a workspace in {root}: {error.strerror}.") from None
     return added

@@ -23,6 +23,7 @@ _HEADERS = (
 )
 _PRODUCTS = {"CUDA": "MUSA", "cuBLAS": "muBLAS", "NCCL": "MCCL"}
 _PROSE_WORD = re.compile(r"CUDA \d|\w+(?:\.h\b)?", re.A)  # a version of CUDA is none of MUSA
+_OF_MUSA = re.compile(r"MUSA|muBLAS|MCCL|\bmusa[A-Z]", re.A)
 _STRING = r'R"(?P<fence>\w*)\(.*?\)(?P=fence)"|"(?:\\.|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])'"
 _COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _PIECE = re.compile(
@@ -47,7 +48,7 @@ def port(text: str, to: str) -> str:
 
 
 def port_words(prose: str, to: str) -> str:
-    return re.sub(r"\w+", lambda word: ported_name(word[0], to), prose)
+    return re.sub(r"\w+", lambda word: ported_name(word[0], to), prose, flags=re.A)
 
 
 def port_prose(text: str) -> str:
@@ -57,7 +58,7 @@ def port_prose(text: str) -> str:
         return _PRODUCTS.get(found[0]) or ported_name(ported_header(found[0], "musa"), "musa")
 
     return "\n\n".join(
-        part if re.search(r"MUSA|muBLAS|MCCL|\bmusa[A-Z]", part) else _PROSE_WORD.sub(word, part)
+        part if _OF_MUSA.search(part) else _PROSE_WORD.sub(word, part)
         for part in text.split("\n\n")
     )
 

@@ -28,7 +28,7 @@ from judge.toolchain.source import Source
 from judge.web.orders import Order
 
 _PROBLEM_BYTES = 8 << 20
-_NOT_NEEDED = ("solutions", "images", "__pycache__", "spec.md")
+_NOT_NEEDED = ("solutions", "images", "__pycache__", "spec.md", "zh_CN.po")
 _ALSO_SHARED = ("result", "profiling", "report", "jobs", "learning", "web", "course")
 
 _What = Literal["started", "finished", "failed"]

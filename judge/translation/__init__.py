@@ -1,0 +1,1 @@
+"""Translating problems and findings, and keeping the PO files up to date."""
