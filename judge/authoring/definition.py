@@ -36,7 +36,7 @@ def complaints(problem: Problem, *, quick: bool = False) -> dict[str, str]:
         "files": _missing_files(problem),
         "statement": disagreements(problem),
         "explanation": _unexplained(problem),
-        "MUSA": _out_of_step(problem),
+        **({} if problem.architecture else {"MUSA": _out_of_step(problem)}),
         "worked example": _wrong_example(suite),
         "tolerance": _lax_tolerance(problem, [*suite.small_cases(), *suite.medium_cases()]),
     }

@@ -78,7 +78,8 @@ def check_gpu(problems: Sequence[Problem]) -> Iterator[Check]:
 
 
 def _baselines(problem: Problem) -> list[Path]:
-    return [baseline(problem)] if problem.speed and not problem.links else []
+    is_portable = not (problem.links or problem.architecture)
+    return [baseline(problem)] if problem.speed and is_portable else []
 
 
 def _check_samples(problem: Problem) -> Iterator[Check]:

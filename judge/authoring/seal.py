@@ -9,9 +9,12 @@ from judge.toolchain.port import port
 
 
 def seal_starters(problem: Problem) -> None:
-    """Rewrite starter.mu, and record every starter as untouched."""
+    """Rewrite starter.mu, if MUSA can run the problem, and record every starter as untouched."""
     folder = problem.folder
-    (folder / "starter.mu").write_text(port(read_text(folder / "starter.cu"), "musa"), "utf-8")
+    if problem.architecture:
+        (folder / "starter.mu").unlink(missing_ok=True)
+    else:
+        (folder / "starter.mu").write_text(port(read_text(folder / "starter.cu"), "musa"), "utf-8")
     lines = (f"{checksum(starter)}  {starter.name}\n" for starter in starters(problem))
     (folder / CHECKSUMS).write_text("".join(lines), "utf-8")
 

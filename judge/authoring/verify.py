@@ -59,7 +59,9 @@ class Expectation:
         result = session.judge(request, cancel=cancel)
         subject = f"{name}, seed {seed}"
         if result.verdict is Verdict.UNSUPPORTED and result.findings[0].kind == Kind.NEEDS_GPU:
-            return Check(self.problem.slug, subject, False, "it needs a GPU", skipped=True)
+            needed = self.problem.architecture
+            reason = f"it needs a {needed.family} GPU" if needed else "it needs a GPU"
+            return Check(self.problem.slug, subject, False, reason, skipped=True)
         met = self._met(result)
         short = [found.message for found in result.findings if _stops_short(found)]
         if met and short and rules.full_size and (self.tier or self.file.name == "baseline.cu"):
@@ -85,11 +87,7 @@ class Expectation:
 
     def _met(self, result: Result) -> bool:
         if self.verdict is None:
-            failed = result.verdict not in (
-                Verdict.ACCEPTED,
-                Verdict.TOO_SLOW,
-                Verdict.COMPILE_ERROR,
-            )
+            failed = result.verdict not in (Verdict.ACCEPTED, Verdict.COMPILE_ERROR)
             return failed and result.verdict.decided
         if self.tier and (result.speed is None or result.speed.tier != self.tier):
             return False

@@ -53,6 +53,7 @@ def seal(problem: str) -> None:
         seal_starters(found)
     except OSError as error:
         raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
-    click.echo(f"Wrote starter.mu and starters.sha256 in {found.folder}.")
+    musa = "" if found.architecture else "starter.mu and "
+    click.echo(f"Wrote {musa}starters.sha256 in {found.folder}.")
     if seal_statement(found):
         click.echo("Copied the tiers' ratios into spec.md.")

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from judge import __version__
 from judge.errors import JudgeError
 from judge.grading.caches import Caches
-from judge.grading.compile.builds import start_builds
+from judge.grading.compile.builds import start_builds, wrong_architecture
 from judge.grading.conclusion import conclude
 from judge.grading.fallback import with_fallback
 from judge.grading.layout import with_either_layout
@@ -64,6 +64,7 @@ def _stages(
     request: JudgeRequest, problem: Problem, targets: Targets, caches: Caches, scope: Scope
 ) -> Iterator[StageResult]:
     yield StageResult(device=targets.main.backend.device)
+    yield StageResult(wrong_architecture(problem, targets.main.backend))
     yield StageResult(environment=targets.main.versions())
     if targets.main.backend.gpu:
         scope.share_machine()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from judge.grading.compile.builds import start_builds
+from judge.grading.compile.builds import start_builds, wrong_architecture
 from judge.grading.compile.checks import check_build, missing_symbol
 from judge.grading.correctness.budget import LIMITS
 from judge.grading.correctness.inspection import Inspection, inspect
@@ -93,6 +93,8 @@ def _run(
     scope: Scope, case: Case, source: Source, targets: Targets, trace: TraceBounds | None
 ) -> tuple[Outcome, Inspection]:
     problem, backend = case.problem, targets.main.backend
+    if failure := wrong_architecture(problem, backend):
+        return Outcome(), Inspection(failure)
     builds = start_builds(scope, problem, source, targets)
     opening = scope.runner(backend, problem, problem.bytes(case.sizes), builds.linkage)
     program = builds.main.result()

@@ -100,6 +100,8 @@ def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
 def starter_text(problem: Problem, language: str) -> str:
     if language in PYTHON_LANGUAGES:
         return python_starter(problem, language)
+    if language == "musa" and problem.architecture:
+        raise UsageError(f"{problem.slug} needs a {problem.architecture.family} GPU; use cuda.")
     return read_text(problem.folder / f"starter{SUFFIXES[language]}")
 
 

@@ -9,13 +9,16 @@ from judge.files.document import Field
 from judge.files.text import read_text
 from judge.problem.arguments import read_arguments, read_sizes
 from judge.problem.model import (
+    ARCHITECTURES,
     LIBRARIES,
     MOST_GPUS,
     TECHNIQUES,
     Array,
+    Counts,
     Example,
     Harness,
     Problem,
+    Quantity,
     Sizes,
     Speed,
     Tier,
@@ -35,7 +38,7 @@ _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
     *("speed", "device_output", "libraries", "advice", "hints", "explain", "memory_cap"),
     *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
-    *("flat_tensors", "gpus"),
+    *("flat_tensors", "gpus", "counts", "architecture"),
 )
 
 
@@ -89,6 +92,10 @@ def load_problem(folder: Path) -> Problem:
         device_output=top["device_output"].flag() if "device_output" in top else True,
         libraries=libraries,
         techniques=_techniques(top),
+        counts=None,
+        architecture=ARCHITECTURES[top["architecture"].choice(ARCHITECTURES)]
+        if "architecture" in top
+        else None,
         harness=harness,
         links=links,
         gpus=top["gpus"].integer() if "gpus" in top else 1,
@@ -111,12 +118,24 @@ def load_problem(folder: Path) -> Problem:
     example = _example(top["example"], problem)
     if not problem.untimed().allows(example.sizes):
         top["untimed"].fail("these must allow the sizes of the example")
-    return dataclasses.replace(
+    problem = dataclasses.replace(
         problem,
         example=example,
         extra_cases=tuple(_extra_case(item, problem, known) for item in listed("cases")),
         speed=_speed(top["speed"], problem, known) if "speed" in top else None,
+        counts=_counts(top["counts"], problem) if "counts" in top else None,
     )
+    _check_architecture(top, problem)
+    return problem
+
+
+def _check_architecture(top: Mapping[str, Field], problem: Problem) -> None:
+    tiers = problem.speed.tiers if problem.speed else ()
+    simulated = problem.counts or problem.techniques or any(tier.techniques for tier in tiers)
+    if problem.architecture and (simulated or problem.links == "nccl"):
+        top["architecture"].fail(
+            "the simulator cannot run such a problem, so it can have no techniques, counts or NCCL"
+        )
 
 
 def _check_gpus(top: Mapping[str, Field], problem: Problem) -> None:
@@ -178,6 +197,19 @@ def _extra_case(field: Field, problem: Problem, patterns: list[str]) -> tuple[Si
     sizes = _stated_sizes(field, problem, ["pattern"])
     stated = field.entries().get("pattern")
     return sizes, stated.choice(patterns) if stated else problem.patterns[0]
+
+
+def _counts(field: Field, problem: Problem) -> Counts:
+    keys = field.record(["sizes", "at_most"])
+    sizes = _stated_sizes(keys["sizes"], problem.untimed())
+    limits = {}
+    for name, formula in keys["at_most"].entries(list(Quantity)).items():
+        if (limit := formula.expression(sizes)(sizes)) < 0:
+            formula.fail("a limit cannot be negative")
+        limits[Quantity(name)] = int(limit)
+    if not limits:
+        keys["at_most"].fail("limit at least one quantity")
+    return Counts(sizes, limits)
 
 
 def _numbers(field: Field) -> Iterator[float]:

@@ -17,7 +17,10 @@ LIBRARY_NAMES = {name: f"cu{name[2:].upper()}" for name in LIBRARIES} | {
     "nccl": "NCCL",
 }
 MOST_GPUS = 16  # that the simulator can have
-TECHNIQUES = ("shared_memory", "constant_memory", "shuffles", "tensor_cores", "streams")
+TECHNIQUES = (
+    *("shared_memory", "constant_memory", "shuffles", "tensor_cores", "async_copy", "textures"),
+    *("streams", "device_launches", "collectives"),
+)
 
 
 class Feature(enum.Enum):
@@ -26,6 +29,37 @@ class Feature(enum.Enum):
     CUBLAS = "cublas"  # these two are values of `links`
     NCCL = "nccl"
     DYNAMIC_PARALLELISM = "dynamic_parallelism"
+
+
+class Quantity(enum.StrEnum):
+    """Something that the simulator counts, and that a problem can limit."""
+
+    DIVERGENT_BRANCHES = enum.auto()
+    BANK_CONFLICTS = enum.auto()
+    THREADS = enum.auto()
+    BARRIERS = enum.auto()
+    HOST_WAITS = enum.auto()
+    BUSIEST_GPU_FLOPS = enum.auto()
+    IDLE_GPUS = enum.auto()
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Limits on what one call may do."""
+
+    sizes: Sizes  # of that call
+    limits: Mapping[Quantity, int]
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The only kind of GPU that can run a problem's solutions."""
+
+    number: int  # 90 for sm_90a
+    family: str
+
+
+ARCHITECTURES = {"sm_90a": Architecture(90, "Hopper")}
 
 
 @dataclass(frozen=True)
@@ -146,6 +180,8 @@ class Problem:
     device_output: bool  # whether the answer must be computed on the device
     libraries: tuple[str, ...]
     techniques: tuple[str, ...]  # that every accepted solution must use
+    counts: Counts | None
+    architecture: Architecture | None
     harness: Harness | None
     links: str | None  # a library that solve must call
     gpus: int

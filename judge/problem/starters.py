@@ -56,8 +56,9 @@ PYTHON_LANGUAGES = tuple(_LANGUAGES)
 
 
 def takes_python(problem: Problem) -> bool:
-    """Not if it is about host code, or about a technique that only CUDA C++ shows."""
-    return not (problem.is_traced or problem.links or problem.techniques or problem.gpus > 1)
+    """Not if it is about host code, or about a technique or count that only CUDA C++ shows."""
+    about_host = problem.is_traced or problem.links or problem.gpus > 1
+    return not (about_host or problem.techniques or problem.counts or problem.architecture)
 
 
 def python_starter(problem: Problem, language: str) -> str:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from judge.errors import UsageError
-from judge.grading.compile.builds import start_builds
+from judge.grading.compile.builds import linkage_for
 from judge.grading.compile.checks import failed_build
-from judge.grading.events import OnEvent
+from judge.grading.events import Event, OnEvent, Step
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, placed
 from judge.problem.model import LIBRARIES, Problem
@@ -85,10 +85,12 @@ def assembly(
     """The SASS or the PTX of the build that `judge submit` uses. None of the file's code runs."""
     if source.language == "python":
         raise UsageError("Only .cu and .mu files can be listed: Python compiles when it runs.")
-    targets = dataclasses.replace(choose_targets(device, language_of(source)), checker=None)
+    targets = choose_targets(device, language_of(source))
     compiler = targets.main.backend.compiler
     if not isinstance(compiler, Nvcc):
         raise UsageError("Only what nvcc builds can be listed; use --device sim.")
+    if problem.architecture:  # listing it needs no such GPU
+        compiler = Nvcc(problem.architecture.number, compiler.needs)
     language = "ptx" if ptx else "sass"
     architecture = f"sm_{target_name(compiler.architecture)}"
     blank = Listing(problem.slug, str(source.path), language, architecture)
@@ -98,10 +100,9 @@ def assembly(
         return dataclasses.replace(blank, verdict=failure.verdict, findings=findings)
 
     with Scope(on_event, cancel) as scope:
-        builds = start_builds(scope, problem, source, targets)
-        if isinstance(builds, Failure):
-            return failed(builds)
-        build = builds.main.result().build
+        scope.emit(Event(Step.COMPILING, source.path.name))
+        linkage = linkage_for(problem, targets.main.backend)
+        build = targets.main.language.build(source, compiler, linkage, scope.cancel)
         if not build.succeeded:
             return failed(failed_build(build, problem, LIBRARIES))
         code = _ptx(build) if ptx else _sass(build, compiler.toolkit, scope.cancel)

@@ -54,6 +54,11 @@ def profile(
         raise UsageError(
             f"{problem.slug} leaves its kernels to a library, which cannot be counted."
         )
+    if problem.architecture:
+        raise UsageError(
+            f"{problem.slug} needs a {problem.architecture.family} GPU, whose instructions the "
+            "simulator cannot count. judge asm shows them."
+        )
 
     def profile_on(targets: Targets) -> Profile:
         made = _profile(problem, source, targets, on_event, cancel)

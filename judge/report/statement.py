@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge.files.text import read_text
 from judge.problem.model import LIBRARY_NAMES, Problem
-from judge.result.wording import joined, word
+from judge.result.wording import joined, phrase, word
 from judge.toolchain.port import port_prose
 
 # A formula in TeX, and then the same as indented plain text.
@@ -26,7 +26,15 @@ def in_language(text: str, language: str) -> str:
     return port_prose(text) if language == "musa" else text
 
 
+def gpu_label(problem: Problem) -> str | None:
+    """For lists of problems, if only one kind of GPU can judge this one."""
+    needed = problem.architecture
+    return word("rule.gpu_label", {"family": needed.family})[0] if needed else None
+
+
 def _rules(problem: Problem) -> Iterator[str]:
+    if needed := problem.architecture:
+        yield word("rule.architecture", {"label": gpu_label(problem), "number": needed.number})[0]
     if allowed := [LIBRARY_NAMES[name] for name in problem.libraries]:
         yield f"You may use {joined(allowed)}. No other library may do the work for you."
     else:
@@ -36,7 +44,12 @@ def _rules(problem: Problem) -> Iterator[str]:
             "primitives are allowed."
         )
     if problem.techniques:
-        yield f"Your kernels must use {_named(problem.techniques)}."
+        yield f"Your solution must use {_named(problem.techniques)}."
+    if counts := problem.counts:
+        for quantity, limit in counts.limits.items():
+            name, meaning = (phrase(f"count_{part}.{quantity}") for part in ("name", "meaning"))
+            facts = {"sizes": counts.sizes, "name": name, "limit": limit, "meaning": meaning}
+            yield word("rule.count", facts)[0]
     for tier in problem.speed.tiers if problem.speed else ():
         if tier.techniques:
             yield f"The tier `{tier.name}` also requires {_named(tier.techniques)}."

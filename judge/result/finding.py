@@ -84,6 +84,7 @@ class Kind(enum.StrEnum):
     HOST_COMPUTED = enum.auto()
     NO_KERNEL = enum.auto()
     TECHNIQUE = enum.auto()
+    COUNT = enum.auto()
     CAUSE = enum.auto()
     NOT_REPEATABLE = enum.auto()
     EARLIER_CASE = enum.auto()

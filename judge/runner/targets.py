@@ -76,6 +76,8 @@ def choose_targets(
 def suited(targets: Targets, problem: Problem) -> Targets:
     """With as many GPUs as the problem needs. Raises GpuUnusableError if a GPU lacks something."""
     backend = targets.main.backend
+    if problem.architecture:  # the simulator would run code that was compiled for another GPU
+        targets = replace(targets, checker=None)
     if (
         backend.gpu
         and problem.links

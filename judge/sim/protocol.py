@@ -37,6 +37,13 @@ class SimFinding(Struct, frozen=True):
     host_calls: list[int] = []  # the call stack, if a runtime call caused it and not a kernel
 
 
+class HostWaits(Struct, frozen=True):
+    """How often the host waited for unfinished work at one place."""
+
+    host_calls: list[int]  # the call stack
+    count: int
+
+
 class SimReport(Struct, frozen=True):
     findings: list[SimFinding] = []
     warp_instructions: int = 0
@@ -44,6 +51,7 @@ class SimReport(Struct, frozen=True):
     from_host: dict[str, int] = {}  # by output, the bytes that the host supplied
     unawaited: list[int] | None = None  # the call stack of work that nothing waited for
     counters: dict[str, Any] | None = None  # see cost/counters.py
+    host_waits: list[HostWaits] = []  # only with the counters
     skipped_blocks: int = 0  # what they could have written is unknown
     # Some of that is in __device__ variables or in memory that `solve` keeps, and would stay
     # unknown in later calls.
@@ -55,6 +63,6 @@ class SimReport(Struct, frozen=True):
     # If so, no byte is known, `findings` holds only the earlier ones, and a later failure of host
     # code says nothing about the solution.
     host_saw_unknown: bool = False
-    # Of shared_memory, constant_memory, shuffles, tensor_cores and streams, those that really ran.
+    # Of the TECHNIQUES in problem/model.py, those that really ran.
     techniques: list[str] = []
     trace: Trace | None = None

@@ -67,7 +67,8 @@ def test_the_command_writes_beside_the_file_and_never_over_one(tmp_path):
 
 
 def test_every_problem_has_a_musa_starter():
-    assert [p.slug for p in find_problems([]) if not (p.folder / "starter.mu").is_file()] == []
+    portable = (p for p in find_problems([]) if not p.architecture)
+    assert [p.slug for p in portable if not (p.folder / "starter.mu").is_file()] == []
 
 
 @pytest.mark.parametrize(

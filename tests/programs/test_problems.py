@@ -85,6 +85,31 @@ def test_a_machine_with_fewer_gpus_simulates_them_and_says_so(tmp_path, fake_dri
     assert result.verdict == "accepted"
 
 
+NESTED = """\
+__global__ void parent(const float* A, const float* B, float* C, int N) { ADD(); }
+extern "C" void solve(const float* A, const float* B, float* C, int N) {
+    cudaMemcpyPeer(C, 0, B, 1, 4 * N);
+    parent<<<1, 1>>>(A, C, C, N);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "text", "used", "unused"),
+    [
+        ("links: nccl", WITH_NCCL, "collectives", "device_launches"),
+        ("dynamic_parallelism: true", ADD_KERNEL + NESTED, "device_launches", "collectives"),
+    ],
+    ids=["collectives", "device_launches"],
+)
+def test_collectives_and_child_launches_are_techniques(tmp_path, keys, text, used, unused):
+    (file := tmp_path / "solution.cu").write_text(text)
+    for technique, verdict in ((used, "accepted"), (unused, "rule_violation")):
+        (folder := tmp_path / technique).mkdir()
+        problem = problem_in(folder, f"{DEFINITION}{keys}\ntechniques: [{technique}]\n")
+        assert submit(problem, file, device="sim").verdict == verdict
+
+
 def test_an_array_must_be_on_one_of_the_gpus(tmp_path):
     with pytest.raises(UsageError, match="there is no GPU 2"):
         problem_in(tmp_path, DEFINITION.replace("gpu: 1", "gpu: 2"))

@@ -47,7 +47,7 @@ def with_cost_record(task: Task, copy: Files, on_event: OnEvent | None = None) -
     """If the baseline is private, add its modelled cost, so that the copy can give a speed tier."""
     if task.speed:
         catalogue.baseline(task.problem)  # raises an error if there is none
-    if not catalogue.has_private_baseline(task.problem):
+    if task.problem.architecture or not catalogue.has_private_baseline(task.problem):
         return copy
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), copy)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from judge.errors import UsageError
 from judge.grading.events import Event, Step
 from judge.grading.scope import Scope
+from judge.grading.stage import Failure
 from judge.problem.model import Feature, Problem
 from judge.problem.starters import takes_python
+from judge.result import Kind, Verdict, error
 from judge.runner.backend import Backend, Program
 from judge.runner.targets import Targets
 from judge.sim.build import LIBRARY_HEADERS
@@ -30,6 +32,15 @@ class Builds:
     linkage: Linkage  # of the main build
     main: Future[Program]
     checker: Future[Program] | None
+
+
+def wrong_architecture(problem: Problem, backend: Backend) -> Failure | None:
+    """If the problem is for one kind of GPU, and this is another device."""
+    needed, gpu = problem.architecture, backend.gpu
+    if needed is None or (gpu and gpu.architecture == needed.number):
+        return None
+    found = error(Kind.NEEDS_GPU, "architecture", family=needed.family, device=backend.device.name)
+    return Failure.of(Verdict.UNSUPPORTED, found)
 
 
 def start_builds(scope: Scope, problem: Problem, source: Source, targets: Targets) -> Builds:

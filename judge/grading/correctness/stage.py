@@ -14,6 +14,7 @@ from judge.grading.compile.builds import Builds
 from judge.grading.compile.checks import failed_build
 from judge.grading.compile.triton_kernels import compile_ahead, kernel_folder
 from judge.grading.correctness.case_runner import CaseRunner
+from judge.grading.correctness.counts import check_counts
 from judge.grading.correctness.groups import with_checker
 from judge.grading.correctness.inspection import is_hidden_by_hardware
 from judge.grading.correctness.read_ahead import ReadAheadRunner
@@ -29,6 +30,7 @@ from judge.grading.stage import Failure, StageResult
 from judge.problem.case_spec import CaseSpec
 from judge.problem.model import LIBRARIES
 from judge.result import GroupStatus, Kind, Verdict, error, note
+from judge.result.wording import phrase
 from judge.runner.backend import Backend, Engine, Program
 from judge.runner.runner import Runner
 
@@ -142,13 +144,19 @@ class CorrectnessStage:
         ran = StageResult(
             findings=tuple(distinct.values()), cases=decisive.result.count, groups=groups
         )
-        techniques = _techniques(main, beside)
+        simulated = _simulated(main, beside)
+        techniques = simulated.result.techniques if simulated else None
         failure = decisive.result.failure
         if self._rules.all_groups and hidden and _breaks_a_rule(hidden):
             decisive, failure = hidden, hidden.result.failure
         # Partial credit too must come from a file that keeps the rules.
         earns = self._rules.all_groups and any(g.status is GroupStatus.PASSED for g in groups)
+        counted = StageResult()
         if failure is None or (earns and failure.verdict.decided):
+            if counts := self._suite.problem.counts:
+                counted = check_counts(counts, simulated.runner if simulated else None)
+            if counted.failure and (failure is None or counted.failure.kind == Kind.COUNT):
+                return ran.then(counted)
             is_python = self._builds.source.language == "python"
             if broken := broken_rule(self._suite.problem, main.result, techniques, is_python):
                 return ran.then(StageResult(broken))
@@ -160,7 +168,7 @@ class CorrectnessStage:
             worst_error=main.result.worst_error,
             techniques=techniques,
         )
-        return ran.then(passed).then(self._hidden_faults_checked(main, beside))
+        return ran.then(counted).then(passed).then(self._hidden_faults_checked(main, beside))
 
     def _explain(self, run: _Run, failure: Failure) -> StageResult:
         self._scope.emit(Event(Step.SHRINKING))
@@ -182,6 +190,8 @@ class CorrectnessStage:
             return StageResult()
         obstacle = beside.result.failure if isinstance(beside, _Run) else beside
         reason = (obstacle.findings[0] if obstacle else error(Kind.UNSUPPORTED, "pycuda")).phrase
+        if architecture := self._suite.problem.architecture:
+            reason = phrase("checks_skipped.architecture", family=architecture.family)
         if self._builds.source.language == "python":
             return StageResult(findings=(note(Kind.CHECKS_SKIPPED, "python", reason=reason),))
         self._scope.emit(Event(Step.SANITIZING))
@@ -216,13 +226,13 @@ def _with_hidden_fault(beside: _Run | Failure | None) -> _Run | None:
     return None
 
 
-def _techniques(main: _Run, beside: _Run | Failure | None) -> frozenset[str] | None:
-    """Only the simulator sees them, and only if it can run the file."""
+def _simulated(main: _Run, beside: _Run | Failure | None) -> _Run | None:
+    """The simulator's run, if it can run the file. Only that shows techniques and counts."""
     for run in (main, beside):
         if (
             isinstance(run, _Run)
             and run.runner.runner.backend.capabilities.engine is Engine.SIMULATOR
         ):
             failure = run.result.failure
-            return None if failure and not failure.verdict.decided else run.result.techniques
+            return None if failure and not failure.verdict.decided else run
     return None

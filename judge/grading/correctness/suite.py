@@ -49,6 +49,7 @@ class TestSuite:
         fixed += [spec for spec in at_limits if spec not in self.full_size]
         shapes = [spec.shape for spec in (*fixed, *self.full_size)]
         shapes += [dict(problem.speed.modelled)] if problem.speed else []
+        shapes += [dict(problem.counts.sizes)] if problem.counts else []
         self.largest = max(map(problem.bytes, shapes))
         small = [spec for spec in fixed if self.scale(spec) is Scale.SMALL]
         self._large_cases = large_cases or SharedCache(0)

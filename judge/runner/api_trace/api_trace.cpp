@@ -99,6 +99,8 @@ WATCH(MemsetAsync)
 
 WATCH(EventRecord)
 WATCH(EventRecordWithFlags)
+WATCH(EventElapsedTime)
+WATCH_AS(JUDGE_JOIN(JUDGE_PREFIX, EventElapsedTime_v2), EventElapsedTime)
 WATCH(StreamWaitEvent)
 WATCH(DeviceSynchronize)
 WATCH(DeviceReset)

@@ -27,6 +27,8 @@ class Tally:
     operation: str
     count: int
     lanes: int = 0
+    divergent: int = 0
+    barriers: int = 0
     slots: int = 0
     arithmetic_slots: int = 0
     division_slots: int = 0
@@ -77,6 +79,7 @@ class Launches:
     path: Path
     longest: Path  # of the slowest block of each launch
     tallies: tuple[Tally, ...]
+    gpu: int = 0
     file: str | None = None  # where the kernel begins
     line: int | None = None
     stack_bytes: int = 0  # of local memory for each thread, from ptxas
@@ -133,6 +136,7 @@ class Command:
     kind: str  # kernel, fill, on_device, to_device or to_host
     bytes: int
     kernel: int  # for a launch, its index in Counters.kernels
+    host_thread: int = 0  # that issued it
 
 
 @dataclass(frozen=True)

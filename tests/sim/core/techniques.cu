@@ -1,3 +1,4 @@
+#include <cuda_pipeline.h>
 #include <mma.h>
 
 #include "../cases.cuh"
@@ -11,7 +12,9 @@ enum Way {
     shared_by_pointer,
     constant,
     shuffles,
-    tensor_cores
+    tensor_cores,
+    async_copy,
+    textures
 };
 
 __device__ __noinline__ float read_back(float* place, float value) {
@@ -20,7 +23,7 @@ __device__ __noinline__ float read_back(float* place, float value) {
 }
 
 // The code for every technique is there. Only one block, in the middle of the grid, uses one.
-__global__ void use(const float* in, float* out, int way) {
+__global__ void use(const float* in, float* out, int way, cudaTextureObject_t texture = 0) {
     using namespace nvcuda::wmma;
     __shared__ volatile float tile[32];
     __shared__ float other_tile[32];
@@ -40,9 +43,24 @@ __global__ void use(const float* in, float* out, int way) {
         mma_sync(c, a, b, c);
         value = c.x[0];
     }
+    if (way == async_copy) {
+        __pipeline_memcpy_async(&other_tile[threadIdx.x], &in[threadIdx.x], sizeof(float));
+        __pipeline_commit();
+        __pipeline_wait_prior(0);
+    }
+    if (way == textures) value += tex1Dfetch<float>(texture, threadIdx.x);
     out[global_index()] = value;
 }
-CASE(in_a_kernel) { use<<<200, 32>>>(in, out, n); }
+CASE(in_a_kernel) {
+    cudaResourceDesc resource{cudaResourceTypeLinear};
+    resource.res.linear = {const_cast<float*>(in), cudaCreateChannelDesc<float>(), 128};
+    const cudaTextureDesc reading{};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &reading, nullptr);
+    use<<<200, 32>>>(in, out, n, texture);
+    cudaDeviceSynchronize();
+    cudaDestroyTextureObject(texture);
+}
 
 CASE(in_streams) {
     Stream streams[2];

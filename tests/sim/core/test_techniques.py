@@ -16,6 +16,8 @@ WAYS = {
     "constant": ["constant_memory"],
     "shuffles": ["shuffles"],
     "tensor_cores": ["tensor_cores"],
+    "async_copy": ["async_copy"],
+    "textures": ["textures"],
 }
 
 

@@ -43,8 +43,11 @@ class Timeline:
         self._streams[_named(stream)] = ahead | bit
         return bit, ahead
 
-    def record(self, event: int, stream: int) -> None:
-        self._events[event] = self._streams[_named(stream)] = self.ahead_in(stream)
+    def record(self, event: int, stream: int) -> tuple[int, int]:
+        """Like `submit`: a record has its own place in the order."""
+        bit, ahead = self.submit(stream)
+        self._events[event] = ahead | bit
+        return bit, ahead
 
     def await_event(self, stream: int, event: int) -> None:
         self._streams[_named(stream)] = self.ahead_in(stream) | self._events.get(event, 0)

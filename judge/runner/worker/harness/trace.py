@@ -1,5 +1,6 @@
 """What one call of `solve` asked of the runtime."""
 
+import ctypes
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ class Step:
     name: str  # without its prefix
     called: str  # as a message names it
     frames: list[int]
-    kind: str = "other"  # or acquire, release, kernel, graph, callback, copy, fill
+    kind: str = "other"  # or acquire, release, kernel, graph, callback, copy, fill, record
     blocks: bool = False  # whether it makes the host wait for the device
     resource: str | None = None  # device, managed, pinned, stream, event or graph
     handle: int = 0
@@ -37,13 +38,26 @@ class Step:
         return not self.follows(other) and not other.follows(self)
 
 
+@dataclass(frozen=True)
+class Timing:
+    """The time between two events, as solve read it."""
+
+    step: Step
+    start: Step  # the records of the two events
+    end: Step
+    milliseconds: float
+    awaited: bool  # whether the host had waited for both, and so could not have read it too early
+
+
 class Trace:
     """`steps` holds the calls that succeeded, and `held` those whose resource is still out."""
 
     def __init__(self, timeline: Timeline, memory_at: Callable[[int], str]) -> None:
         self.steps: list[Step] = []
         self.held: list[Step] = []
-        self.returned: int | None = None
+        self.timings: list[Timing] = []
+        self.returned: int | float | None = None
+        self._records: dict[int, Step] = {}  # the latest of each event
         self._timeline, self._memory_at = timeline, memory_at
         self._capturing = False
 
@@ -120,6 +134,12 @@ class Trace:
             step.blocks = True
             timeline.finish_event(words[0])
         elif name.startswith("EventRecord") and not self._capturing:
-            timeline.record(words[0], words[1])
+            step.kind, self._records[words[0]] = "record", step
+            step.bit, step.ahead = timeline.record(words[0], words[1])
+        elif name == "EventElapsedTime" and self._records.keys() >= {words[1], words[2]}:
+            start, end = self._records[words[1]], self._records[words[2]]
+            awaited = timeline.is_finished(start.bit) and timeline.is_finished(end.bit)
+            milliseconds = ctypes.c_float.from_address(words[0]).value
+            self.timings.append(Timing(step, start, end, milliseconds, awaited))
         elif name == "StreamWaitEvent" and not self._capturing:
             timeline.await_event(words[0], words[1])

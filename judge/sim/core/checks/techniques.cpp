@@ -16,6 +16,9 @@ enum Sign : unsigned {
     kConstantRead = 4,
     kShuffle = 8,
     kMatrixProduct = 16,
+    kAsyncCopy = 32,
+    kTextureFetch = 64,
+    kChildLaunch = 128,
 };
 
 unsigned possible_signs(const Instruction& instruction) {
@@ -23,7 +26,8 @@ unsigned possible_signs(const Instruction& instruction) {
     const std::string_view base = base_of(instruction);
     if (base == "shfl" || base == "redux") return kShuffle;
     if (base == "mma" || instruction.opcode.starts_with("wmma.mma")) return kMatrixProduct;
-    if (base == "cp") return mentions(instruction, ".global") ? kSharedWrite : 0;
+    if (base == "tex") return kTextureFetch;
+    if (base == "cp") return mentions(instruction, ".global") ? kAsyncCopy | kSharedWrite : 0;
     unsigned signs = writes_memory(instruction) ? kSharedWrite : 0;
     if (base == "ld" || base == "ldmatrix" || instruction.opcode.starts_with("wmma.load"))
         signs = kSharedRead | kConstantRead;
@@ -35,7 +39,8 @@ unsigned possible_signs(const Instruction& instruction) {
 
 // The signs that this run of the instruction shows. For a generic address, the space decides.
 unsigned shown_signs(Warp& warp, const Instruction& instruction, unsigned possible) {
-    if (possible & (kShuffle | kMatrixProduct) || mentions(instruction, ".shared")) return possible;
+    if (possible & (kShuffle | kMatrixProduct | kTextureFetch) || mentions(instruction, ".shared"))
+        return possible;
     const Operand& operand = instruction.source(0);
     const uint64_t address =
         warp.row<uint64_t>(operand)[first_lane(warp.lanes)] + operand.displacement;
@@ -86,12 +91,17 @@ void Techniques::run_watched(Warp& warp, const Instruction& instruction) {
     (watched.*kOwn)(warp, instruction);
 }
 
+void Techniques::note_child_launch() { seen_ |= kChildLaunch; }
+
 std::vector<std::string_view> Techniques::names() const {
     std::vector<std::string_view> names;
     if (seen_ & kSharedRead && seen_ & kSharedWrite) names.push_back("shared_memory");
     if (seen_ & kConstantRead) names.push_back("constant_memory");
     if (seen_ & kShuffle) names.push_back("shuffles");
     if (seen_ & kMatrixProduct) names.push_back("tensor_cores");
+    if (seen_ & kAsyncCopy) names.push_back("async_copy");
+    if (seen_ & kTextureFetch) names.push_back("textures");
+    if (seen_ & kChildLaunch) names.push_back("device_launches");
     return names;
 }
 

@@ -19,6 +19,8 @@ class Techniques {
     void watch(Program& program);
     // Forgets what was seen.
     void restart();
+    // A kernel that another kernel launched is about to run.
+    void note_child_launch();
     std::vector<std::string_view> names() const;
 
   private:

@@ -57,6 +57,7 @@ void Counters::begin_launch(const Launch& launch) {
         found = &launches_.emplace_back(
             LaunchTally{kernel.name, grid, block, kernel.registers, shared, launches_.size()});
     launch_ = found;
+    launch_->gpu = launch.gpu;
     if (!kernel.entry->code.empty()) launch_->defined_at = *kernel.entry->code[0].location;
     ++launch_->launches;
 }
@@ -168,6 +169,7 @@ void Counters::issue(WarpId id, const Instruction& instruction, LaneMask active,
     Tally& issued = *site.issued;
     ++issued.count;
     issued.lanes += std::popcount(active);
+    issued.divergent += enabled != active && enabled && instruction.step == Step::branch;
     issued.slots += forecast.slots;
     if (forecast.lane_flops) {
         const uint64_t flops = forecast.lane_flops * std::popcount(enabled);
@@ -183,6 +185,7 @@ void Counters::issue(WarpId id, const Instruction& instruction, LaneMask active,
     state.path.dependent += forecast.lengthens * forecast.slots;
     if (forecast.ends_batch) {
         if (forecast.is_barrier) {
+            ++issued.barriers;
             ++state.path.barriers;
             state.at_last_barrier = state.path.rough_cycles();
         }

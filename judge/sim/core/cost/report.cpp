@@ -1,4 +1,7 @@
 // The counters as JSON, for judge/sim/cost/counters.py.
+#include <map>
+#include <thread>
+
 #include "cost/counters.h"
 #include "json.h"
 
@@ -26,11 +29,11 @@ Members placed(const std::string& file, uint32_t line) {
 
 std::string json_of(Dim3 shape) { return list_of(std::array{shape.x, shape.y, shape.z}); }
 
-std::string json_of(const Command& command) {
+std::string json_of(const Command& command, size_t host_thread) {
     Members all;
     all.add("id", command.id).add("stream", command.stream).add("beside", list_of(command.beside));
     all.add("kind", json_string(command.kind)).add("bytes", command.bytes);
-    return all.add("kernel", command.kernel).object();
+    return all.add("kernel", command.kernel).add("host_thread", host_thread).object();
 }
 
 // Addresses are given from the start of the lowest line, which keeps their sectors and banks.
@@ -61,6 +64,7 @@ std::string json_of(const LaunchTally& launch) {
         Members one = placed(file, line);
         one.add("operation", json_string(kOperations[size_t(operation)]));
         one.add("count", tally.count).add("lanes", tally.lanes);
+        one.add("divergent", tally.divergent).add("barriers", tally.barriers);
         one.add("slots", tally.slots).add("flops", tally.flops);
         one.add("arithmetic_slots", tally.arithmetic_slots);
         one.add("division_slots", tally.division_slots).add("tensor_flops", tally.tensor_flops);
@@ -74,7 +78,7 @@ std::string json_of(const LaunchTally& launch) {
         lines.add(one.add("worst", json_of(tally.worst)).object());
     }
     Members all = placed(launch.defined_at.file, launch.defined_at.line);
-    all.add("name", json_string(launch.name));
+    all.add("name", json_string(launch.name)).add("gpu", uint64_t(launch.gpu));
     all.add("grid", json_of(launch.grid)).add("block", json_of(launch.block));
     all.add("registers", launch.registers).add("shared_bytes", launch.shared_bytes);
     all.add("launches", launch.launches).add("blocks", launch.blocks);
@@ -96,10 +100,12 @@ std::string Counters::json() const {
     }
     uint64_t first = UINT64_MAX;  // The ids go on from call to call, but the report must not.
     for (const Command& command : commands_) first = std::min(first, command.id);
+    std::map<std::thread::id, size_t> threads;  // Numbered as they first appear.
     for (Command command : commands_) {
+        const auto thread = threads.try_emplace(command.host_thread, threads.size()).first;
         command.id -= first;
         for (uint64_t& other : command.beside) other -= first;
-        commands.add(json_of(command));
+        commands.add(json_of(command, thread->second));
     }
     all.add("kernels", kernels.array()).add("transfers", transfers.object());
     all.add("commands", commands.array()).add("command_count", command_count_);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <thread>
 #include <tuple>
 #include <vector>
 
@@ -38,6 +39,8 @@ struct Sample {
 struct Tally {
     uint64_t count = 0;  // Executions by a warp.
     uint64_t lanes = 0;
+    uint64_t divergent = 0;  // Of `count`: branches that only some of the active lanes took.
+    uint64_t barriers = 0;   // Of `count`: barriers of the block.
     uint64_t slots = 0;
     uint64_t arithmetic_slots = 0;  // Of `slots`: floating-point sums and products.
     uint64_t division_slots = 0;    // Of `slots`: integer quotients and remainders.
@@ -91,6 +94,7 @@ struct LaunchTally {
     Dim3 grid, block;
     uint32_t registers = 0, shared_bytes = 0;
     size_t index = 0;  // Among those of the call.
+    int gpu = 0;
     Location defined_at = {};
     uint64_t launches = 0;
     uint64_t blocks = 0;  // That began to run.
@@ -123,7 +127,8 @@ struct Command {
     std::vector<uint64_t> beside;  // Those that ran before it here, but need not on a GPU.
     const char* kind = "";         // kernel, fill, on_device, to_device or to_host.
     uint64_t bytes = 0;
-    size_t kernel = 0;  // Its index among the LaunchTallies.
+    size_t kernel = 0;                 // Its index among the LaunchTallies.
+    std::thread::id host_thread = {};  // That issued it.
 };
 
 }  // namespace sim::cost

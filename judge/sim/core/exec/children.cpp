@@ -24,6 +24,7 @@ void Children::run(Machine& machine, const Launch& launch) {
 
 // A kernel may relaunch itself as its tail any number of times, so that is a loop here.
 void Children::run_family(Machine& machine, ChildLaunch first, uint64_t& last_id) {
+    machine.techniques.note_child_launch();
     for (std::optional<ChildLaunch> next = std::move(first); next;) {
         next->launch.parameters = next->parameters;
         auto tail = Children(machine).run_grid(next->launch, last_id);

@@ -130,6 +130,7 @@ void match(std::vector<RequestQueue*> queues) {
         parts.push_back(request->part);
         if (!std::ranges::count(streams, request->stream)) streams.push_back(request->stream);
     }
+    state().ran_collective = true;
     submit_jointly(streams, collective_work(std::move(parts), first.site));
 }
 

@@ -1,6 +1,8 @@
 // The functions that judge/sim/control.py calls. Those that can refuse a request return the reason,
 // or null on success.
+#include <map>
 #include <stdexcept>
+#include <string>
 
 #include "cost/counters.h"
 #include "json.h"
@@ -78,7 +80,19 @@ std::string techniques_json() {
     Members names;
     for (const std::string_view name : state().device.techniques()) names.add(json_string(name));
     if (state().streams_used.size() >= 2) names.add(json_string("streams"));
+    if (state().ran_collective) names.add(json_string("collectives"));
     return names.array();
+}
+
+// The judge's own waits have no frame in the submission, and are left out.
+std::string host_waits_json() {
+    std::map<std::string, uint64_t> counts;
+    for (const auto& [frames, count] : state().host_waits)
+        if (!offsets_in_module(frames).empty()) counts[offsets_json(frames)] += count;
+    Members all;
+    for (const auto& [calls, count] : counts)
+        all.add(Members().add("host_calls", calls).add("count", count).object());
+    return all.array();
 }
 
 // Leaves the GPU idle and free of errors.
@@ -155,6 +169,8 @@ void judge_sim_begin(int checks, uint64_t budget, int count, int threads, int re
     state().scheduler.checks_races = options.finds_races();
     state().scheduler.newest_first = options.checks != Checks::all;
     state().streams_used.clear();
+    state().ran_collective = false;
+    state().host_waits.clear();
     state().unawaited.reset();
     note_own_threads();
     state().in_call = true;
@@ -188,6 +204,7 @@ const char* judge_sim_end() {
     report.add("unfinished", unfinished);
     if (state().unawaited) report.add("unawaited", offsets_json(state().unawaited->frames));
     if (state().counters) report.add("counters", state().counters->json());
+    if (state().counters) report.add("host_waits", host_waits_json());
     if (state().recorder) report.add("trace", state().recorder->json(state().device.findings()));
     return reply(report.object());
 }

@@ -39,6 +39,9 @@ struct State {
     bool rehearsing = false;  // Work is counted but not done, so buffers may be too small for it.
     uint64_t api_calls = 0;
     std::set<uint64_t> streams_used;  // The created streams whose work ran during this call.
+    bool ran_collective = false;      // Whether NCCL's ranks met in an operation during this call.
+    // If the call is counted: how often the host waited for unfinished work, by its call stack.
+    std::map<decltype(CallSite::frames), uint64_t> host_waits;
     std::shared_ptr<cost::Counters> counters;   // Of the latest call, if it was counted.
     std::shared_ptr<trace::Recorder> recorder;  // Of the latest call, if it was traced.
     std::optional<CallSite> unawaited;          // See Scheduler::note_unawaited.

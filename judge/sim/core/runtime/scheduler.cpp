@@ -1,6 +1,7 @@
 #include "runtime/scheduler.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "cost/counters.h"
 #include "runtime/allocations.h"
@@ -97,6 +98,7 @@ OperationId Scheduler::enqueue(Work work, OperationIds after, Issue issue) {
     Set ordered_before = done_;
     for (OperationId id : after) (ordered_before |= at(id).ordered_before).set(id - first_);
     issue.nanoseconds = state().clock.now();
+    issue.host_thread = std::this_thread::get_id();
     window_.push_back({std::move(work), std::move(after), issue, ordered_before});
     return first_ + window_.size() - 1;
 }
@@ -107,6 +109,7 @@ void Scheduler::complete(const OperationIds& targets) {
     Set needed;
     for (OperationId id : targets)
         if (!is_done(id)) (needed |= at(id).ordered_before).set(id - first_);
+    if (state().counters && needed.any()) ++state().host_waits[CallSite::here().frames];
     OperationIds order;
     for (size_t slot = window_.size(); slot--;)
         if (needed[slot] && (newest_first || runs_early(window_[slot].work)))
@@ -206,6 +209,7 @@ void Scheduler::count_command(size_t slot) {
     const uint64_t* stream = stream_number(work);
     if (!stream || std::holds_alternative<LibraryWork>(work)) return;
     cost::Command command{first_ + slot, *stream, {}, "kernel"};
+    command.host_thread = window_[slot].issue.host_thread;
     if (state().counters->keeps_commands()) {
         for (const Finished& earlier : finished_)
             if (earlier.slot != slot && !window_[slot].ordered_before[earlier.slot])

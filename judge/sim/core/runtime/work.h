@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <thread>
 #include <variant>
 #include <vector>
 
@@ -27,7 +28,9 @@ using OperationIds = std::vector<OperationId>;
 struct Issue {
     int gpu;
     bool in_graph = false;
-    double nanoseconds = 0;  // On the modelled clock. The scheduler sets it.
+    // The scheduler sets these two.
+    double nanoseconds = 0;  // On the modelled clock.
+    std::thread::id host_thread = {};
 };
 
 // Bytes in a row, rows in a slice, and slices.
