@@ -14,6 +14,7 @@ from judge.grading.correctness.suite import TestSuite
 from judge.problem.case import Case
 from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.catalogue import solutions_folder
+from judge.problem.elements import BFLOAT16, cast, host_type
 from judge.problem.explanation import EXPLANATION, reasons
 from judge.problem.model import Array, Problem
 from judge.problem.patterns import Values
@@ -110,7 +111,7 @@ def _wrong_example(suite: TestSuite) -> Iterator[str]:
         assert array.range is not None
         low, high = (end(example.sizes) for end in array.range)
         given = np.array(example.inputs[array.name])
-        if np.dtype(array.dtype).kind != "f":
+        if host_type(array.dtype).kind != "f":
             held = np.iinfo(array.dtype)
             if low < held.min or high > held.max:
                 yield f"the range of {array.name} does not fit in {array.dtype}"
@@ -120,7 +121,7 @@ def _wrong_example(suite: TestSuite) -> Iterator[str]:
             yield f"the example's {array.name} leaves its range, {low} to {high}"
     if case.reference.checked:
         stated_arrays = {
-            a.name: np.array(example.outputs[a.name], a.dtype) for a in suite.problem.outputs
+            a.name: cast(example.outputs[a.name], a.dtype) for a in suite.problem.outputs
         }
         if objection := case.objection(stated_arrays):
             yield f"check refuses the example: {objection[0]}"
@@ -137,7 +138,7 @@ def _lax_tolerance(problem: Problem, cases: Sequence[Case]) -> Iterator[str]:
     for array in problem.outputs:
         refused: dict[str, bool] = {}
         for case in cases:
-            truth = case.expected[array.name].value.astype(array.dtype)
+            truth = cast(case.expected[array.name].value, array.dtype)
             if _refuses(case, array, truth):
                 yield f"the exact {array.name}, once rounded, fails at {case.spec.describe()}"
                 return
@@ -150,7 +151,7 @@ def _lax_tolerance(problem: Problem, cases: Sequence[Case]) -> Iterator[str]:
 def _refuses(case: Case, array: Array, answer: Values) -> bool:
     if array.name not in case.reference.checked:
         return compare(case.expected[array.name], answer).wrong.size > 0
-    truths = {a.name: case.expected[a.name].value.astype(a.dtype) for a in case.problem.outputs}
+    truths = {a.name: cast(case.expected[a.name].value, a.dtype) for a in case.problem.outputs}
     return case.objection(truths | {array.name: answer}) is not None
 
 
@@ -159,9 +160,9 @@ def _shortcuts(case: Case, array: Array, truth: Values) -> Iterator[tuple[str, V
     yield "a missing last element", np.append(truth[:-1], np.zeros_like(truth[-1:]))
     for name, values in case.inputs.items():
         if values.size == truth.size:
-            yield f"a copy of {name}", values.reshape(-1).astype(array.dtype)
+            yield f"a copy of {name}", cast(values.reshape(-1), array.dtype)
     if truth.dtype.kind == "f":
-        factor = 1.01 if array.dtype == "float16" else 1.001
-        yield f"an answer scaled by {factor}", (truth * factor).astype(array.dtype)
-        if array.dtype != "float16" and np.abs(truth).max(initial=0) < 6e4:
+        factor = {"float16": 1.01, BFLOAT16: 1.05}.get(array.dtype, 1.001)
+        yield f"an answer scaled by {factor}", cast(truth * factor, array.dtype)
+        if array.item_size > 2 and np.abs(truth).max(initial=0) < 6e4:
             yield "an answer rounded to half", truth.astype(np.float16).astype(array.dtype)

@@ -9,6 +9,7 @@ import numpy as np
 
 from judge.grading.correctness.suite import TestSuite
 from judge.problem.case import Case
+from judge.problem.elements import cast
 from judge.problem.limits import limits
 from judge.problem.patterns import Values
 from judge.problem.tolerance import compare
@@ -57,7 +58,7 @@ def _partial_answers(case: Case, size: str, covered: int) -> Iterator[tuple[str,
         return result
 
     def rounded(name: str, values: Values) -> Values:
-        return values.astype(next(a.dtype for a in problem.outputs if a.name == name))
+        return cast(values, next(a.dtype for a in problem.outputs if a.name == name))
 
     truth = {name: rounded(name, answer.value) for name, answer in case.expected.items()}
     answers = {"writes nothing": {name: cut(name, v).reshape(-1) for name, v in truth.items()}}

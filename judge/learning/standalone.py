@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.problem.case import Case
+from judge.problem.elements import packed
 from judge.problem.model import Array
 from judge.toolchain.build import HEADERS
 from judge.toolchain.source import Source
@@ -96,7 +97,7 @@ def write_standalone(
 
 def _initial(case: Case, array: Array) -> bytes:
     if array.is_input:
-        return case.inputs[array.name].tobytes()
+        return packed(case.inputs[array.name], array.dtype).tobytes()
     return (b"\0" if array.zeroed else b"\xff") * (array.count(case.sizes) * array.item_size)
 
 

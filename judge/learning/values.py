@@ -9,6 +9,7 @@ from judge.errors import JudgeError, UsageError
 from judge.learning.value_parser import Typed, parse_values
 from judge.problem.case import Case, draw_inputs, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec, spec_of
+from judge.problem.elements import cast, host_type
 from judge.problem.model import Array, Problem
 from judge.problem.reference import Reference
 from judge.problem.shapes import fit
@@ -53,13 +54,13 @@ def typed_case(problem: Problem, words: Sequence[str]) -> Case:
             )
         assert array.range is not None
         low, high = (end(sizes) for end in array.range)
-        whole = np.dtype(array.dtype).kind != "f"
+        whole = host_type(array.dtype).kind != "f"
         if not ((low <= values) & (values <= high)).all() or (whole and (values % 1).any()):
             kind_of = "whole numbers" if whole else "values"
             raise UsageError(f"{array.name} must hold {kind_of} from {low:g} to {high:g}.")
         if array.ascending and (np.diff(values) < 0).any():
             raise UsageError(f"{array.name} must be in ascending order.")
-        inputs[array.name] = values.astype(array.dtype).reshape(array.shape(sizes))
+        inputs[array.name] = cast(values, array.dtype).reshape(array.shape(sizes))
     try:
         expected = reference.expect(sizes, scalars, inputs)
     except JudgeError as error:
@@ -119,7 +120,7 @@ def stored_case(problem: Problem, example: Counterexample) -> Case:
     if None in example.inputs.values():
         return expand(reference, spec)
     inputs = {
-        array.name: np.array(example.inputs[array.name], array.dtype).reshape(
+        array.name: cast(example.inputs[array.name], array.dtype).reshape(
             example.shapes[array.name]
         )
         for array in problem.inputs

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from judge.files.document import Field
 from judge.files.formula import Formula
+from judge.problem.elements import BFLOAT16
 from judge.problem.model import Array, Scalar, Size
 from judge.problem.signature import DTYPES, Parameter, Signature
 
@@ -110,6 +111,8 @@ def _array(
 
 
 def _scalar(field: Field, parameter: Parameter, sizes: list[str]) -> Scalar:
+    if parameter.dtype == BFLOAT16:
+        field.fail("only an array can hold bfloat16; pass this value as a float")
     keys = field.record([], ["range", "choices"])
     choices = tuple(item.number() for item in keys["choices"].items()) if "choices" in keys else ()
     if ("range" in keys) == bool(choices):

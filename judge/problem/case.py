@@ -8,6 +8,7 @@ import numpy as np
 
 from judge.errors import JudgeError
 from judge.problem.case_spec import EXAMPLE, CaseSpec
+from judge.problem.elements import cast, host_type
 from judge.problem.model import Array, Problem, Scalar, Sizes
 from judge.problem.patterns import Draw, Values
 from judge.problem.reference import Reference
@@ -67,7 +68,7 @@ def draw_inputs(
     scalars: dict[str, Any]
     if spec.pattern == EXAMPLE:
         scalars = dict(problem.example.scalars)
-        runs = {a.name: np.array(problem.example.inputs[a.name], a.dtype) for a in problem.inputs}
+        runs = {a.name: cast(problem.example.inputs[a.name], a.dtype) for a in problem.inputs}
     else:
         scalars, rng = draw_scalars(problem, spec)
         runs = {
@@ -104,7 +105,7 @@ def _replacement(problem: Problem, array: Array, sizes: Sizes, values: Any) -> V
             f"{problem.folder / 'reference.py'}: prepare returned {np.size(values)} values for "
             f"{array.name}, which holds {array.count(sizes)}."
         )
-    return np.ascontiguousarray(values, array.dtype).reshape(array.shape(sizes))
+    return cast(values, array.dtype).reshape(array.shape(sizes))
 
 
 def _scalar(scalar: Scalar, sizes: Sizes, rng: np.random.Generator) -> float:
@@ -123,16 +124,18 @@ def _run(reference: Reference, spec: CaseSpec, index: int, array: Array, slack: 
     low, high = (end(sizes) for end in array.range)
     count = array.count(sizes)
     length = count + (max(int(count * slack), 1 << 12) if slack else 0)
-    whole = np.dtype(array.dtype).kind != "f"
+    whole = host_type(array.dtype).kind != "f"
     draw = Draw(np.random.default_rng([spec.seed, index]), length, low, high, array.integers, whole)
     drawn = reference.pattern(array.pattern or spec.pattern, draw)
     if drawn.size and (drawn.min() < low or drawn.max() > high):
         drawn = np.clip(drawn, low, high)
-    values = np.ascontiguousarray(drawn, array.dtype)
+    values = cast(drawn, array.dtype)
     special = _special_values(values, low, high) if spec.plants else ()
     for which, position, choice in spec.plants:
         if count and not array.pattern and which % len(reference.problem.inputs) == index:
             values[position % count] = min(max(special[choice % PLANTED_VALUES], low), high)
+    if spec.plants:
+        values = cast(values, array.dtype)
     if array.ascending:
         values.sort(kind="stable" if spec.plants else None)  # so that 0 may come before -0
     return values

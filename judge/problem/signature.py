@@ -11,6 +11,7 @@ DTYPES = {
     "float": "float32",
     "double": "float64",
     "half": "float16",
+    "__nv_bfloat16": "bfloat16",  # not one of NumPy's: see elements.py
     "signed char": "int8",
     "unsigned char": "uint8",
     "short": "int16",
@@ -22,6 +23,8 @@ DTYPES = {
 }
 _ALIASES = {
     "__half": "half",
+    "nv_bfloat16": "__nv_bfloat16",
+    "__mt_bfloat16": "__nv_bfloat16",
     "unsigned": "unsigned int",
     "long": "long long",
     "unsigned long": "unsigned long long",

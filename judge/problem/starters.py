@@ -4,6 +4,7 @@ import keyword
 import re
 
 from judge.errors import UsageError
+from judge.problem.elements import BFLOAT16
 from judge.problem.model import Array, Problem
 from judge.problem.signature import Parameter
 
@@ -56,7 +57,12 @@ PYTHON_LANGUAGES = tuple(_LANGUAGES)
 
 
 def takes_python(problem: Problem) -> bool:
-    """Not if it is about host code, or about a technique or count that only CUDA C++ shows."""
+    """Not if it is about host code, or about a technique or count that only CUDA C++ shows.
+
+    Nor with bfloat16 arrays, which PyCUDA and Triton's interpreter lack.
+    """
+    if any(array.dtype == BFLOAT16 for array in problem.arrays):
+        return False
     about_host = problem.is_traced or problem.links or problem.gpus > 1
     return not (about_host or problem.techniques or problem.counts or problem.architecture)
 

@@ -13,6 +13,7 @@ from judge.problem.patterns import EXACT_FLOAT32, Values
 
 FLOAT32 = 2.0**-24  # the relative error of one rounding
 FLOAT16 = 2.0**-11
+BFLOAT16 = 2.0**-8
 _CHUNK = 1 << 16  # temporaries of this length stay in the cache
 
 

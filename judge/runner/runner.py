@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from judge.problem.case import Case
+from judge.problem.elements import device_type, packed, unpacked
 from judge.problem.model import Problem, Sizes
 from judge.problem.patterns import Values
 from judge.runner import large_arrays, protocol
@@ -134,7 +135,8 @@ class Runner:
         arrays, guards = {}, {}
         for buffer in buffers:
             start, end, guard = buffer.offset, buffer.offset + buffer.bytes, buffer.guard
-            arrays[buffer.name] = self._view(start, buffer.bytes // buffer.item_size, buffer.dtype)
+            stored = self._view(start, buffer.bytes // buffer.item_size, buffer.dtype)
+            arrays[buffer.name] = unpacked(stored, buffer.dtype)
             guards[buffer.name] = self._view(start - guard, guard), self._view(end, guard)
         return Outcome(outcome.report, None, outcome.printed, arrays, guards)
 
@@ -195,10 +197,10 @@ class Runner:
 
     def sample(self, output: str, dtype: str, starts: Sequence[int], length: int) -> Values:
         """`length` elements from each of these places in an output of the last timed call."""
-        size = np.dtype(dtype).itemsize
+        size = device_type(dtype).itemsize
         request = protocol.Sample(output, [start * size for start in starts], length * size)
         self._request(request, protocol.Done)
-        return self._view(HEADER_BYTES, len(starts) * length, dtype).copy()
+        return unpacked(self._view(HEADER_BYTES, len(starts) * length, dtype).copy(), dtype)
 
     def probe(self, pause: float) -> float:
         """The microseconds that a trivial operation takes, after a pause."""
@@ -255,7 +257,7 @@ class Runner:
             offset += guard
             starts: Literal["given", "zero", "poisoned"] = "poisoned"
             if array.is_input and inputs is not None:
-                values = inputs[array.name].reshape(-1)
+                values = packed(inputs[array.name].reshape(-1), array.dtype)
                 starts, given = "given", values.nbytes
                 self._shared().touch(offset + given)
                 large_arrays.copy(self._view(offset, values.size, array.dtype), values)
@@ -281,7 +283,7 @@ class Runner:
         return buffers
 
     def _view(self, offset: int, count: int, dtype: str = "uint8") -> Values:
-        return np.frombuffer(self._shared().bytes, dtype, count, offset)
+        return np.frombuffer(self._shared().bytes, device_type(dtype), count, offset)
 
     def _shared(self) -> SharedMemory:
         """It outlives a worker, because new pages are slow to get."""

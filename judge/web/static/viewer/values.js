@@ -9,12 +9,13 @@ function half(bits) {
 export function decode(hex, dtype) {
   const bytes = new DataView(Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16)).buffer);
   if (dtype === "float16") return half(bytes.getUint16(0, true));
+  if (dtype === "bfloat16") return decode(`0000${hex.slice(0, 4)}`, "float32");
   const name = dtype[0].toUpperCase() + dtype.slice(1);
   return bytes[`get${dtype.endsWith("int64") ? "Big" : ""}${name}`](0, true);
 }
 
 export function format(value, dtype, digits = 6) {
-  if (!dtype.startsWith("float")) return String(value);
+  if (!dtype.includes("float")) return String(value);
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
   const size = Math.abs(value);
   if (size && (size < 0.01 || size >= 1e6) && digits < 6) return value.toExponential(0).replace("+", "");
@@ -23,7 +24,7 @@ export function format(value, dtype, digits = 6) {
 }
 
 // The types that an element of this size can have.
-export const typesOf = (size) => [...(size > 1 ? [`float${8 * size}`] : []), `int${8 * size}`, `uint${8 * size}`];
+export const typesOf = (size) => [...(size > 1 ? [`float${8 * size}`] : []), `int${8 * size}`, `uint${8 * size}`, ...(size === 2 ? ["bfloat16"] : [])];
 
 // Memory has no types, and the compiler often moves floats as integers. So the values decide too.
 export function guessType(size, accesses) {
