@@ -67,6 +67,7 @@ class _Call:
     microseconds: float
     shifts: dict[str, int]  # by input, in elements
     kept: dict[str, tuple[Values, Values]]  # by output: indices, and what they held
+    seed: int | None = None  # of its own workload, if it had one
 
 
 def timed_sizes(problem: Problem, gpu: Gpu, room: int) -> Sizes:
@@ -84,7 +85,10 @@ def timed_sizes(problem: Problem, gpu: Gpu, room: int) -> Sizes:
 
 
 class Workload:
-    """The values that timed calls draw on. Each call gets another window of each run."""
+    """The values that timed calls draw on. Each call gets another window of each run.
+
+    If `prepare` replaces every input, there are no windows, and each call needs a new workload.
+    """
 
     def __init__(self, reference: Reference, sizes: Sizes, seed: int) -> None:
         problem = reference.problem
@@ -93,17 +97,19 @@ class Workload:
         spec = CaseSpec.of(sizes, problem.speed.pattern, seed)
         self.scalars, inputs, runs = draw_inputs(reference, spec, SLACK)
         self.runs = {name: runs.get(name, values.reshape(-1)) for name, values in inputs.items()}
+        self.is_fixed = bool(inputs) and not runs
 
     def stage(self, runner: Runner) -> None:
         """Put the runs on the runner's GPU."""
         runner.stage(self.reference.problem, self.sizes, self.scalars, self.runs)
 
     def is_right(self, call: _Call) -> bool:
+        own = self if call.seed is None else Workload(self.reference, self.sizes, call.seed)
         inputs = {}
         for array in self.reference.problem.inputs:
-            window = self.runs[array.name][call.shifts[array.name] :][: array.count(self.sizes)]
+            window = own.runs[array.name][call.shifts[array.name] :][: array.count(self.sizes)]
             inputs[array.name] = window.reshape(array.shape(self.sizes))
-        expected = self.reference.expect(self.sizes, self.scalars, inputs)
+        expected = self.reference.expect(self.sizes, own.scalars, inputs)
         return all(
             (error_ratios(expected[name], got, indices) <= 1).all()
             for name, (indices, got) in call.kept.items()
@@ -149,7 +155,7 @@ def measure(
                 reported = calls[sampling.rank(len(calls))]
                 # The program cannot know which two calls these will be.
                 doubted = [calls[0]] if calls[0] is reported else [calls[0], reported]
-                if not (ranked or _is_same_program(submission, baseline)):
+                if not (ranked or workload.is_fixed or _is_same_program(submission, baseline)):
                     doubted = [call for call in doubted if not _repeats(workload, baseline, call)]
             is_prompt = statistics.median(waits) < BUSY_MICROSECONDS
             if is_prompt and _scatter(baseline_times) < BUSY_SCATTER:
@@ -219,6 +225,9 @@ def _time(workload: Workload, timed: TimedProgram, place: int, *, keep: bool) ->
         array.name: chance.randint(0, workload.runs[array.name].size - array.count(sizes))
         for array in problem.inputs
     }
+    seed = chance.getrandbits(63) if keep and workload.is_fixed else None
+    if seed is not None:
+        Workload(workload.reference, sizes, seed).stage(runner)
     outcome = runner.time(timed.program, problem, sizes, shifts, place)
     if failure := check_run(outcome, timed.program.build, on_gpu=True):
         raise TimingFailedError(failure)
@@ -230,7 +239,7 @@ def _time(workload: Workload, timed: TimedProgram, place: int, *, keep: bool) ->
         starts = sorted(set(starts))
         indices = (np.array(starts)[:, None] + np.arange(length)).reshape(-1)
         kept[array.name] = indices, runner.sample(array.name, array.dtype, starts, length)
-    return _Call(outcome.report.nanoseconds / 1e3, shifts, kept)
+    return _Call(outcome.report.nanoseconds / 1e3, shifts, kept, seed)
 
 
 def _is_same_program(one: TimedProgram, other: TimedProgram) -> bool:

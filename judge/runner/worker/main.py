@@ -52,7 +52,10 @@ class Worker:
             case protocol.Call():
                 return self._executor.call(request)
             case protocol.Stage():
-                self._stopwatch = Stopwatch(self._executor, request)
+                if self._stopwatch and self._stopwatch.fits(request):
+                    self._stopwatch.refill(request)
+                else:
+                    self._stopwatch = Stopwatch(self._executor, request)
                 return protocol.Done()
             case protocol.Time():
                 return self._stopwatch.time(request)

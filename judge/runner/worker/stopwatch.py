@@ -39,10 +39,21 @@ class Stopwatch:
                 executor.interposer.name_buffer(self._homes[name], room, name)
             if buffer.starts == "given":
                 self._runs[name] = device.allocate(buffer.given_bytes)
-                device.upload(self._runs[name], executor.shared + buffer.offset, buffer.given_bytes)
             if buffer.role != "in":
                 self._kept[name] = device.allocate(buffer.bytes)
         self._flush = device.allocate(request.flush_bytes)
+        self.refill(request)
+
+    def fits(self, request: Stage) -> bool:
+        return request.invocation.buffers == self._invocation.buffers
+
+    def refill(self, request: Stage) -> None:
+        """Take the values and the arguments of a request that fits."""
+        executor, self._invocation = self._executor, request.invocation
+        for buffer in self._invocation.buffers:
+            if buffer.name in self._runs:
+                given = executor.shared + buffer.offset
+                executor.device.upload(self._runs[buffer.name], given, buffer.given_bytes)
 
     def time(self, request: Time) -> CallReport:
         executor, device, buffers = self._executor, self._executor.device, self._invocation.buffers

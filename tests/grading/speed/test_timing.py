@@ -71,7 +71,13 @@ def test_a_kernel_that_idles_when_timed_fails(machine, every):
     assert {group.name for group in result.groups if group.status == "failed"} == {"full_size"}
 
 
-def test_an_answer_kept_from_an_earlier_call_fails(machine):
+@pytest.mark.parametrize("prepared", [False, True])
+def test_an_answer_kept_from_an_earlier_call_fails(machine, prepared):
+    if prepared:
+        with (machine.problem / "reference.py").open("a") as reference:
+            reference.write("\n\ndef prepare(A, B):\n    return {'A': B, 'B': A}\n")
+        assert machine.judge(Adder()).verdict == "accepted"
+
     class Cached(Adder):
         kept = None
 
