@@ -1,0 +1,55 @@
+import numpy as np
+
+from judge.problem.tolerance import FLOAT32, Approx
+
+
+def pattern_tone(draw):
+    return draw.between(-0.5, 0.5)
+
+
+def pattern_impulse(draw):
+    values = np.zeros(draw.count)
+    values[draw.rng.integers(draw.count)] = draw.rng.uniform(1, 2)
+    return values
+
+
+def joined(pairs):
+    return pairs[..., 0] + 1j * pairs[..., 1]
+
+
+def split(values):
+    return np.stack([values.real, values.imag], axis=-1)
+
+
+def prepare(signal, M, N, rng, pattern):
+    if pattern != "tone":
+        return {}
+    turns = rng.integers(M) * np.arange(M)[:, None] / M + rng.integers(N) * np.arange(N) / N
+    return {"signal": np.clip(signal + split(np.exp(2j * np.pi * turns)), -10, 10)}
+
+
+def reference(signal, M, N):
+    spectrum = np.fft.fft2(joined(signal))
+    # Each stage of an FFT has a twiddle factor, which may come from __sincosf. A direct sum has up
+    # to M * N roundings instead, which are independent because no signal here is constant.
+    roundings = 64 * np.log2(2 * M * N) + 8 * np.sqrt(M * N)
+    return {"spectrum": Approx(split(spectrum), absolute=roundings * FLOAT32 * abs(spectrum).max())}
+
+
+def mistakes(signal, M, N):
+    values = joined(signal)
+    yield (
+        "The exponent has the wrong sign.",
+        "The forward transform uses exp(-2 pi i k n / N).",
+        {"spectrum": split(np.fft.ifft2(values) * M * N)},
+    )
+    yield (
+        "Only the rows were transformed.",
+        "Transform each column of that result too.",
+        {"spectrum": split(np.fft.fft(values))},
+    )
+    yield (
+        "The result is transposed.",
+        "If you transpose the matrix to reach its columns, transpose it back at the end.",
+        {"spectrum": split(np.fft.fft2(values).T).reshape(M, N, 2)},
+    )
