@@ -1,0 +1,19 @@
+// Mistake: the width of S is rounded down, which forgets the narrow tiles at the right edge. Every
+// row of tiles after the first then gets the wrong scales.
+#include <cuda_runtime.h>
+
+constexpr int WIDTH = 128;
+constexpr int HEIGHT = 2;
+
+__global__ void dequantize(const float* X, const float* S, float* Y, int M, int N, int tile,
+                           int tiles_across) {
+    int row = blockIdx.y * HEIGHT + threadIdx.y, col = blockIdx.x * WIDTH + threadIdx.x;
+    if (row >= M || col >= N) return;
+    Y[row * N + col] = X[row * N + col] * S[row / tile * tiles_across + col / tile];
+}
+
+extern "C" void solve(const float* X, const float* S, float* Y, int M, int N, int TILE_SIZE) {
+    int tiles_across = N / TILE_SIZE;
+    dim3 grid((N + WIDTH - 1) / WIDTH, (M + HEIGHT - 1) / HEIGHT);
+    dequantize<<<grid, dim3(WIDTH, HEIGHT)>>>(X, S, Y, M, N, TILE_SIZE, tiles_across);
+}
