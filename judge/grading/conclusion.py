@@ -25,6 +25,11 @@ from judge.toolchain.source import Source
 
 _NOT_RUN = tuple(Group(name, GroupStatus.NOT_RUN) for name in GroupName)
 _UNCHECKED = (Kind.NOT_REACHED, Kind.CHECKS_SKIPPED)
+# A starter that fails in one of these ways is there to be debugged or improved. Its report matters.
+_TO_STUDY = (
+    *(Verdict.RACE, Verdict.MEMORY_ERROR, Verdict.TOO_SLOW),
+    *(Kind.COUNT, Kind.BAD_MASK, Kind.BARRIER_DIVERGENCE, Kind.DEADLOCK),
+)
 
 
 def conclude(
@@ -88,8 +93,7 @@ def _beyond_untimed(problem: Problem, failure: Failure) -> list[Finding]:
 
 
 def _how_to_begin(problem: Problem, source: Source, failure: Failure) -> list[Finding]:
-    # A starter with a race or a memory error was written to be debugged, so its report matters.
-    if failure.verdict in (Verdict.RACE, Verdict.MEMORY_ERROR):
+    if failure.verdict in _TO_STUDY or failure.kind in _TO_STUDY:
         return []
     if not is_starter_text(problem, source.texts[source.main]):
         return []

@@ -8,6 +8,7 @@ import pytest
 from judge.errors import UsageError
 from judge.problem.catalogue import find_problem
 from judge.problem.loading import load_problem
+from judge.problem.solution_files import checksum
 from judge.report.statement import statement
 from judge.sim.protocol import SimReport
 from tests.fake_backend import Adder
@@ -77,6 +78,15 @@ def test_too_much_is_refused_at_its_line(tmp_path, way, quantity, count, mark):
     assert (found.parameters["count"], found.code.split("// ")[-1]) == (count, mark)
     also = {"in_turns": ["count_name.host_waits"], "one_gpu": ["count_name.idle_gpus"]}
     assert list(over) == also.get(way, [])
+
+
+def test_a_starter_that_is_there_to_be_improved_gets_its_report(tmp_path):
+    (tmp_path / "starters.sha256").write_text(checksum(FILE))
+    counted = submit(problem_in(tmp_path, "barriers"), FILE, device="sim")
+    assert [finding.kind for finding in counted.findings] == ["count"]
+    (tmp_path / "reference.py").write_text("def reference(A):\n    return {'C': A}\n")
+    wrong = submit(load_problem(tmp_path), FILE, device="sim")
+    assert "untouched_starter" in [finding.kind for finding in wrong.findings]
 
 
 def test_launches_from_two_host_threads_count_as_unordered(tmp_path):
