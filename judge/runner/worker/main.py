@@ -21,10 +21,13 @@ from judge.sandbox.apply import Sandbox
 
 
 class Worker:
+    _stopwatch: Stopwatch
+
     def __init__(self, channel: int, memory: int, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._channel = socket.socket(fileno=channel)
         self._memory = mmap.mmap(memory, 0)
+        self._is_staged = False
 
     def serve(self) -> None:
         for line in self._channel.makefile("rb"):
@@ -52,17 +55,20 @@ class Worker:
             case protocol.Call():
                 return self._executor.call(request)
             case protocol.Stage():
-                if self._stopwatch and self._stopwatch.fits(request):
-                    self._stopwatch.refill(request)
-                else:
-                    self._stopwatch = Stopwatch(self._executor, request)
-                return protocol.Done()
+                return self._stage(request)
             case protocol.Time():
                 return self._stopwatch.time(request)
             case protocol.Sample():
                 return self._stopwatch.sample(request)
             case protocol.Probe():
                 return self._stopwatch.probe(request)
+
+    def _stage(self, request: protocol.Stage) -> protocol.Done:
+        if self._is_staged and self._stopwatch.fits(request):
+            self._stopwatch.refill(request)
+        else:
+            self._stopwatch, self._is_staged = Stopwatch(self._executor, request), True
+        return protocol.Done()
 
     def _prepare(self, request: protocol.Prepare) -> protocol.Done:
         self._sandbox.restrict_files()
