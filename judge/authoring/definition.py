@@ -110,7 +110,7 @@ def _wrong_example(suite: TestSuite) -> Iterator[str]:
     for array in suite.problem.inputs:
         assert array.range is not None
         low, high = (end(example.sizes) for end in array.range)
-        given = np.array(example.inputs[array.name])
+        given = np.array(example.inputs.get(array.name, ()))
         if host_type(array.dtype).kind != "f":
             held = np.iinfo(array.dtype)
             if low < held.min or high > held.max:
@@ -119,7 +119,7 @@ def _wrong_example(suite: TestSuite) -> Iterator[str]:
                 yield f"{array.name} holds whole numbers, but the example gives it others"
         if ((given < low) | (given > high)).any():
             yield f"the example's {array.name} leaves its range, {low} to {high}"
-    if case.reference.checked:
+    if case.reference.checked and not example.drawn:
         stated_arrays = {
             a.name: cast(example.outputs[a.name], a.dtype) for a in suite.problem.outputs
         }

@@ -75,7 +75,7 @@ def typed_case(problem: Problem, words: Sequence[str]) -> Case:
 def example_text(problem: Problem) -> str:
     """The worked example as `typed_case` reads it, without the sizes that its values imply."""
     sizes, lines = dict(problem.example.sizes), []
-    for array in problem.inputs:
+    for array in () if problem.example.drawn else problem.inputs:
         shape = array.shape(problem.example.sizes)
         values = np.array(problem.example.inputs[array.name], float)
         rows = values.reshape(shape if len(shape) == 2 else (1, -1)).tolist()

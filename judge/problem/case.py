@@ -1,7 +1,7 @@
 """A test case: its inputs, drawn with NumPy from a CaseSpec, and the right outputs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,8 @@ def draw_inputs(
     """
     problem, sizes = reference.problem, spec.shape
     scalars: dict[str, Any]
+    if spec.pattern == EXAMPLE and problem.example.drawn:
+        spec = replace(spec, pattern=problem.patterns[0])
     if spec.pattern == EXAMPLE:
         scalars = dict(problem.example.scalars)
         runs = {a.name: cast(problem.example.inputs[a.name], a.dtype) for a in problem.inputs}

@@ -3,6 +3,8 @@
 All take float64 arrays.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from judge.problem.patterns import Values
@@ -12,6 +14,7 @@ _DIRECT_PRODUCTS = 1 << 26  # beyond this many, a correlation goes through the F
 _SCORES_AT_ONCE = 1 << 18
 _QUERIES_AT_ONCE = 64  # at least, so that the products are not limited by memory
 _LOST_WEIGHTS = 1e-30  # what the attention weights that underflow float32 can add up to
+_BLOCK_MARGIN = 12
 
 
 def normalized(input: Values, axis: int, scale: Values, shift: Values, eps: float) -> Approx:
@@ -106,3 +109,17 @@ def attended(
     largest_bias = abs(slope) * max(len(Q), keys)
     roundings = 128 + 4 * terms + 2 * (d + 16) * largest_score + 12 * largest_bias
     return Approx(value, absolute=roundings * FLOAT32 * magnitude + _LOST_WEIGHTS)
+
+
+def residual_sum(parts: Sequence[Values], additions: int) -> Approx:
+    """A transformer block's input plus its branches, each a matrix with a row for each token.
+
+    `additions` is the total length of the sums on the way from an input to an output. A worst case
+    through all of them would allow almost anything, so this bound is statistical. Weights of random
+    sign make the roundings independent, and mix them evenly over a row. An error is then about
+    sqrt(additions) roundings of the row's typical size, and several times that is allowed. It does
+    not hold if a softmax is sharp, or if a norm cancels a large mean.
+    """
+    typical = sum(np.sqrt(np.mean(part**2, axis=1, keepdims=True)) for part in parts)
+    bound = _BLOCK_MARGIN * np.sqrt(additions) * FLOAT32 * typical
+    return Approx(np.sum(parts, axis=0), absolute=bound)

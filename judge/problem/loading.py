@@ -32,6 +32,7 @@ BUILT_IN_PATTERNS = (
 )
 # Past 1024 blocks of 1024 threads, where a two-level reduction runs out of levels.
 SIMULATED_WORK = (1 << 20) + (1 << 12)
+_WRITTEN_ELEMENTS = 10_000  # an example with a longer array may state only its sizes
 
 _REQUIRED = ("title", "signature", "sizes", "example")
 _OPTIONAL = (
@@ -221,6 +222,11 @@ def _numbers(field: Field) -> Iterator[float]:
 
 
 def _example(field: Field, problem: Problem) -> Example:
+    if "sizes" in field.entries():
+        sizes = _stated_sizes(field.record(["sizes"])["sizes"], problem)
+        if problem.elements(sizes) <= _WRITTEN_ELEMENTS:
+            field.fail("an example this small must state its values, under `given` and `expect`")
+        return Example(sizes, {}, {}, {}, drawn=True)
     parts = field.record(["given", *(["expect"] if problem.outputs else [])])
     others = problem.given_names
     sizes = _stated_sizes(parts["given"], problem, others)

@@ -150,6 +150,7 @@ class Example:
     scalars: Mapping[str, float]
     inputs: Mapping[str, tuple[float, ...]]
     outputs: Mapping[str, tuple[float, ...]]
+    drawn: bool = False  # it is too large to write down, so it states only its sizes
 
 
 @dataclass(frozen=True)

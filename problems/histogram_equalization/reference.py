@@ -42,7 +42,7 @@ def reference(input):
 def mistakes(input):
     counts = level_counts(input)
     yield (
-        "This is the answer that results if the division rounds down.",
+        "This is the answer that results if rest / 2 is not added.",
         "Add rest / 2 before you divide by rest.",
         {"output": mapped(input, counts, counts[input.min()], rounds=False)},
     )

@@ -99,3 +99,16 @@ def test_a_window_sinks_and_a_slope_are_told_from_their_neighbours(right, wrong)
     expected = layers.attended(*wide(Q, K, V), **right)
     assert passes(expected, online_attention(Q, K, V, **right))
     assert not passes(expected, online_attention(Q, K, V, **wrong))
+
+
+def test_a_block_passes_with_running_sums_and_not_with_half_weights():
+    def running_product(rows, matrix):
+        return np.cumsum(rows[:, :, None] * matrix, axis=1, dtype=np.float32)[:, -1]
+
+    def mlp(x, up, down, product):
+        return product(np.tanh(product(x, up)), down)
+
+    x, up, down = draw(-1, 1, 4, 256), draw(-0.1, 0.1, 256, 2048), draw(-0.05, 0.05, 2048, 256)
+    expected = layers.residual_sum([*wide(x), mlp(*wide(x, up, down), np.matmul)], 256 + 2048)
+    assert passes(expected, x + mlp(x, up, down, running_product))
+    assert not passes(expected, x + mlp(x, up, down.astype(np.float16), np.matmul))

@@ -19,6 +19,7 @@ from judge.result import GroupName
 
 LEAST_CASES = 200
 LEAST_FUZZED = 120
+FEW_CASES = 8  # in place of both, where even the example is too large to write down
 SMALL_ELEMENTS = 80_000
 _ONE_WARP = 33  # the largest size in the group `small`
 _MADE_AHEAD = max(1, len(os.sched_getaffinity(0)) // 2)
@@ -40,6 +41,7 @@ class TestSuite:
     ) -> None:
         self.problem, self.seed = problem, seed
         self.reference = Reference(problem)
+        self.least_cases = FEW_CASES if problem.example.drawn else LEAST_CASES
         self.scale = functools.lru_cache(maxsize=1024)(self._scale)  # each run asks many times
         self._examples = example_specs(problem, seed)
         fixed = [*self._examples, *fixed_specs(problem, seed)]
@@ -118,7 +120,7 @@ class TestSuite:
     def _fuzz(self, fixed_count: int) -> list[Case]:
         from judge.problem.fuzzing import fuzzed_specs  # Hypothesis is slow to import
 
-        count = max(LEAST_FUZZED, LEAST_CASES - fixed_count)
+        count = max(min(LEAST_FUZZED, self.least_cases), self.least_cases - fixed_count)
         return [self.case(spec) for spec in fuzzed_specs(self.problem, self.seed, count)]
 
 

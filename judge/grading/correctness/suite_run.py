@@ -10,7 +10,7 @@ from judge.grading.compile.checks import missing_symbol
 from judge.grading.correctness.case_runner import Attempt, CaseRunner, Coverage
 from judge.grading.correctness.groups import SMALL_GROUPS, GroupTally
 from judge.grading.correctness.host_compute import HostComputeCheck
-from judge.grading.correctness.suite import LEAST_CASES, Scale
+from judge.grading.correctness.suite import Scale
 from judge.grading.events import Event, OnEvent, Step
 from judge.grading.request import Rules
 from judge.grading.stage import Failure
@@ -112,8 +112,9 @@ class SuiteRun:
                 del case  # so that its memory is free before the next is made
             else:
                 self._skipped.append(spec)
-        for spec in itertools.islice(self._budget.replacements(), LEAST_CASES):
-            if self._count >= LEAST_CASES or self._failure or self._budget.too_much == math.inf:
+        least = suite.least_cases
+        for spec in itertools.islice(self._budget.replacements(), least):
+            if self._count >= least or self._failure or self._budget.too_much == math.inf:
                 return
             yield suite.case(spec)
 
@@ -182,7 +183,8 @@ class SuiteRun:
             self._runner.checks_all = False
             threads = 32 * report.most_warps
             self._warn(warning(Kind.CHECKS_SKIPPED, "wide", threads=threads, count=self._count))
-        if budget.spent + budget.least * max(LEAST_CASES - self._count, 0) > limits.total:
+        to_come = max(self._suite.least_cases - self._count, 0)
+        if budget.spent + budget.least * to_come > limits.total:
             return self._fail(_too_wide(attempt))
         return self._fail(self._host_compute.after(attempt))
 
