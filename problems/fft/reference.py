@@ -36,6 +36,12 @@ def reference(signal, N):
     return {"spectrum": Approx(split(spectrum), absolute=roundings * FLOAT32 * abs(spectrum).max())}
 
 
+def with_float_angles(n):
+    """The matrix of the transform, if each angle is rounded to float32 without being reduced."""
+    angles = (-2 * np.pi * np.outer(np.arange(n), np.arange(n)) / n).astype(np.float32)
+    return np.cos(angles) + 1j * np.sin(angles)
+
+
 def mistakes(signal, N):
     values = joined(signal)
     yield (
@@ -54,3 +60,9 @@ def mistakes(signal, N):
         "A longer transform has other frequencies. Use the direct sum or Bluestein's method.",
         {"spectrum": split(padded[:N])},
     )
+    if N <= 1100:  # a larger matrix would take too long
+        yield (
+            "The angles grew to many turns, and lost their precision in a float.",
+            "Reduce the product of the indices modulo the length, as an integer.",
+            {"spectrum": split(with_float_angles(N) @ values)},
+        )

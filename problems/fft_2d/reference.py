@@ -36,6 +36,12 @@ def reference(signal, M, N):
     return {"spectrum": Approx(split(spectrum), absolute=roundings * FLOAT32 * abs(spectrum).max())}
 
 
+def with_float_angles(n):
+    """The matrix of the transform, if each angle is rounded to float32 without being reduced."""
+    angles = (-2 * np.pi * np.outer(np.arange(n), np.arange(n)) / n).astype(np.float32)
+    return np.cos(angles) + 1j * np.sin(angles)
+
+
 def mistakes(signal, M, N):
     values = joined(signal)
     yield (
@@ -53,3 +59,9 @@ def mistakes(signal, M, N):
         "If you transpose the matrix to reach its columns, transpose it back at the end.",
         {"spectrum": split(np.fft.fft2(values).T).reshape(M, N, 2)},
     )
+    if max(M, N) <= 1100:  # a larger matrix would take too long
+        yield (
+            "The angles grew to many turns, and lost their precision in a float.",
+            "Reduce the product of the indices modulo the length, as an integer.",
+            {"spectrum": split(with_float_angles(M) @ values @ with_float_angles(N))},
+        )
