@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,9 @@ from tests.fake_backend import FakeMachine, fake_gpu
 from tests.support import submit
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# The tests expect English, whatever the machine's locale is. So do the processes that they start.
+os.environ["JUDGE_LANG"] = "en"
 
 ADD_KERNEL = """\
 __global__ void add(const float* A, const float* B, float* C, int N) {

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from judge.classroom.times import describe, length
+from judge.classroom.times import describe, for_reader, length
 from judge.files.document import Field
+from judge.i18n import _, is_translating, sentences
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,28 @@ class LatePolicy:
     @property
     def words(self) -> str:
         """For students."""
-        each = f" for each {describe(self.per).removeprefix('1 ')} begun" if self.per else ""
-        cutoff = f"more than {describe(self.cutoff)} late" if self.cutoff else "that is late"
-        sentences = [
-            f"Up to {describe(self.grace)} late is free." if self.grace else "",
-            f"Late work loses {100 * self.penalty:g}%{each}." if self.penalty else "",
-            "" if self.cutoff is None else f"Work {cutoff} earns nothing.",
-        ]
-        return " ".join(filter(None, sentences))
+        said = []
+        if self.grace:
+            said.append(_("Up to {time} late is free.", time=for_reader(describe(self.grace))))
+        percent = 100 * self.penalty
+        if self.penalty and self.per:
+            time = for_reader(describe(self.per))
+            time = time if is_translating() else time.removeprefix("1 ")
+            said.append(
+                _("Late work loses {percent:g}% for each {time} begun.", percent=percent, time=time)
+            )
+        elif self.penalty:
+            said.append(_("Late work loses {percent:g}%.", percent=percent))
+        if self.cutoff:
+            said.append(
+                _(
+                    "Work more than {time} late earns nothing.",
+                    time=for_reader(describe(self.cutoff)),
+                )
+            )
+        elif self.cutoff is not None:
+            said.append(_("Work that is late earns nothing."))
+        return sentences(*said)
 
     @property
     def highest_cost(self) -> float:

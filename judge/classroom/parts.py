@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from judge.i18n import recorded
 from judge.result import GroupName, GroupStatus
 
 _GROUP_TITLES: Mapping[str, str] = {
-    GroupName.EXAMPLE: "the example",
-    GroupName.SMALL: "small sizes",
-    GroupName.UNEVEN: "uneven shapes",
-    GroupName.SPECIAL: "special values",
-    GroupName.FULL_SIZE: "full size",
-    GroupName.SAFETY: "memory and race safety",
+    GroupName.EXAMPLE: recorded("the example"),
+    GroupName.SMALL: recorded("small sizes"),
+    GroupName.UNEVEN: recorded("uneven shapes"),
+    GroupName.SPECIAL: recorded("special values"),
+    GroupName.FULL_SIZE: recorded("full size"),
+    GroupName.SAFETY: recorded("memory and race safety"),
 }
 
 
@@ -33,7 +34,11 @@ class Part:
     def title(self) -> str:
         if self.kind is PartKind.GROUP:
             return _GROUP_TITLES[self.name]
-        return f"speed ({self.name})" if self.kind is PartKind.SPEED else "correctness"
+        return (
+            recorded("speed ({name})", name=self.name)
+            if self.kind is PartKind.SPEED
+            else recorded("correctness")
+        )
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from dateutil import parser
 
 from judge.files.document import Field, suggestion
+from judge.i18n import ngettext
 
 _UNITS = ("minutes", "hours", "days", "weeks")
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)?\s*(m|min|minute|h|hr|hour|d|day|w|week)s?")
@@ -39,6 +40,20 @@ def describe(span: timedelta) -> str:
     days, minutes = divmod(math.ceil(span.total_seconds() / 60), 24 * 60)
     counts = {"day": days, "hour": minutes // 60, "minute": minutes % 60}
     return " ".join(f"{n} {unit}{'s' * (n != 1)}" for unit, n in counts.items() if n)
+
+
+def for_reader(described: str) -> str:
+    """What `describe` gave, which is stored in English, in the reader's language."""
+
+    def words(found: re.Match[str]) -> str:
+        count = int(found[1])
+        return {
+            "day": ngettext("{count} day", "{count} days", count),
+            "hour": ngettext("{count} hour", "{count} hours", count),
+            "minute": ngettext("{count} minute", "{count} minutes", count),
+        }[found[2]]
+
+    return re.sub(r"(\d+) (day|hour|minute)s?", words, described)
 
 
 def zone(field: Field) -> tzinfo:

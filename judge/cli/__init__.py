@@ -1,5 +1,6 @@
 """The command line. Each command's module imports what it needs only when the command runs."""
 
+import contextlib
 import gc
 import io
 import os
@@ -32,10 +33,13 @@ from judge.cli import (
     verify,
     watch,
 )
+from judge.cli.help import Context
 from judge.errors import JudgeError, UsageError
+from judge.i18n import ENGLISH, speaking
+from judge.i18n.choice import from_environment
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_SECTIONS = {
+SECTIONS = {
     "Learning": (
         *(serve.serve, course.init, watch.watch, course.list_problems, course.next_up),
         *(course.show, course.start, course.hint, explain.explain, course.history),
@@ -51,11 +55,29 @@ _SECTIONS = {
     ),
     "Tools": (setup.doctor, setup.completion, musa.port, musa.check_musa),
 }
+# These speak the reader's language. The instructor's commands and their files are in English.
+FOR_LEARNERS = (*SECTIONS["Learning"], *SECTIONS["Judging"], setup.doctor)
 
 
 class _Commands(click.Group):
+    context_class = Context
+
+    def get_help(self, ctx: click.Context) -> str:
+        with contextlib.suppress(UsageError):  # the commands report an unknown JUDGE_LANG
+            ctx.with_resource(speaking(from_environment()))
+        return super().get_help(ctx)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if not ctx.resilient_parsing:
+            language = from_environment()
+            ctx.with_resource(speaking(language if command in FOR_LEARNERS else ENGLISH))
+        return name, command, rest
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _SECTIONS.items():
+        for title, commands in SECTIONS.items():
             shown = [command for command in commands if not command.hidden]
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(200)) for c in shown])
@@ -90,8 +112,9 @@ def judge() -> None:
     """
 
 
-for _commands in _SECTIONS.values():
+for _commands in SECTIONS.values():
     for _command in _commands:
+        _command.context_class = Context
         judge.add_command(_command)
 
 

@@ -13,6 +13,7 @@ from judge.cli import options
 from judge.cli.course import open_history
 from judge.cli.naming import load_source, nearby, problem_and_file
 from judge.errors import UsageError
+from judge.i18n import _
 
 if TYPE_CHECKING:
     from judge.problem.case import Case
@@ -51,7 +52,9 @@ def run(
     source = load_source(found, file, include)
     status = _show(case, source, device)
     if status == 1 and words[count:] and case.reference.prepares:
-        click.echo("\n  Do your values keep every promise in the statement? Only some are checked.")
+        click.echo(
+            "\n  " + _("Do your values keep every promise in the statement? Only some are checked.")
+        )
     sys.exit(status)
 
 
@@ -93,16 +96,35 @@ def replay(
     failures = open_history(found).failures(found.slug)
     result = next((result for number, result in failures if attempt in (None, number)), None)
     if result is None or result.counterexample is None:
-        which = "No attempt" if attempt is None else f"No attempt numbered {attempt}"
-        raise UsageError(f"{which} at {found.slug} has left a failing case; see judge history.")
+        if attempt is None:
+            raise UsageError(
+                _(
+                    "No attempt at {slug} has left a failing case; see judge history.",
+                    slug=found.slug,
+                )
+            )
+        raise UsageError(
+            _(
+                "No attempt numbered {attempt} at {slug} has left a failing case; see judge "
+                "history.",
+                attempt=attempt,
+                slug=found.slug,
+            )
+        )
     case = stored_case(found, result.counterexample)
     judged = nearby(Path(result.file)) if os.path.isfile(result.file) else None
     source = load_source(found, file or judged, include)
     if write is None:
         sys.exit(_show(case, source, device))
     data, command = write_standalone(case, source, write, include)
-    click.echo(f"Wrote {write} and {data}. On a machine with a GPU and the CUDA toolkit:\n")
-    click.echo(f"  {shlex.join(command)} && compute-sanitizer ./replay")
+    click.echo(
+        _(
+            "Wrote {write} and {data}. On a machine with a GPU and the CUDA toolkit:",
+            write=write,
+            data=data,
+        )
+    )
+    click.echo(f"\n  {shlex.join(command)} && compute-sanitizer ./replay")
 
 
 def _show(case: "Case", source: "Source", device: str) -> int:

@@ -11,6 +11,7 @@ import click
 
 from judge.cli import options
 from judge.cli.naming import named_problem, nearby
+from judge.i18n import _, ngettext
 
 if TYPE_CHECKING:
     from judge.learning.course import Progress
@@ -46,7 +47,7 @@ def mention_workspace() -> None:
     from judge.problem.catalogue import catalogues
 
     if is_installed(catalogues()[0].root) and not open_history().attempts():
-        click.echo(f"judge: {NO_WORKSPACE}", err=True)
+        click.echo(f"judge: {_(NO_WORKSPACE)}", err=True)
 
 
 @click.command()
@@ -57,11 +58,19 @@ def init(folder: Path) -> None:
     from judge.problem.catalogue import Catalogue, built_in_root, named_root
 
     added = create_workspace(folder, Catalogue.load(named_root() or built_in_root()))
-    click.echo(f"{folder} is ready, with {added} new problem{'s' * (added != 1)}. To begin:\n")
+    click.echo(
+        ngettext(
+            "{folder} is ready, with {count} new problem. To begin:",
+            "{folder} is ready, with {count} new problems. To begin:",
+            added,
+            folder=folder,
+        )
+        + "\n"
+    )
     if folder.resolve() != Path.cwd():
         click.echo(f"  cd {options.quoted(folder)}")
-    click.echo("  judge serve    # in the browser")
-    click.echo("  judge watch    # or in this terminal")
+    click.echo("  judge serve    # " + _("in the browser"))
+    click.echo("  judge watch    # " + _("or in this terminal"))
 
 
 @click.command("list")
@@ -69,7 +78,7 @@ def init(folder: Path) -> None:
 @options.as_json
 def list_problems(track: str | None, as_json: bool) -> None:
     """Show the tracks, with each problem's difficulty, your progress and your best tier."""
-    from judge.learning.course import Progress, progress_by_problem, tracks
+    from judge.learning.course import Progress, progress_by_problem, track_title, tracks
     from judge.problem.catalogue import catalogues
 
     catalogue, progress = catalogues()[0], progress_by_problem(open_history().attempts())
@@ -79,22 +88,28 @@ def list_problems(track: str | None, as_json: bool) -> None:
         problems = [asdict(entry) | asdict(state) for entry, state in rows]
         listed.append({"name": found.name, "title": found.title, "problems": problems})
         if not as_json:
-            _print_track(found, rows)
+            _print_track(found, track_title(catalogue, found), rows)
     if as_json:
         click.echo(json.dumps({"schema": 1, "tracks": listed}))
     else:
         mention_workspace()
 
 
-def _print_track(track: "Track", rows: "list[tuple[Entry, Progress]]") -> None:
-    solved = f"{sum(progress.solved for _, progress in rows)} of {len(rows)} solved"
-    click.echo(f"{options.styled(track.title, bold=True)} ({track.name}): {solved}")
+def _print_track(track: "Track", title: str, rows: "list[tuple[Entry, Progress]]") -> None:
+    from judge.report.names import name_of
+    from judge.report.wide_text import left
+
+    done = sum(progress.solved for entry, progress in rows)
+    solved = _("{done} of {total} solved", done=done, total=len(rows))
+    click.echo(f"{options.styled(title, bold=True)} ({track.name}): {solved}")
     for entry, progress in rows:
         attempts, tier = progress.attempts, progress.tier
-        state = f"{attempts} attempt{'s' * (attempts != 1)}" if attempts else ""
+        state = ngettext("{count} attempt", "{count} attempts", attempts) if attempts else ""
         if progress.solved:
-            state = options.styled(f"solved, tier {tier}" if tier else "solved", fg="green")
-        click.echo(f"  {entry.slug:<26}{entry.difficulty:<8}{state}".rstrip())
+            state = options.styled(
+                _("solved, tier {tier}", tier=tier) if tier else _("solved"), fg="green"
+            )
+        click.echo(f"  {entry.slug:<26}{left(name_of(entry.difficulty), 8)}{state}".rstrip())
     click.echo()
 
 
@@ -120,9 +135,15 @@ def start(problem: str | None, lang: str) -> None:
 
     found = named_problem(problem)
     path, made = start_solution(found, lang)
-    click.echo(f"Made {nearby(path)}." if made else f"{nearby(path)} exists, and was not changed.")
+    click.echo(
+        _("Made {path}.", path=nearby(path))
+        if made
+        else _("{path} exists, and was not changed.", path=nearby(path))
+    )
     words = [problem or "."] + ([] if default_file(found) == path else [nearby(path)])
-    click.echo(f"Edit it. To judge it each time you save: judge watch {shlex.join(words)}")
+    click.echo(
+        _("Edit it. To judge it each time you save: judge watch {words}", words=shlex.join(words))
+    )
 
 
 @click.command()
@@ -141,14 +162,20 @@ def give_hint(problem: "Problem", language: str) -> None:
     history = open_history(problem)
     hints = current_hints(problem, history.attempts(problem.slug))
     if not hints.texts:
-        click.echo(hints_title(hints) if hints.at_top else f"{problem.slug} has no hints.")
+        click.echo(
+            hints_title(hints) if hints.at_top else _("{slug} has no hints.", slug=problem.slug)
+        )
         return
     click.echo(options.styled(hints_title(hints), bold=True))
     shown = hints.texts[: history.next_hint(hints.key)]
     for number, text in enumerate(shown, 1):
-        line = f"Hint {number} of {len(hints.texts)}: {in_language(text, language)}"
-        wrapped = click.wrap_text(line, subsequent_indent="  ")
-        click.echo(options.styled(wrapped, dim=number < len(shown)))
+        line = _(
+            "Hint {number} of {total}: {hint}",
+            number=number,
+            total=len(hints.texts),
+            hint=in_language(text, language),
+        )
+        click.echo(options.styled(options.hanging(line), dim=number < len(shown)))
 
 
 @click.command("next")
@@ -156,9 +183,10 @@ def give_hint(problem: "Problem", language: str) -> None:
 def next_up(track: str | None) -> None:
     """Say which problem to do next."""
     if slug := following(track):
-        click.echo(f"Next: {slug}\n\n  judge show {slug}\n  judge start {slug}")
+        click.echo(_("Next: {slug}", slug=slug))
+        click.echo(f"\n  judge show {slug}\n  judge start {slug}")
     else:
-        click.echo("All solved. judge list shows your tiers, if you want to improve them.")
+        click.echo(_("All solved. judge list shows your tiers, if you want to improve them."))
     mention_workspace()
 
 
@@ -182,5 +210,5 @@ def history(problem: str | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"schema": 1, "attempts": list(map(asdict, attempts))}))
     else:
-        click.echo("\n".join(attempt_lines(attempts)) or "No attempts yet.")
+        click.echo("\n".join(attempt_lines(attempts)) or _("No attempts yet."))
         mention_workspace()

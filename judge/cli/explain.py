@@ -9,6 +9,7 @@ from judge.cli import options
 from judge.cli.course import language_option, open_history, reading_language
 from judge.cli.naming import load_source, problem_and_file
 from judge.errors import UsageError
+from judge.i18n import _
 
 if TYPE_CHECKING:
     from judge.learning.history import History
@@ -43,8 +44,11 @@ def explain(
     original = explained_or_refused(posed)
     if not (force or any(attempt.solves for attempt in attempts)):
         raise UsageError(
-            f"The explanation shows the answers, so it opens when judge submit has accepted "
-            f"{posed.slug}. Try judge hint first, or pass --force."
+            _(
+                "The explanation shows the answers, so it opens when judge submit has "
+                "accepted {slug}. Try judge hint first, or pass --force.",
+                slug=posed.slug,
+            )
         )
     source = load_source(posed, file, include) if file else _fastest(posed, history)
     show_steps(original, lang or reading_language(posed))
@@ -56,11 +60,16 @@ def explained_or_refused(problem: "Problem") -> "Problem":
     from judge.problem.explanation import explained
 
     if not problem.explain:
-        raise UsageError(f"Your course has turned off the explanation of {problem.slug}.")
+        raise UsageError(
+            _("Your course has turned off the explanation of {slug}.", slug=problem.slug)
+        )
     if (original := explained(problem)) is None:
         raise UsageError(
-            f"This copy of {problem.slug} has no explanation. If it is a built-in problem, "
-            "update your workspace with judge init."
+            _(
+                "This copy of {slug} has no explanation. If it is a built-in problem, update "
+                "your workspace with judge init.",
+                slug=problem.slug,
+            )
         )
     return original
 
@@ -69,8 +78,9 @@ def show_steps(original: "Problem", language: str) -> None:
     from judge.learning.walkthrough import steps
     from judge.learning.walkthrough_wording import steps_markdown
     from judge.report.terminal import show_markdown
+    from judge.translation.problem_texts import problem_title
 
-    show_markdown(steps_markdown(original.title, steps(original, language)), sys.stdout)
+    show_markdown(steps_markdown(problem_title(original), steps(original, language)), sys.stdout)
 
 
 def _fastest(problem: "Problem", history: "History") -> "Source | None":
@@ -90,7 +100,9 @@ def _compare(original: "Problem", step: str, source: "Source", device: str) -> N
     from judge.report.terminal import BLANK, finding_lines, print_lines, table_lines
     from judge.report.wording import printable
 
-    title = Text(printable(f"Your {source.path.name} beside {step}"), "bold")
+    title = Text(
+        printable(_("Your {name} beside {step}", name=source.path.name, step=step)), "bold"
+    )
     print_lines([BLANK, (0, title)], sys.stdout)
     try:
         with progress_line() as progress:
@@ -99,7 +111,11 @@ def _compare(original: "Problem", step: str, source: "Source", device: str) -> N
         print_lines([(2, Text(str(error)))], sys.stdout)
         return
     if compared.model.verdict:
-        lines = [line for found in compared.model.findings for line in finding_lines(found)]
+        lines = [
+            line
+            for found in compared.model.findings
+            for line in finding_lines(found, original.folder)
+        ]
     else:
         notes = [(2, Text(printable(note))) for note in comparison_notes(compared)]
         lines = [*table_lines(*comparison_table(compared)), BLANK, *notes]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.errors import UsageError
+from judge.i18n import _
 
 if TYPE_CHECKING:
     from judge.problem.model import Problem
@@ -27,7 +28,7 @@ def named_problem(name: str | None) -> "Problem":
     from judge.problem.catalogue import find_problem
 
     if name is None and not is_problem_folder("."):
-        raise UsageError("Name a problem, or run this in its folder; judge list shows them all.")
+        raise UsageError(_("Name a problem, or run this in its folder; judge list shows them all."))
     found = find_problem("." if name is None else name)
     return dataclasses.replace(found, folder=Path(nearby(found.folder)))
 
@@ -40,7 +41,13 @@ def problem_and_file(name: str | None, file: str | None) -> tuple["Problem", str
             return named_problem(folder), name
     problem = named_problem(name)
     if file and not os.path.exists(file) and os.path.isfile(problem.folder / file):
-        raise UsageError(f"There is no file {file} here; did you mean {problem.folder / file}?")
+        raise UsageError(
+            _(
+                "There is no file {file} here; did you mean {path}?",
+                file=file,
+                path=problem.folder / file,
+            )
+        )
     return problem, file
 
 

@@ -8,8 +8,17 @@ from typing import Any
 import click
 
 from judge.errors import UsageError
+from judge.i18n import ENGLISH, is_translating, speaking
 
 DEVICES = click.Choice(["auto", "sim", "cuda", "pycuda", "musa"])
+
+
+def _in_english(context: click.Context, parameter: click.Parameter, as_json: bool) -> bool:
+    """JSON is the same in every language."""
+    if as_json:
+        context.with_resource(speaking(ENGLISH))
+    return as_json
+
 
 device = click.option(
     "--device",
@@ -23,7 +32,9 @@ musa_card = click.option(
     help="Run on the simulator, reporting this MUSA GPU's properties.",
 )
 seed = click.option("--seed", type=click.IntRange(min=0), help="Repeat an earlier run's cases.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
+as_json = click.option(
+    "--json", "as_json", is_flag=True, callback=_in_english, help="Print one JSON object instead."
+)
 include = click.option(
     "-I", "--include", multiple=True, metavar="FOLDER", help="Look for headers here too."
 )
@@ -57,3 +68,12 @@ def quoted(word: object) -> str:
 def styled(text: str, **style: Any) -> str:
     """click.echo drops styles when piped; this drops them under NO_COLOR too."""
     return text if os.environ.get("NO_COLOR") else click.style(text, **style)
+
+
+def hanging(text: str) -> str:
+    """Wrapped, with every line but the first indented."""
+    if not is_translating():
+        return click.wrap_text(text, subsequent_indent="  ")
+    from judge.report.wide_text import wrapped_lines
+
+    return "\n  ".join(wrapped_lines(text, 76))

@@ -9,6 +9,7 @@ import click
 from judge.cli import options
 from judge.cli.naming import load_source, problem_and_file
 from judge.errors import UsageError
+from judge.i18n import _
 
 
 @click.command()
@@ -37,7 +38,9 @@ def profile(
 
     # `--html solution.cu` is an easy mistake, and would overwrite the solution.
     if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"--html takes the page to write, such as profile.html, not '{html}'.")
+        raise UsageError(
+            _("--html takes the page to write, such as profile.html, not '{html}'.", html=html)
+        )
     posed, file = problem_and_file(problem, file)
     source = load_source(posed, file, include)
     earlier = load_source(posed, against, include) if against is not None else None
@@ -52,7 +55,9 @@ def profile(
         try:
             Path(html).write_text(profile_page(found), encoding="utf-8", errors="replace")
         except OSError as error:
-            raise UsageError(f"Cannot write {html}: {error.strerror}.") from None
+            raise UsageError(
+                _("Cannot write {html}: {strerror}.", html=html, strerror=error.strerror)
+            ) from None
     if as_json:
         click.echo(found.to_json())
     else:

@@ -19,6 +19,7 @@ from judge.course.client import (
     stored_token,
 )
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.report.progress import status_line
 from judge.report.terminal import show_result
 from judge.report.wording import printable
@@ -32,11 +33,21 @@ def submit_to(
     address = Address.parse(url)
     client, state = _hand_in(address, *_slug_and_source(problem, file, include))
     at = f"{datetime.fromisoformat(state['submitted']):%Y-%m-%d %H:%M:%S %Z}"
-    click.echo(printable(f"Handed in to {state['assignment']} at {at}: {state['page']}"), err=True)
+    click.echo(
+        printable(
+            _(
+                "Handed in to {assignment} at {at}: {page}",
+                assignment=state["assignment"],
+                at=at,
+                page=state["page"],
+            )
+        ),
+        err=True,
+    )
     with status_line() as tell:
         state = client.wait(state, lambda words: tell(printable(words)))
     if state["result"] is None:
-        raise UsageError("The submission was withdrawn before it was judged.")
+        raise UsageError(_("The submission was withdrawn before it was judged."))
     result = Result.from_dict(state["result"])
     if as_json:
         click.echo(json.dumps(state["result"]))
@@ -65,8 +76,14 @@ def _hand_in(address: Address, slug: str, source: Source) -> tuple[Client, dict[
             click.echo(str(error), err=True)
     where = f"{address.site}/account/"
     if not sys.stdin.isatty():
-        raise UsageError(f"Make a token at {where} and put it in {TOKEN_VARIABLE}.")
-    typed = click.prompt(f"Paste your token from {where}", hide_input=True, err=True)
+        raise UsageError(
+            _(
+                "Make a token at {where} and put it in {token_variable}.",
+                where=where,
+                token_variable=TOKEN_VARIABLE,
+            )
+        )
+    typed = click.prompt(_("Paste your token from {where}", where=where), hide_input=True, err=True)
     state = (client := Client(address, typed.strip())).hand_in(slug, source)
     store_token(address.site, client.token)
     return client, state

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 
 import click
 
+from judge.i18n import _
+
 _POLL_SECONDS = 0.15
 _KEY_NAMES = {
     **dict.fromkeys(("\x1b[A", "\x1bOA"), "k"),  # the arrows, and page up and down
@@ -53,8 +55,12 @@ class Screen:
         self._top = max(0, min(self._top, len(rows) - height))
         end, position = self._top + height, ""
         if len(rows) > height:
-            position = f"-- {self._top + 1} to {min(end, len(rows))} of {len(rows)} lines. "
-            position += "space: down   b: up --"
+            position = _(
+                "-- {first} to {last} of {total} lines. space: down   b: up --",
+                first=self._top + 1,
+                last=min(end, len(rows)),
+                total=len(rows),
+            )
         click.clear()
         click.echo("\n".join([*rows[self._top : end], position, *footer]))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from judge.cli import options
+from judge.i18n import _
 
 
 @click.command()
@@ -25,12 +26,16 @@ def serve(port: int | None, no_browser: bool, device: str) -> None:
 
     with server.listen(port) as listener, contextlib.closing(LocalSite(Path.cwd(), device)) as site:
         link = f"http://{server.HOST}:{listener.getsockname()[1]}/?key="
-        click.echo(f"Open {link}{site.key}")
+        click.echo(_("Open {link}{key}", link=link, key=site.key))
         if site.desk:
-            click.echo(f"Your work is saved in {site.desk.root}. Press Ctrl+C to stop.")
+            click.echo(
+                _("Your work is saved in {root}. Press Ctrl+C to stop.", root=site.desk.root)
+            )
             site.desk.warm_up()
         else:
-            click.echo("There is no workspace here, so the page offers to make one. Ctrl+C stops.")
+            click.echo(
+                _("There is no workspace here, so the page offers to make one. Ctrl+C stops.")
+            )
         if not no_browser:
             once = f"{link}{site.ticket}"
             threading.Thread(target=webbrowser.open, args=[once], daemon=True).start()

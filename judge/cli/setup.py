@@ -10,6 +10,7 @@ import click
 import click.shell_completion
 
 from judge.cli import options
+from judge.i18n import _, is_translating, sentences
 
 
 @click.command()
@@ -18,6 +19,7 @@ def doctor(as_json: bool) -> None:
     """Check the compilers, GPUs and sandbox, judge a test kernel, and say what to fix."""
     from judge.learning.doctor import check_machine
     from judge.report.progress import progress_line
+    from judge.report.wide_text import left, wrapped_lines
 
     with progress_line() as progress:
         checks = check_machine(progress)
@@ -30,13 +32,18 @@ def doctor(as_json: bool) -> None:
         lines = textwrap.wrap(
             check.detail, max(width, 20), break_long_words=False, break_on_hyphens=False
         )
+        if is_translating():
+            lines = wrapped_lines(check.detail, max(width, 20))
         detail = f"\n{'':18}".join(lines)
-        click.echo(f"{options.styled(mark, fg=colour)} {check.subject:<13}{detail}")
+        click.echo(f"{options.styled(mark, fg=colour)} {left(check.subject, 13)}{detail}")
     if any(check.required and not check.present for check in checks):
         sys.exit(3)
     if not as_json:
         optional = any(not check.present for check in checks)
-        click.echo(f"\nReady to judge.{' The lines marked -- are optional.' * optional}")
+        click.echo(
+            "\n"
+            + sentences(_("Ready to judge."), _("The lines marked -- are optional.") * optional)
+        )
 
 
 @click.command()

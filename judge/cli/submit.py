@@ -12,6 +12,7 @@ from judge.cli import options
 from judge.cli.course import mention_workspace, open_history
 from judge.cli.naming import load_source, problem_and_file
 from judge.errors import UsageError
+from judge.i18n import _
 
 if TYPE_CHECKING:
     from judge.grading.session import Session
@@ -75,7 +76,12 @@ def _hand_in(
 
     if given := [name for name, value in local.items() if value not in (None, (), "auto")]:
         option = given[0].replace("_", "-")
-        raise UsageError(f"--{option} cannot go with --to: the assignment says how it is judged.")
+        raise UsageError(
+            _(
+                "--{option} cannot go with --to: the assignment says how it is judged.",
+                option=option,
+            )
+        )
     return submit_to(url, problem, file, include, as_json)
 
 
@@ -94,7 +100,7 @@ def _judge_and_show(
     if as_json:
         click.echo(result.to_json())
     else:
-        show_attempt(result, [word for word in (problem, file) if word], settings)
+        show_attempt(found, result, [word for word in (problem, file) if word], settings)
         if settings.speed and result.verdict == "accepted":
             _offer_explanation(found, problem)
         if path is None and is_untouched(result):
@@ -107,7 +113,8 @@ def _offer_explanation(problem: "Problem", typed: str | None) -> None:
 
     if sys.stdout.isatty() and explained(problem):
         command = shlex.join(["judge", "explain", *filter(None, [typed])])
-        click.echo(options.styled(f"\n  To see the model answers: {command}", dim=True))
+        offer = _("To see the model answers: {command}", command=command)
+        click.echo(options.styled(f"\n  {offer}", dim=True))
 
 
 def judge_and_record(
@@ -142,11 +149,19 @@ def _libraries(problem: "Problem", allow: tuple[str, ...]) -> tuple[str, ...]:
     names = [name for words in allow for name in words.lower().replace(",", " ").split()]
     for name in names:
         if name not in LIBRARIES:
-            raise UsageError(f"--allow does not know {name}; {suggestion(name, LIBRARIES)}")
+            raise UsageError(
+                _(
+                    "--allow does not know {name}; {suggestion}",
+                    name=name,
+                    suggestion=suggestion(name, LIBRARIES),
+                )
+            )
     return (*problem.libraries, *names)
 
 
-def show_attempt(result: "Result", typed: list[str], settings: Settings) -> None:
+def show_attempt(
+    problem: "Problem", result: "Result", typed: list[str], settings: Settings
+) -> None:
     """`typed` names the problem and the file, for the command that repeats the run."""
     from judge.report.terminal import show_result
     from judge.result import Kind
@@ -161,4 +176,4 @@ def show_attempt(result: "Result", typed: list[str], settings: Settings) -> None
         words += [word for library in settings.allow for word in ("--allow", library)]
         words += ["--musa-card", settings.musa_card] if settings.musa_card else []
         again = [settings.command, *words, "--seed", str(result.seed)]
-    show_result(result, sys.stdout, shlex.join(["judge", *again]))
+    show_result(result, sys.stdout, shlex.join(["judge", *again]), folder=problem.folder)

@@ -15,6 +15,7 @@ from judge.cli.naming import is_problem_folder, nearby, problem_and_file
 from judge.cli.screen import Screen, single_keys
 from judge.cli.submit import Settings, judge_and_record, show_attempt
 from judge.errors import UsageError
+from judge.i18n import _
 
 if TYPE_CHECKING:
     from judge.grading.session import Session
@@ -53,7 +54,7 @@ def watch(
         while name and _watch(session, name, file, lang, settings):
             name, file = following(track), None
         if name is None:
-            click.echo("All solved.")
+            click.echo(_("All solved."))
 
 
 @dataclass
@@ -78,13 +79,13 @@ class _View:
                 self._write(key)
             except UsageError as error:
                 click.echo(f"judge: {error}")
-        keys = ["s: statement", "h: hint", *["r: result"] * (self.outcome is not None)]
-        keys += ["e: explanation", "n: next problem"] * self.is_solved
+        keys = [_("s: statement"), _("h: hint"), *[_("r: result")] * (self.outcome is not None)]
+        keys += [_("e: explanation"), _("n: next problem")] * self.is_solved
         if self.outcome is None:
-            watching = f"Write your solution in {self.path}, and save it."
+            watching = _("Write your solution in {path}, and save it.", path=self.path)
         else:
-            watching = f"Watching {self.path}."
-        self.screen.draw(watching, "  ".join([*keys, "q: quit"]))
+            watching = _("Watching {path}.", path=self.path)
+        self.screen.draw(watching, "  ".join([*keys, _("q: quit")]))
 
     def _write(self, key: str) -> None:
         from judge.report.statement import statement
@@ -98,15 +99,15 @@ class _View:
         elif key == "e" and self.is_solved:
             show_steps(explained_or_refused(self.problem), language)
         elif key == "e":
-            click.echo("Not accepted yet. To see the answers anyway: judge explain --force")
+            click.echo(_("Not accepted yet. To see the answers anyway: judge explain --force"))
         elif key == "n":
-            click.echo("Not accepted yet. To skip it, quit and run judge watch PROBLEM.")
+            click.echo(_("Not accepted yet. To skip it, quit and run judge watch PROBLEM."))
         elif key == "s" or self.outcome is None:
             show_markdown(statement(self.problem, language), sys.stdout)
         elif isinstance(self.outcome, UsageError):
             raise self.outcome
         else:
-            show_attempt(self.outcome, self.typed, self.settings)
+            show_attempt(self.problem, self.outcome, self.typed, self.settings)
 
 
 def _watch(

@@ -15,6 +15,7 @@ from judge.course.files import Posting
 from judge.course.models import Person
 from judge.course.people import token_owner
 from judge.course.site import Site
+from judge.i18n import _
 from judge.web.responses import DESK, FRAME, PREFIX, failure
 
 SITE, _PERSON = "judge.site", "judge.person"  # keys in a request's META
@@ -100,8 +101,12 @@ class Guard:
             who is Who.INSTRUCTOR and person.is_instructor
         )
         if not (by_role or who in (Who.MEMBER, Who.TOKEN)):
-            role = "staff" if who is Who.STAFF else "an instructor"
-            return failure(request, "This is not for you", f"Only {role} can do this.", 403)
+            only = (
+                _("Only staff can do this.")
+                if who is Who.STAFF
+                else _("Only an instructor can do this.")
+            )
+            return failure(request, _("This is not for you"), only, 403)
         request.META[_PERSON] = person
         if is_problem_page:
             posting = request.META[FRAME].posting = posting_of(request, keywords.pop("mounted_in"))
@@ -118,10 +123,10 @@ def _bearer(request: HttpRequest) -> Person | None:
 
 def _ask_to_sign_in(request: HttpRequest, who: Who | None) -> HttpResponse:
     if who is Who.TOKEN:
-        said = "This token is not valid. Make a new one on your account's page."
+        said = _("This token is not valid. Make a new one on your account's page.")
         return JsonResponse({"error": said}, status=401, headers={"WWW-Authenticate": "Bearer"})
     if request.headers.get("Accept") == "application/json" or request.method != "GET":
         return failure(
-            request, "You are signed out", "Sign in again in another tab, and retry.", 401
+            request, _("You are signed out"), _("Sign in again in another tab, and retry."), 401
         )
     return redirect_to_login(request.get_full_path())

@@ -17,6 +17,7 @@ from urllib.parse import unquote, urlsplit
 
 from judge.errors import JudgeError, UsageError
 from judge.files.atomic import write_atomically
+from judge.i18n import LANGUAGE, _
 from judge.toolchain.source import Source
 
 TOKEN_VARIABLE = "JUDGE_TOKEN"
@@ -50,7 +51,7 @@ class Address:
         except ValueError:
             usable = False
         if not usable or parts.username or re.search(r"\s", parts.netloc):
-            raise UsageError("--to needs the course's address, such as https://gpu.example.edu")
+            raise UsageError(_("--to needs the course's address, such as https://gpu.example.edu"))
         named = re.match(r"/assignments/([^/]+)", parts.path)
         return cls(f"{parts.scheme}://{parts.netloc.lower()}", unquote(named[1]) if named else "")
 
@@ -88,27 +89,30 @@ class Client:
             return self._ask("", {**upload, "files": files, "include": source.include_folders})
         except JudgeError as error:
             raise JudgeError(
-                f"{error} See on the course's pages whether it was handed in."
+                _("{error} See on the course's pages whether it was handed in.", error=error)
             ) from None
 
     def wait(self, state: dict[str, Any], tell: Callable[[str], None]) -> dict[str, Any]:
         """The submission's state once it has left the queue."""
         failures = 0
         while state["place"]:
-            tell("The server is away; trying again" if failures else state["place"])
+            tell(_("The server is away; trying again") if failures else state["place"])
             time.sleep(max(state["pause"], 2 * bool(failures)))
             try:
                 state, failures = self._ask(f"{int(state['id'])}/"), 0
             except JudgeError as error:
                 if (failures := failures + 1) == _TRIES:
-                    raise JudgeError(f"{error} The result will be at {state['page']}") from None
+                    raise JudgeError(
+                        _("{error} The result will be at {page}", error=error, page=state["page"])
+                    ) from None
         return state
 
     def _ask(self, path: str, body: object = None) -> dict[str, Any]:
         site = self.address.site
         if not _TOKEN.fullmatch(self.token):
-            raise BadTokenError(f"This is not a token. Make one at {site}/account/")
+            raise BadTokenError(_("This is not a token. Make one at {site}/account/", site=site))
         headers = {"Authorization": f"Bearer {self.token}", "Accept": "application/json"}
+        headers["Accept-Language"] = LANGUAGE.get().replace("_", "-")
         data = (
             None if body is None else json.dumps(body, ensure_ascii=False).encode(errors="replace")
         )
@@ -121,10 +125,14 @@ class Client:
             raise _explained(refusal, site) from None
         except (OSError, http.client.HTTPException, ValueError) as error:
             raise JudgeError(
-                f"No course answers at {site}: {getattr(error, 'reason', error)}."
+                _(
+                    "No course answers at {site}: {error}.",
+                    site=site,
+                    error=getattr(error, "reason", error),
+                )
             ) from None
         if not isinstance(answer, dict) or "place" not in answer:
-            raise JudgeError(f"{site} is not a course server.")
+            raise JudgeError(_("{site} is not a course server.", site=site))
         return answer
 
 
@@ -133,9 +141,11 @@ def _explained(refusal: urllib.error.HTTPError, site: str) -> Exception:
     with refusal, contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         said = "".join(filter(str.isprintable, str(json.load(refusal)["error"])))
     if refusal.code == 401:
-        return BadTokenError(f"{said} It is at {site}/account/")
+        return BadTokenError(_("{said} It is at {site}/account/", said=said, site=site))
     if 300 <= refusal.code < 400:
-        return UsageError(f"{site} sends us elsewhere. Use the address that your browser shows.")
+        return UsageError(
+            _("{site} sends us elsewhere. Use the address that your browser shows.", site=site)
+        )
     return UsageError(said) if refusal.code < 500 else JudgeError(said)
 
 

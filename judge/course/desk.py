@@ -20,6 +20,7 @@ from judge.course.site import Site
 from judge.course.sources import source_from
 from judge.errors import UsageError
 from judge.files.suffixes import LANGUAGES
+from judge.i18n import LANGUAGE, _, reworded
 from judge.learning.editing import ConflictError, Document, plain_text, source_language
 from judge.learning.hints import HintSet
 from judge.learning.history import Attempt
@@ -54,7 +55,13 @@ class CourseDesk(Desk):
         allowed = self._posting.assignment.languages
         usable = [n for n in super().languages(problem) if LANGUAGES[SUFFIXES[n]] in allowed]
         if not usable:
-            raise UsageError(f"{problem.slug} has no starter in {' or '.join(allowed)}.")
+            raise UsageError(
+                _(
+                    "{slug} has no starter in {allowed}.",
+                    slug=problem.slug,
+                    allowed=" or ".join(allowed),
+                )
+            )
         return usable
 
     def newest_language(self, problem: Problem) -> str:
@@ -141,7 +148,7 @@ class CourseDesk(Desk):
         if order.is_judged:
             sending = self._request, self._site, self._person, where, source, self._now
             return str(hand_in(*sending, graded=order.kind == "submit").pk)
-        errand = Errand(order, source, self.prefix)
+        errand = Errand(order, source, self.prefix, language=LANGUAGE.get())
         if order.attempt is not None:
             failed = self._attempt(problem, order.attempt)
             failing_case(problem, order.attempt, failed.result)
@@ -165,7 +172,7 @@ class CourseDesk(Desk):
         if "report" in reply:
             return dict(reply["report"])
         trouble = reply.get("trouble") if self._person.is_staff else None
-        return Failed(trouble or reply.get("error") or NOT_YOUR_FAULT)
+        return Failed(trouble or reply.get("error") or reworded(NOT_YOUR_FAULT))
 
     def cancel(self, problem: Problem, name: str) -> None:
         if (job := self._job(problem, name)) is None:

@@ -13,11 +13,12 @@ from judge.course.judging import queue
 from judge.course.models import Job, Person
 from judge.course.site import Site
 from judge.errors import TooManyError, UsageError
+from judge.i18n import _, recorded
 from judge.problem.solution_files import is_starter_text
 from judge.result import Kind, Result, Verdict, error
 from judge.toolchain.source import Source
 
-NOT_YOUR_FAULT = "The judge failed, which is not your fault. The staff can see why."
+NOT_YOUR_FAULT = recorded("The judge failed, which is not your fault. The staff can see why.")
 
 
 def task_of(posting: Posting, slug: str) -> Task:
@@ -28,7 +29,7 @@ def task_of(posting: Posting, slug: str) -> Task:
 
 def check_rate(request: HttpRequest, person: Person) -> None:
     if not ratelimit.consume(request, action="job", user=person):
-        raise TooManyError("You have started too many jobs in the last minute. Wait a little.")
+        raise TooManyError(_("You have started too many jobs in the last minute. Wait a little."))
 
 
 def hand_in(
@@ -42,7 +43,7 @@ def hand_in(
     graded: bool = True,
 ) -> Job:
     if graded and is_starter_text(where[1].problem, source.texts[source.main]):
-        raise UsageError("This is still the starter, so there is nothing to hand in yet.")
+        raise UsageError(_("This is still the starter, so there is nothing to hand in yet."))
     check_rate(request, person)
     job = queue.submit(*where, person, source, at, graded=graded)
     site.dispatcher.wake()
@@ -55,6 +56,8 @@ def shown_to(person: Person, job: Job) -> Result:
     if person.is_staff:
         return result
     if result.verdict is Verdict.JUDGE_ERROR:
-        said = f"{NOT_YOUR_FAULT} This does not count as a zero."
+        said = recorded(
+            "{not_your_fault} This does not count as a zero.", not_your_fault=NOT_YOUR_FAULT
+        )
         result = dataclasses.replace(result, findings=(error(Kind.JUDGE_ERROR, "text", text=said),))
     return without_seed(result)

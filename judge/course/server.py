@@ -77,13 +77,14 @@ def deployment_warnings(config: ServerConfig) -> list[str]:
 def application(site: "Site") -> Callable[..., Iterable[bytes]]:
     """The WSGI application."""
     from judge.classroom.scoring.values import points_text
+    from judge.classroom.times import for_reader
     from judge.course.access import SITE
     from judge.course.views.common import LONGEST_TEXT, link, moment
     from judge.web.responses import add_templates, compile_templates, url
 
     handler = WSGIHandler()
     words = {"link": link, "moment": moment, "points": points_text, "longest_text": LONGEST_TEXT}
-    add_templates(Path(__file__).with_name("templates"), **words)
+    add_templates(Path(__file__).with_name("templates"), for_reader=for_reader, **words)
     link("home"), url("catalogue")  # these import the views
     compile_templates()
 

@@ -22,6 +22,7 @@ APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "judge.web.language.ChooseLanguage",
     "judge.web.middleware.ContentPolicy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -43,7 +44,7 @@ def configure(config: ServerConfig, **databases: dict[str, Any]) -> None:
         _postgresql(config.database) if config.database else sqlite(config.state / SQLITE_FILE)
     )
     settings.configure(
-        **page_settings() | {"TIME_ZONE": "UTC"},
+        **page_settings() | {"TIME_ZONE": "UTC", "USE_I18N": True},
         **_https(config),
         **_accounts(config),
         SECRET_KEY=_secret_key(config),

@@ -10,23 +10,26 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from judge.course.access import site_of
 from judge.course.models import Person
+from judge.i18n import _, recorded
 from judge.web.responses import failure
 
 
 class Accounts(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "too_many_login_attempts": "Too many attempts have failed. Try again in five minutes.",
-        "username_password_mismatch": "The name or the password is wrong.",
+        "too_many_login_attempts": recorded(
+            "Too many attempts have failed. Try again in five minutes."
+        ),
+        "username_password_mismatch": recorded("The name or the password is wrong."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
-    def add_message(self, *_: Any, **__: Any) -> None:
+    def add_message(self, *arguments: Any, **keywords: Any) -> None:
         pass
 
     def respond_user_inactive(self, request: HttpRequest, user: Person) -> HttpResponse:
-        return failure(request, "This account is closed", "It is not on the roster now.", 403)
+        return failure(request, _("This account is closed"), _("It is not on the roster now."), 403)
 
 
 class SingleSignOn(DefaultSocialAccountAdapter):
@@ -37,17 +40,26 @@ class SingleSignOn(DefaultSocialAccountAdapter):
         claims, name = data.get("id_token", {}) | data.get("userinfo", {}), site.config.oidc.claim
         value = str(claims.get(name) or "")
         if name == "email" and claims.get("email_verified") not in (True, "true"):
-            _refuse(request, "The provider has not verified your email address.")
+            _refuse(request, _("The provider has not verified your email address."))
         person = Person.objects.filter(username=site.course.identify(value), is_active=True).first()
         if person is None:
-            _refuse(request, f"Nobody on the roster has the {name} '{value}'. Tell the staff.")
+            _refuse(
+                request,
+                _(
+                    "Nobody on the roster has the {name} '{value}'. Tell the staff.",
+                    name=name,
+                    value=value,
+                ),
+            )
         login(request, person)
         following = sociallogin.get_redirect_url(request)  # allauth has checked that it is ours
         raise ImmediateHttpResponse(HttpResponseRedirect(following or "/"))
 
-    def on_authentication_error(self, request: HttpRequest, *_: Any, **__: Any) -> NoReturn:
-        _refuse(request, "The provider did not confirm who you are. Try again.")
+    def on_authentication_error(
+        self, request: HttpRequest, *arguments: Any, **keywords: Any
+    ) -> NoReturn:
+        _refuse(request, _("The provider did not confirm who you are. Try again."))
 
 
 def _refuse(request: HttpRequest, why: str) -> NoReturn:
-    raise ImmediateHttpResponse(failure(request, "You are not signed in", why, 403))
+    raise ImmediateHttpResponse(failure(request, _("You are not signed in"), why, 403))

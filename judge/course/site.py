@@ -21,10 +21,11 @@ from judge.course.marks.teams import remember_teams
 from judge.course.models import Setting, Submission
 from judge.course.people import follow_roster
 from judge.errors import JudgeError, UsageError
+from judge.i18n import recorded
 
 _LOOK_SECONDS = 2
 _LOOKS_BETWEEN_CLEAN_UPS = 300
-_FILES, _JUDGE, _MOST_NAMED = "files", "the judge's version", 5
+_FILES, _JUDGE, _MOST_NAMED = "files", recorded("the judge's version"), 5
 
 log = logging.getLogger(__name__)
 
@@ -43,9 +44,11 @@ def catch_up(course: Course) -> None:
     changed = sorted(name for name in {*now, *before} if now.get(name) != before.get(name))
     more = f" and {len(changed) - _MOST_NAMED} more" * (len(changed) > _MOST_NAMED)
     why = (
-        f"Changed: {', '.join(changed[:_MOST_NAMED])}{more}." if changed else "The server started."
+        f"Changed: {', '.join(changed[:_MOST_NAMED])}{more}."
+        if changed
+        else recorded("The server started.")
     )
-    update_all(course, Cause("the course's files", why))
+    update_all(course, Cause(recorded("the course's files"), why))
     with writing():
         Setting.objects.update_or_create(name=_FILES, defaults={"value": now})
 
@@ -83,13 +86,20 @@ class Site:
         postings = self.course.postings
         work = Submission.objects.exclude(assignment__in=postings).filter(graded=True)
         gone = [
-            f"The submissions to {name} count for nothing now. They are kept, and count again if "
-            f"its file is called {name}.yaml."
+            recorded(
+                "The submissions to {name} count for nothing now. They are kept, and count "
+                "again if its file is called {name}.yaml.",
+                name=name,
+            )
             for name in work.values_list("assignment", flat=True).distinct().order_by("assignment")
         ]
         routes = [] if self.config.broker else self.dispatcher.workers()[0].routes
         stuck = [
-            f"{name} is judged on {each.device}, which this machine lacks. Its jobs will wait."
+            recorded(
+                "{name} is judged on {device}, which this machine lacks. Its jobs will wait.",
+                name=name,
+                device=each.device,
+            )
             for name, each in postings.items()
             if routes and f"{each.device}.native" not in routes
         ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.suffixes import LANGUAGES
 from judge.files.text import SIZE_LIMIT, decode
+from judge.i18n import _
 from judge.toolchain.declarations import Declarations
 from judge.toolchain.source import Source
 
@@ -23,17 +24,24 @@ def main_file(files: Mapping[str, bytes]) -> str:
         names = [name for name in names if Declarations([decode(files[name])]).defines("solve")]
     if len(names) != 1:
         endings = ", ".join(LANGUAGES)
-        raise UsageError(f"Choose one file ({endings}) that defines solve, and any that it needs.")
+        raise UsageError(
+            _(
+                "Choose one file ({endings}) that defines solve, and any that it needs.",
+                endings=endings,
+            )
+        )
     return names[0]
 
 
 def source_from(files: Mapping[str, bytes], main: str, include: Sequence[str] = ()) -> Source:
     """Files are read as `judge grade` reads a student's folder. Raises UsageError."""
     if len(files) > MOST_FILES or len(include) > MOST_FILES:
-        raise UsageError(f"A submission may have at most {MOST_FILES} files.")
+        raise UsageError(
+            _("A submission may have at most {most_files} files.", most_files=MOST_FILES)
+        )
     _check_size(files)
     if main not in files:
-        raise UsageError("The main file is not among the files.")
+        raise UsageError(_("The main file is not among the files."))
     for name in (*files, *(folder for folder in include if folder != ".")):
         parts = name.split("/")
         if (
@@ -42,8 +50,11 @@ def source_from(files: Mapping[str, bytes], main: str, include: Sequence[str] = 
             or not all(map(_PART.fullmatch, parts))
         ):
             raise UsageError(
-                f"Rename {name[:_LONGEST_PATH]!r}: a name starts with a letter or a digit, and may "
-                "also hold spaces and . _ + - ( )."
+                _(
+                    "Rename {name!r}: a name starts with a letter or a digit, and may also hold "
+                    "spaces and . _ + - ( ).",
+                    name=name[:_LONGEST_PATH],
+                )
             )
     with tempfile.TemporaryDirectory(prefix="judge-upload-") as name:
         folder = Path(name)
@@ -54,7 +65,7 @@ def source_from(files: Mapping[str, bytes], main: str, include: Sequence[str] = 
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (folder / file).write_bytes(content)
         except (FileExistsError, NotADirectoryError, IsADirectoryError):
-            raise UsageError("A file and a folder have the same name; rename one.") from None
+            raise UsageError(_("A file and a folder have the same name; rename one.")) from None
         try:
             return Source.load_inside(folder, main, include)
         except UsageError as error:
@@ -63,4 +74,4 @@ def source_from(files: Mapping[str, bytes], main: str, include: Sequence[str] = 
 
 def _check_size(files: Mapping[str, bytes]) -> None:
     if sum(map(len, files.values())) > SIZE_LIMIT:
-        raise UsageError("The code is larger than the limit of 1 MiB.")
+        raise UsageError(_("The code is larger than the limit of 1 MiB."))

@@ -11,6 +11,7 @@ import yaml
 from judge.errors import UsageError
 from judge.files.formula import Formula
 from judge.files.text import read_text
+from judge.i18n import _
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -25,8 +26,8 @@ def nearest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | Non
 def suggestion(word: str, known: Collection[str]) -> str:
     """The end of an error message about `word`: the nearest known word, or else all of them."""
     if (near := nearest(word, known)) is not None:
-        return f"did you mean {near}?"
-    return f"use one of {', '.join(known)}." if known else "remove it."
+        return _("did you mean {name}?", name=near)
+    return _("use one of {known}.", known=", ".join(known)) if known else "remove it."
 
 
 @dataclass(frozen=True)

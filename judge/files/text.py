@@ -8,6 +8,7 @@ from pathlib import Path
 import chardet
 
 from judge.errors import UsageError
+from judge.i18n import _
 
 SIZE_LIMIT = 1 << 20
 
@@ -27,20 +28,22 @@ def read_text(path: Path) -> str:
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            raise UsageError(f"{path} is a folder, not a file.")
+            raise UsageError(_("{path} is a folder, not a file.", path=path))
         if not stat.S_ISREG(mode):
-            raise UsageError(f"{path} is not a regular file.")
+            raise UsageError(_("{path} is not a regular file.", path=path))
         with path.open("rb") as file:
             data = file.read(SIZE_LIMIT + 1)
     except FileNotFoundError:
-        raise UsageError(f"There is no file {path}.") from None
+        raise UsageError(_("There is no file {path}.", path=path)) from None
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {(error.strerror or '').lower()}.") from None
+        raise UsageError(
+            _("Cannot read {path}: {strerror}.", path=path, strerror=(error.strerror or "").lower())
+        ) from None
     if len(data) > SIZE_LIMIT:
-        raise UsageError(f"{path} is larger than the limit of 1 MiB.")
+        raise UsageError(_("{path} is larger than the limit of 1 MiB.", path=path))
     text = decode(data).rstrip("\0\x1a")
     if "\0" in text:
-        raise UsageError(f"{path} is not a text file.")
+        raise UsageError(_("{path} is not a text file.", path=path))
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 

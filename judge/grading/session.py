@@ -13,6 +13,7 @@ from judge.grading.events import OnEvent
 from judge.grading.pipeline import run_pipeline
 from judge.grading.request import JudgeRequest, ProblemId, Rules, random_seed
 from judge.grading.scope import Scope
+from judge.i18n import ENGLISH, speaking
 from judge.problem.catalogue import find_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
@@ -74,9 +75,10 @@ class Session:
 
         name = f"{request.source.path} for {problem.slug}, seed {request.seed}"
         log.debug("Judging %s", name)
-        result = run_pipeline(
-            request, problem, choose, self.caches, lambda: Scope(on_event, cancel)
-        )
+        with speaking(ENGLISH):  # a result is stored, and is translated only when it is shown
+            result = run_pipeline(
+                request, problem, choose, self.caches, lambda: Scope(on_event, cancel)
+            )
         if result.verdict.decided:
             log.info("%s: %s in %.1f s", name, result.verdict, result.seconds)
         else:

@@ -5,7 +5,8 @@ import gettext
 import io
 import re
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polib
@@ -26,6 +27,7 @@ HEADER = {
 class Compiled:
     translations: gettext.NullTranslations
     templates: tuple[str, ...] = ()  # the English texts that have placeholders
+    texts: Mapping[str, str] = field(default_factory=dict)  # by their English, for scripts
 
 
 def read_po(path: Path) -> polib.POFile:
@@ -64,5 +66,9 @@ def _compiled(path: Path, modified: int, size: int) -> Compiled:
         print(f"judge: {error} Its translations are not used.", file=sys.stderr)
         return Compiled(gettext.NullTranslations())
     file.metadata = dict(HEADER)
-    templates = (e.msgid for e in file.translated_entries() if "python-brace-format" in e.flags)
-    return Compiled(gettext.GNUTranslations(io.BytesIO(file.to_binary())), tuple(templates))
+    entries = file.translated_entries()
+    return Compiled(
+        gettext.GNUTranslations(io.BytesIO(file.to_binary())),
+        tuple(entry.msgid for entry in entries if "python-brace-format" in entry.flags),
+        {entry.msgid: entry.msgstr or entry.msgstr_plural.get(0, "") for entry in entries},
+    )

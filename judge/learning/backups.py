@@ -8,14 +8,15 @@ from pathlib import Path
 
 from judge.files.atomic import write_atomically
 from judge.files.text import read_text
+from judge.i18n import N_
 from judge.learning.editing import LANGUAGE_NAMES, plain_text
 from judge.learning.workspace import SUFFIXES
 
 REASONS = {
-    "conflict": "The other side of a conflict",
-    "disk": "Before a change on disk",
-    "reset": "Before a reset to the starter",
-    "restore": "Before restoring an earlier version",
+    "conflict": N_("The other side of a conflict"),
+    "disk": N_("Before a change on disk"),
+    "reset": N_("Before a reset to the starter"),
+    "restore": N_("Before restoring an earlier version"),
 }
 _TIME = "%Y%m%dT%H%M%S%fZ"
 _NAME = re.compile(

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from judge.errors import UsageError
 from judge.files.document import suggestion
+from judge.i18n import N_, _
 from judge.learning.history import Attempt
 from judge.problem.catalogue import Catalogue, Track
+from judge.translation.problem_texts import track_texts
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,21 @@ def tracks(catalogue: Catalogue, name: str | None = None) -> list[Track]:
     """Every track, then one for the problems that are in no track. `name` selects just one."""
     listed = {slug for track in catalogue.tracks for slug in track.slugs}
     rest = tuple(slug for slug in catalogue.entries if slug not in listed)
-    found = [*catalogue.tracks, *([Track("other", "Other problems", rest)] if rest else [])]
+    found = [*catalogue.tracks, *([Track("other", N_("Other problems"), rest)] if rest else [])]
     names = [track.name for track in found]
     if name is not None and name not in names:
-        raise UsageError(f"There is no track {name}; {suggestion(name, names)}")
+        raise UsageError(
+            _(
+                "There is no track {name}; {suggestion}",
+                name=name,
+                suggestion=suggestion(name, names),
+            )
+        )
     return [track for track in found if name in (None, track.name)]
+
+
+def track_title(catalogue: Catalogue, track: Track) -> str:
+    return track_texts(catalogue).text(track.title) if track in catalogue.tracks else _(track.title)
 
 
 def next_problem(

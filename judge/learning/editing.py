@@ -13,6 +13,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.atomic import unwritable_is_an_error, write_atomically
 from judge.files.text import SIZE_LIMIT, read_text
+from judge.i18n import _
 from judge.learning.history import History
 from judge.learning.workspace import SUFFIXES, starter_text
 from judge.problem.model import Problem
@@ -43,7 +44,7 @@ class ConflictError(Exception):
     """The file has changed since the editor read it."""
 
     def __init__(self, current: Document) -> None:
-        super().__init__(f"{current.path} has changed on disk.")
+        super().__init__(_("{path} has changed on disk.", path=current.path))
         self.current = current
 
 
@@ -146,7 +147,7 @@ def save_over(read: Callable[[], Document], text: str, revision: str) -> Documen
 
 def _content(text: str, current: Document) -> bytes:
     if current.exists and not current.path.stat().st_mode & stat.S_IWUSR:
-        raise UsageError(f"{current.path} is read-only.")
+        raise UsageError(_("{path} is read-only.", path=current.path))
     windows = current.exists and b"\r\n" in current.path.read_bytes().replace(b"\0", b"")
     return _within_limit((text.replace("\n", "\r\n") if windows else text).encode())
 
@@ -154,12 +155,14 @@ def _content(text: str, current: Document) -> bytes:
 def plain_text(text: str) -> str:
     """As `read_text` would give it back. Refuses what no source file can hold."""
     if "\0" in text:
-        raise UsageError("The code holds a NUL character, which a source file cannot; delete it.")
+        raise UsageError(
+            _("The code holds a NUL character, which a source file cannot; delete it.")
+        )
     _within_limit(text.encode())
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
 def _within_limit(content: bytes) -> bytes:
     if len(content) > SIZE_LIMIT:
-        raise UsageError("The code is larger than the limit of 1 MiB.")
+        raise UsageError(_("The code is larger than the limit of 1 MiB."))
     return content

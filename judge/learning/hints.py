@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from judge.i18n import _
 from judge.learning.history import Attempt
 from judge.problem.model import Problem, Tier
 from judge.result import Verdict
+from judge.translation.problem_texts import texts_in
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,16 @@ def current_hints(problem: Problem, attempts: Sequence[Attempt]) -> HintSet:
     if any(attempt.solves or attempt.verdict == Verdict.TOO_SLOW for attempt in attempts):
         goal = next_tier(problem, attempts)
         if goal and goal.hints:
-            return HintSet(f"{problem.slug}/{goal.name}", goal.hints, goal.name)
+            return HintSet(
+                f"{problem.slug}/{goal.name}", _translated(problem, goal.hints), goal.name
+            )
         if goal is None and any(tier.hints for tier in tiers):
             return HintSet(f"{problem.slug}/", (), at_top=True)
-    return HintSet(problem.slug, problem.hints)
+    return HintSet(problem.slug, _translated(problem, problem.hints))
+
+
+def _translated(problem: Problem, hints: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(texts_in(problem.folder).text, hints))
 
 
 def next_tier(problem: Problem, attempts: Sequence[Attempt]) -> Tier | None:
@@ -38,7 +46,7 @@ def next_tier(problem: Problem, attempts: Sequence[Attempt]) -> Tier | None:
 
 def hints_title(hints: HintSet) -> str:
     if hints.at_top:
-        return "You have reached the top tier, so no hints are left."
+        return _("You have reached the top tier, so no hints are left.")
     if hints.tier:
-        return f"Hints for reaching the tier {hints.tier}"
-    return "Hints for getting it right"
+        return _("Hints for reaching the tier {tier}", tier=hints.tier)
+    return _("Hints for getting it right")

@@ -1,6 +1,7 @@
 """A learner's attempts, in SQLite. A database error is reported, but never stops the judging."""
 
 import contextlib
+import itertools
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ import msgspec
 
 from judge.errors import JudgeError, UsageError
 from judge.files.atomic import write_atomically
+from judge.i18n import _
 from judge.result import Counterexample, Result, Verdict
 from judge.toolchain.source import Source
 
@@ -111,7 +113,7 @@ class History:
     def failing_cases(self, problem: str, digest: str) -> list[Counterexample]:
         """The most recent failing cases that come from this version of the problem."""
         found: list[Counterexample] = []
-        for _, (_, result) in zip(range(_RETRIED_FAILURES), self.failures(problem), strict=False):
+        for _number, result in itertools.islice(self.failures(problem), _RETRIED_FAILURES):
             if result.counterexample and result.problem_hash == digest:
                 found.append(result.counterexample)
         return found
@@ -163,7 +165,13 @@ class History:
     def _warn_once(self, error: Exception) -> None:
         if not self._warned:
             self._warned = True
-            self._warn(f"The history in {self.path} cannot be used ({error}); it was not changed.")
+            self._warn(
+                _(
+                    "The history in {path} cannot be used ({error}); it was not changed.",
+                    path=self.path,
+                    error=error,
+                )
+            )
 
 
 def _version(store: sqlite3.Connection) -> int:

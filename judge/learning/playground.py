@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
+from judge.i18n import _
 from judge.learning import editing
 from judge.learning.backups import Backup, Backups
 from judge.learning.workspace import state_folder
@@ -61,7 +62,9 @@ class Playground:
 
     def document(self, name: str) -> editing.Document:
         if not _is_source(name):
-            raise UsageError(f"The playground cannot open {name}: it takes .cu and .mu files.")
+            raise UsageError(
+                _("The playground cannot open {name}: it takes .cu and .mu files.", name=name)
+            )
         if os.path.lexists(path := self.folder / name):
             return editing.Document(path, read_text(path), True)
         return editing.Document(path, starter(name), False)

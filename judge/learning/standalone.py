@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.problem.case import Case
 from judge.problem.elements import packed
 from judge.problem.model import Array
@@ -64,12 +65,16 @@ def write_standalone(
     """Write `program` and a file with its inputs. Returns that file and the build command."""
     solution = source.path
     if solution.suffix != ".cu" or program.suffix != ".cu":
-        raise UsageError("A standalone program is a .cu file, and needs a .cu solution.")
+        raise UsageError(_("A standalone program is a .cu file, and needs a .cu solution."))
     if case.problem.is_traced:
-        raise UsageError(f"{case.problem.slug} is about host code, so --write cannot be used.")
+        raise UsageError(
+            _("{slug} is about host code, so --write cannot be used.", slug=case.problem.slug)
+        )
     for file in source.origins.values():
         if b"\0" in file.read_bytes():
-            raise UsageError(f"Without the judge, nvcc cannot read {file}; save it as UTF-8 first.")
+            raise UsageError(
+                _("Without the judge, nvcc cannot read {file}; save it as UTF-8 first.", file=file)
+            )
     if any("solve.h" in text for text in source.texts.values()):
         include = [*include, str(HEADERS)]
     folders = (f"-I{folder}" for folder in include)
@@ -79,7 +84,7 @@ def write_standalone(
     data = program.with_suffix(".bin")
     for path in (program, data):
         if path.exists():
-            raise UsageError(f"{path} already exists; choose another name.")
+            raise UsageError(_("{path} already exists; choose another name.", path=path))
     text = _PROGRAM_START.format(
         slug=case.problem.slug,
         sizes=case.spec.describe(),
@@ -91,7 +96,13 @@ def write_standalone(
         data.write_bytes(b"".join(_initial(case, array) for array in case.problem.arrays))
         program.write_text(text + "".join(f"    {line}\n" for line in _body(case)) + "}\n", "utf-8")
     except OSError as error:
-        raise UsageError(f"Cannot write {error.filename}: {error.strerror}.") from None
+        raise UsageError(
+            _(
+                "Cannot write {filename}: {strerror}.",
+                filename=error.filename,
+                strerror=error.strerror,
+            )
+        ) from None
     return data, command
 
 

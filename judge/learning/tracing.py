@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from judge.errors import UsageError
 from judge.grading.events import OnEvent
 from judge.grading.single import CaseRun, run_once
+from judge.i18n import _
 from judge.problem.case import Case
 from judge.problem.model import Problem, Sizes
 from judge.sim.trace import TraceBounds
@@ -30,8 +31,10 @@ def can_trace(problem: Problem, sizes: Sizes) -> bool:
 def check_size(problem: Problem, sizes: Sizes) -> None:
     if not can_trace(problem, sizes):
         raise UsageError(
-            "The viewer draws cases whose arrays take up to 1 MiB, in the present version of the "
-            "problem. Try smaller values of your own."
+            _(
+                "The viewer draws cases whose arrays take up to 1 MiB, in the present version "
+                "of the problem. Try smaller values of your own."
+            )
         )
 
 
@@ -42,6 +45,6 @@ def trace_case(
     cancel: threading.Event | None = None,
 ) -> TracedRun:
     if source.language == "python":
-        raise UsageError("The viewer draws CUDA and MUSA files. Python kernels leave no trace.")
+        raise UsageError(_("The viewer draws CUDA and MUSA files. Python kernels leave no trace."))
     check_size(case.problem, case.sizes)
     return TracedRun(run_once(case, source, "sim", on_event, cancel, trace=BOUNDS), source)

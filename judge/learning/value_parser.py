@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from judge.errors import UsageError
 from judge.files.document import suggestion
+from judge.i18n import _
 from judge.problem.model import Problem
 
 _NAME = re.compile(r"(\w+)\s*=")
@@ -26,20 +27,35 @@ def parse_values(problem: Problem, words: Sequence[str]) -> dict[str, Typed]:
     text = unicodedata.normalize("NFKC", " ".join(words)).translate(_PUNCTUATION)
     stray, *pairs = _NAME.split(text)
     if stray.strip():
-        example = f", for example {problem.inputs[0].name}=1,2,3" if problem.inputs else ""
-        raise UsageError(f"Write '{stray.strip()}' as NAME=VALUES{example}.")
+        if not problem.inputs:
+            raise UsageError(_("Write '{stray}' as NAME=VALUES.", stray=stray.strip()))
+        name = problem.inputs[0].name
+        raise UsageError(
+            _(
+                "Write '{stray}' as NAME=VALUES, for example {name}=1,2,3.",
+                stray=stray.strip(),
+                name=name,
+            )
+        )
     matrices = [array.name for array in problem.inputs if len(array.dimensions) > 1]
     given = {}
     for name, values in zip(pairs[::2], pairs[1::2], strict=True):
         if name not in names:
-            raise UsageError(f"{problem.slug} has no argument {name}; {suggestion(name, names)}")
+            raise UsageError(
+                _(
+                    "{slug} has no argument {name}; {suggestion}",
+                    slug=problem.slug,
+                    name=name,
+                    suggestion=suggestion(name, names),
+                )
+            )
         if name in given:
-            raise UsageError(f"{name} is given twice.")
+            raise UsageError(_("{name} is given twice.", name=name))
         _check_commas(name, values.strip(), has_rows=name in matrices)
         split = (re.findall(r"[^\s,]+", row) for row in _ROW_END.split(values))
         rows = [[_number(name, word) for word in row] for row in split if row]
         if not rows:
-            raise UsageError(f"{name} has no value.")
+            raise UsageError(_("{name} has no value.", name=name))
         given[name] = Typed(rows, by_row=len(rows) > 1 or bool(_NESTED_END.search(values)))
     return given
 
@@ -47,15 +63,19 @@ def parse_values(problem: Problem, words: Sequence[str]) -> dict[str, Typed]:
 def _check_commas(name: str, text: str, *, has_rows: bool) -> None:
     """A comma separates values. Refuse one that could be a decimal or thousands separator."""
     if re.search(r"(^|,)\s*,", text):
-        raise UsageError(f"{name} has a comma with no value before it.")
+        raise UsageError(_("{name} has a comma with no value before it.", name=name))
     grouped = re.search(r"-?\d+[,\s]0\d+", text)
     decimal = re.search(r"-?\d+,\d+", text)
     spaced = "." not in text and re.search(r"\d\s+[-+\d]", text)
     other_separator = not has_rows and (spaced or ";" in text.rstrip(";"))
     if ambiguous := grouped or (other_separator and decimal):
         raise UsageError(
-            f"Is '{ambiguous[0]}' in {name} one number or two? Write numbers like 1000 and 1.5, "
-            "and separate them with commas."
+            _(
+                "Is '{ambiguous}' in {name} one number or two? Write numbers like 1000 and "
+                "1.5, and separate them with commas.",
+                ambiguous=ambiguous[0],
+                name=name,
+            )
         )
 
 
@@ -64,5 +84,9 @@ def _number(name: str, word: str) -> float:
         return float(re.sub(r"(?<=[\d.])[fF]$", "", word))
     except ValueError:
         raise UsageError(
-            f"{name} must be numbers with commas between them, not '{word}'."
+            _(
+                "{name} must be numbers with commas between them, not '{word}'.",
+                name=name,
+                word=word,
+            )
         ) from None

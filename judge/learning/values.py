@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge.errors import JudgeError, UsageError
+from judge.i18n import _
 from judge.learning.value_parser import Typed, parse_values
 from judge.problem.case import Case, draw_inputs, expand
 from judge.problem.case_spec import EXAMPLE, CaseSpec, spec_of
@@ -33,33 +34,66 @@ def typed_case(problem: Problem, words: Sequence[str]) -> Case:
     sizes |= {name: int(_single(name, given[name], whole=True)) for name in sizes if name in given}
     if not problem.allows(sizes) or problem.work(sizes) > problem.simulated_work:
         described = CaseSpec.of(sizes, EXAMPLE, 0).describe()
-        raise UsageError(f"{described} is outside the problem's limits, or too large to show.")
+        raise UsageError(
+            _(
+                "{described} is outside the problem's limits, or too large to show.",
+                described=described,
+            )
+        )
     reference = Reference(problem)
     spec = CaseSpec.of(sizes, EXAMPLE if sizes == problem.example.sizes else problem.patterns[0], 0)
-    scalars, inputs, _ = draw_inputs(reference, spec)
+    scalars, inputs = draw_inputs(reference, spec)[:2]
     for scalar in problem.scalars:
         if scalar.name in given:
             kind = np.dtype(scalar.dtype)
             value = _single(scalar.name, given[scalar.name], whole=kind.kind != "f")
             ends = [end(sizes) for end in scalar.range] if scalar.range else scalar.choices
             if not min(ends) <= value <= max(ends):
-                raise UsageError(f"{scalar.name} must be between {min(ends):g} and {max(ends):g}.")
+                raise UsageError(
+                    _(
+                        "{name} must be between {low:g} and {high:g}.",
+                        name=scalar.name,
+                        low=min(ends),
+                        high=max(ends),
+                    )
+                )
             scalars[scalar.name] = kind.type(value).item()
     for array in (array for array in problem.inputs if array.name in given):
         values, count = np.array(given[array.name]), array.count(sizes)
         if values.size != count:
             raise UsageError(
-                f"{array.name} needs {count} values for {spec.describe()}, not {values.size}; "
-                "change the values or the sizes."
+                _(
+                    "{name} needs {count} values for {spec}, not {size}; change the values or the "
+                    "sizes.",
+                    name=array.name,
+                    count=count,
+                    spec=spec.describe(),
+                    size=values.size,
+                )
             )
         assert array.range is not None
         low, high = (end(sizes) for end in array.range)
         whole = host_type(array.dtype).kind != "f"
         if not ((low <= values) & (values <= high)).all() or (whole and (values % 1).any()):
-            kind_of = "whole numbers" if whole else "values"
-            raise UsageError(f"{array.name} must hold {kind_of} from {low:g} to {high:g}.")
+            if whole:
+                raise UsageError(
+                    _(
+                        "{name} must hold whole numbers from {low:g} to {high:g}.",
+                        name=array.name,
+                        low=low,
+                        high=high,
+                    )
+                )
+            raise UsageError(
+                _(
+                    "{name} must hold values from {low:g} to {high:g}.",
+                    name=array.name,
+                    low=low,
+                    high=high,
+                )
+            )
         if array.ascending and (np.diff(values) < 0).any():
-            raise UsageError(f"{array.name} must be in ascending order.")
+            raise UsageError(_("{name} must be in ascending order.", name=array.name))
         inputs[array.name] = cast(values, array.dtype).reshape(array.shape(sizes))
     try:
         expected = reference.expect(sizes, scalars, inputs)
@@ -67,7 +101,7 @@ def typed_case(problem: Problem, words: Sequence[str]) -> Case:
         if not (given and reference.prepares):
             raise
         raise UsageError(
-            f"These values are not a valid input; see the statement ({error})."
+            _("These values are not a valid input; see the statement ({error}).", error=error)
         ) from None
     return Case(problem, spec, scalars, inputs, expected, reference)
 
@@ -103,9 +137,9 @@ def _implied_sizes(array: Array, typed: Typed) -> dict[str, int]:
         return {names[0]: count}
     if len(names) == 2 and typed.by_row:
         if len(set(map(len, rows))) > 1:
-            raise UsageError(f"The rows of {array.name} differ in length.")
+            raise UsageError(_("The rows of {name} differ in length.", name=array.name))
         if names[0] == names[1] and len(rows) != len(rows[0]):
-            raise UsageError(f"{array.name} must be square.")
+            raise UsageError(_("{name} must be square.", name=array.name))
         return {names[0]: len(rows), names[1]: len(rows[0])}
     side = math.isqrt(count)
     return {names[0]: side} if names == names[:1] * 2 and side * side == count else {}
@@ -115,7 +149,9 @@ def stored_case(problem: Problem, example: Counterexample) -> Case:
     """Rebuild a case from its stored values, or generate it again if they were not stored."""
     names = [size.name for size in problem.sizes]
     if list(example.sizes) != names or list(example.inputs) != [a.name for a in problem.inputs]:
-        raise UsageError(f"{problem.slug} has changed since that attempt; judge your file again.")
+        raise UsageError(
+            _("{slug} has changed since that attempt; judge your file again.", slug=problem.slug)
+        )
     reference, spec = Reference(problem), spec_of(example)
     if None in example.inputs.values():
         return expand(reference, spec)
@@ -131,5 +167,9 @@ def stored_case(problem: Problem, example: Counterexample) -> Case:
 
 def _single(name: str, values: list[float], *, whole: bool) -> float:
     if len(values) != 1 or (whole and not values[0].is_integer()):
-        raise UsageError(f"{name} must be one {'whole ' * whole}number.")
+        raise UsageError(
+            _("{name} must be one whole number.", name=name)
+            if whole
+            else _("{name} must be one number.", name=name)
+        )
     return values[0]

@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.text import read_text
 from judge.grading.events import OnEvent
+from judge.i18n import _
 from judge.learning.hints import next_tier
 from judge.learning.history import Attempt
 from judge.problem.calibration import measured_ratios
@@ -21,6 +22,7 @@ from judge.profiling.profile import Profile
 from judge.toolchain.port import port, port_prose
 from judge.toolchain.portability import obstacles
 from judge.toolchain.source import Source
+from judge.translation.problem_texts import explanation_texts
 
 _ALIKE = 0.4  # if less of two files is the same, their difference is harder to read than the file
 
@@ -54,8 +56,11 @@ def steps(problem: Problem, language: str = "cuda") -> list[Step]:
     tiers = {tier.witness: tier.name for tier in problem.speed.tiers} if problem.speed else {}
     gpu, ratios = measured_ratios(problem)
     musa, found = language == "musa", list[Step]()
-    for name, reason in (reasons(problem) or {}).items():
-        text = read_text(_answer(problem, name))
+    for name, english in (reasons(problem) or {}).items():
+        text, reason = (
+            read_text(_answer(problem, name)),
+            explanation_texts(problem).markdown(english),
+        )
         stays = musa and any(obstacle.certain for obstacle in obstacles(text, "musa"))
         if musa and not stays:
             text, reason = port(text, "musa"), port_prose(reason)
@@ -93,7 +98,9 @@ def compare(
 
 def _answer(problem: Problem, name: str) -> Path:
     if name not in (reasons(problem) or {}) or Path(name).name != name:
-        raise UsageError(f"The explanation of {problem.slug} has no step {name}.")
+        raise UsageError(
+            _("The explanation of {slug} has no step {name}.", slug=problem.slug, name=name)
+        )
     return solutions_folder(problem) / "accepted" / name
 
 

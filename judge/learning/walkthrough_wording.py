@@ -4,29 +4,43 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 
+from judge.i18n import _
 from judge.learning.walkthrough import Comparison, Step
 from judge.report import profile_comparison
 from judge.report.wording import place
+from judge.translation.findings import translated_cause
 
 
 def step_title(number: int, step: Step) -> str:
     if step.tier:
-        return f"Step {number}: {step.file}, for the tier {step.tier}"
-    return f"Step {number}: {step.file}"
+        return _(
+            "Step {number}: {file}, for the tier {tier}",
+            number=number,
+            file=step.file,
+            tier=step.tier,
+        )
+    return _("Step {number}: {file}", number=number, file=step.file)
 
 
 def step_notes(step: Step) -> Iterator[str]:
     if gain := step.gain:
         yield (
-            f"Measured on an {gain.gpu}: {gain.over_previous:.3g} times the speed of the step "
-            f"before, and {gain.over_baseline:.3g} times that of the baseline."
+            _(
+                "Measured on an {gpu}: {over_previous:.3g} times the speed of the step "
+                "before, and {over_baseline:.3g} times that of the baseline.",
+                gpu=gain.gpu,
+                over_previous=gain.over_previous,
+                over_baseline=gain.over_baseline,
+            )
         )
     if step.needs_nvidia:
-        yield "This step uses instructions that only NVIDIA's GPUs have, so it keeps CUDA's names."
+        yield _(
+            "This step uses instructions that only NVIDIA's GPUs have, so it keeps CUDA's names."
+        )
 
 
 def comparison_table(compared: Comparison) -> tuple[list[str], list[list[str]]]:
-    headings = ["", "Yours", compared.model.file, "Change"]
+    headings = ["", _("Yours"), compared.model.file, _("Change")]
     return headings, profile_comparison.rows(compared.own, compared.model)
 
 
@@ -34,13 +48,17 @@ def comparison_notes(compared: Comparison) -> Iterator[str]:
     """The costs that the learner's file has and the model answer has not."""
     rates = compared.own.throughput
     if rates and rates.modelled:
-        yield "The times are modelled. No GPU measured them."
+        yield _("The times are modelled. No GPU measured them.")
     named = {cause.kind for cause in compared.model.causes}
-    for cause in compared.own.causes:
+    for cause in map(translated_cause, compared.own.causes):
         if cause.kind not in named:
             named.add(cause.kind)
             where = place(cause.file, cause.line) or compared.own.file
-            yield f"Only your file has this cost: {cause.message} ({where})."
+            yield _(
+                "Only your file has this cost: {message} ({where}).",
+                message=cause.message,
+                where=where,
+            )
 
 
 def steps_markdown(title: str, steps: Sequence[Step]) -> str:

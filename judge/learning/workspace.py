@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.files.text import read_text
+from judge.i18n import N_, _
 from judge.problem.catalogue import PROBLEM_FILES, STATE_FOLDER, Catalogue, built_in_root
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
@@ -14,7 +15,7 @@ from judge.problem.solution_files import is_untouched_starter
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
 
 SUFFIXES = {"cuda": ".cu", "musa": ".mu", "pycuda": ".py", "triton": ".py"}
-NO_WORKSPACE = (
+NO_WORKSPACE = N_(
     "This folder is not in a workspace. Go to your workspace, or make one: "
     "judge init gpu-course && cd gpu-course"
 )
@@ -29,12 +30,19 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
         if not (root / STATE_FOLDER).is_dir() and any(
             (root / name).exists() for name in ("problems", "problems.yaml")
         ):
-            raise UsageError(f"{root} already holds problems of its own; choose another folder.")
+            raise UsageError(
+                _("{root} already holds problems of its own; choose another folder.", root=root)
+            )
         outer = next(filter(is_workspace, root.resolve().parents), None)
         if outer and not is_workspace(root):
             raise UsageError(
-                f"{root} would be inside the workspace {outer}. "
-                f"To update that workspace: judge init {shlex.quote(str(outer))}"
+                _(
+                    "{root} would be inside the workspace {outer}. To update that workspace: "
+                    "judge init {quoted}",
+                    root=root,
+                    outer=outer,
+                    quoted=shlex.quote(str(outer)),
+                )
             )
         (root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
         (root / STATE_FOLDER / ".gitignore").write_text("*\n")
@@ -47,7 +55,9 @@ def create_workspace(root: Path, catalogue: Catalogue) -> int:
         for titles in catalogue.root.glob("problems.*.po"):
             shutil.copyfile(titles, root / titles.name)
     except OSError as error:
-        raise UsageError(f"Cannot make a workspace in {root}: {error.strerror}.") from None
+        raise UsageError(
+            _("Cannot make a workspace in {root}: {strerror}.", root=root, strerror=error.strerror)
+        ) from None
     return added
 
 
@@ -84,7 +94,7 @@ def is_installed(folder: Path) -> bool:
 def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
     """The learner's file for this problem, and whether it was created by this call."""
     if is_installed(problem.folder):
-        raise UsageError(NO_WORKSPACE)
+        raise UsageError(_(NO_WORKSPACE))
     path = problem.folder / f"solution{SUFFIXES[language]}"
     text = starter_text(problem, language)
     try:
@@ -93,7 +103,9 @@ def start_solution(problem: Problem, language: str) -> tuple[Path, bool]:
     except FileExistsError:
         return path, False
     except OSError as error:
-        raise UsageError(f"Cannot create {path}: {error.strerror}.") from None
+        raise UsageError(
+            _("Cannot create {path}: {strerror}.", path=path, strerror=error.strerror)
+        ) from None
     return path, True
 
 
@@ -101,7 +113,13 @@ def starter_text(problem: Problem, language: str) -> str:
     if language in PYTHON_LANGUAGES:
         return python_starter(problem, language)
     if language == "musa" and problem.architecture:
-        raise UsageError(f"{problem.slug} needs a {problem.architecture.family} GPU; use cuda.")
+        raise UsageError(
+            _(
+                "{slug} needs a {family} GPU; use cuda.",
+                slug=problem.slug,
+                family=problem.architecture.family,
+            )
+        )
     return read_text(problem.folder / f"starter{SUFFIXES[language]}")
 
 

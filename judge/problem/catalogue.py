@@ -9,6 +9,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError, UsageError
 from judge.files.document import Field
+from judge.i18n import _
 from judge.problem.guessing import guess_problem
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem
@@ -118,7 +119,11 @@ def named_root() -> Path | None:
         return None
     if not any(os.path.exists(Path(name, part)) for part in ("problems.yaml", "problems")):
         raise UsageError(
-            f"JUDGE_CATALOGUE names {name}, which is not a catalogue's folder; correct or unset it."
+            _(
+                "JUDGE_CATALOGUE names {name}, which is not a catalogue's folder; correct or "
+                "unset it.",
+                name=name,
+            )
         )
     return Path(name).resolve()
 
@@ -148,11 +153,19 @@ def find_problem(name: str | os.PathLike[str]) -> Problem:
             if os.path.isfile(catalogue.folder(path.name) / "problem.yaml"):
                 return load_problem(catalogue.folder(path.name))
     if os.path.isfile(path):
-        raise UsageError(f"{name} is a file; name the problem first, then the file.")
+        raise UsageError(_("{name} is a file; name the problem first, then the file.", name=name))
     if os.path.isdir(path):
-        raise UsageError(f"The folder {name} is not a problem: it has no problem.yaml.")
+        raise UsageError(
+            _("The folder {name} is not a problem: it has no problem.yaml.", name=name)
+        )
     tags = {slug: tags for catalogue in known for slug, tags in catalogue.tags.items()}
-    raise UsageError(f"There is no problem {name}; {guess_problem(path.name, tags)}")
+    raise UsageError(
+        _(
+            "There is no problem {name}; {suggestion}",
+            name=name,
+            suggestion=guess_problem(path.name, tags),
+        )
+    )
 
 
 def find_problems(names: Sequence[str]) -> list[Problem]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from judge.files.document import nearest
+from judge.i18n import _
 
 _MOST_GUESSES = 3
 _SHORTEST_PART = 2  # of a word, in an abbreviation
@@ -18,9 +19,11 @@ def guess_problem(name: str, tags: Mapping[str, Sequence[str]]) -> str:
     misspelt = [near] if (near := nearest(name, tags)) else []
     guesses = list(dict.fromkeys([*whole, *part, *tagged] or misspelt))[:_MOST_GUESSES]
     if not guesses:
-        return "judge list shows them all."
+        return _("judge list shows them all.")
     *others, last = guesses
-    return f"did you mean {', '.join(others)} or {last}?" if others else f"did you mean {last}?"
+    if others:
+        return _("did you mean {others} or {last}?", others=", ".join(others), last=last)
+    return _("did you mean {name}?", name=last)
 
 
 def _words(name: str) -> list[str]:

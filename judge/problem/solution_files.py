@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.files.suffixes import LANGUAGES
 from judge.files.text import read_text
+from judge.i18n import _
 from judge.problem.model import Problem
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter, takes_python
 
@@ -21,7 +22,12 @@ def default_file(problem: Problem) -> Path:
         if candidates:
             return max(candidates, key=lambda path: path.stat().st_mtime)
     if not starters(problem):
-        raise UsageError(f"{problem.folder} holds no solution or starter; name the file to judge.")
+        raise UsageError(
+            _(
+                "{folder} holds no solution or starter; name the file to judge.",
+                folder=problem.folder,
+            )
+        )
     return starters(problem)[0]
 
 

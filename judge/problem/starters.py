@@ -4,6 +4,7 @@ import keyword
 import re
 
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.problem.elements import BFLOAT16
 from judge.problem.model import Array, Problem
 from judge.problem.signature import Parameter
@@ -70,9 +71,15 @@ def takes_python(problem: Problem) -> bool:
 def python_starter(problem: Problem, language: str) -> str:
     """The text of a solution.py that runs, and fails. `language` is triton or pycuda."""
     if language not in _LANGUAGES:
-        raise UsageError(f"There is no starter in {language}; use {' or '.join(_LANGUAGES)}.")
+        raise UsageError(
+            _(
+                "There is no starter in {language}; use {languages}.",
+                language=language,
+                languages=" or ".join(_LANGUAGES),
+            )
+        )
     if not takes_python(problem):
-        raise UsageError(f"{problem.slug} is about CUDA C++; use cuda or musa.")
+        raise UsageError(_("{slug} is about CUDA C++; use cuda or musa.", slug=problem.slug))
     template, array_type = _LANGUAGES[language]
     parameters = problem.signature.parameters
     names = {p.name: _identifier(p.name) for p in parameters}

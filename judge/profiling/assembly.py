@@ -13,6 +13,7 @@ from judge.grading.compile.checks import failed_build
 from judge.grading.events import Event, OnEvent, Step
 from judge.grading.scope import Scope
 from judge.grading.stage import Failure, placed
+from judge.i18n import _
 from judge.problem.model import LIBRARIES, Problem
 from judge.result import Finding, Verdict
 from judge.runner.targets import choose_targets
@@ -84,11 +85,11 @@ def assembly(
 ) -> Listing:
     """The SASS or the PTX of the build that `judge submit` uses. None of the file's code runs."""
     if source.language == "python":
-        raise UsageError("Only .cu and .mu files can be listed: Python compiles when it runs.")
+        raise UsageError(_("Only .cu and .mu files can be listed: Python compiles when it runs."))
     targets = choose_targets(device, language_of(source))
     compiler = targets.main.backend.compiler
     if not isinstance(compiler, Nvcc):
-        raise UsageError("Only what nvcc builds can be listed; use --device sim.")
+        raise UsageError(_("Only what nvcc builds can be listed; use --device sim."))
     if problem.architecture:  # listing it needs no such GPU
         compiler = Nvcc(problem.architecture.number, compiler.needs)
     language = "ptx" if ptx else "sass"

@@ -17,6 +17,7 @@ from judge.grading.speed.counting import Counted, count, count_once, counting_by
 from judge.grading.speed.timed import TimedSpeed
 from judge.grading.speed.timing import TimingFailedError
 from judge.grading.stage import Failure, placed
+from judge.i18n import _
 from judge.problem.model import LIBRARIES, Problem, Sizes
 from judge.problem.reference import Reference
 from judge.problem.shapes import UNLIMITED, fit
@@ -49,10 +50,12 @@ def profile(
 ) -> Profile:
     """The simulator always does the counting. A GPU adds a real time, and real ceilings."""
     if source.language == "python":
-        raise UsageError("Only .cu and .mu files can be profiled: the counts come from their PTX.")
+        raise UsageError(
+            _("Only .cu and .mu files can be profiled: the counts come from their PTX.")
+        )
     if problem.links:
         raise UsageError(
-            f"{problem.slug} leaves its kernels to a library, which cannot be counted."
+            _("{slug} leaves its kernels to a library, which cannot be counted.", slug=problem.slug)
         )
     if problem.architecture:
         raise UsageError(

@@ -6,8 +6,10 @@ from typing import TextIO
 
 from rich.text import Text
 
+from judge.i18n import _
 from judge.profiling.assembly import KernelListing, Listing, Row
 from judge.report import wording
+from judge.report.names import name_of
 from judge.report.terminal import BLANK, Line, finding_lines, heading, print_lines
 from judge.report.wording import printable
 
@@ -18,20 +20,33 @@ def show_listing(listing: Listing, stream: TextIO) -> None:
 
 def resources_line(kernel: KernelListing) -> str:
     if kernel.registers is None:
-        return "a device function"
-    spills = f"{kernel.spill_bytes:,} bytes spilled" if kernel.spill_bytes else "no spills"
-    return f"{kernel.registers} registers, {spills}, {kernel.shared_bytes:,} bytes of shared memory"
+        return _("a device function")
+    spills = (
+        _("{spill_bytes:,} bytes spilled", spill_bytes=kernel.spill_bytes)
+        if kernel.spill_bytes
+        else _("no spills")
+    )
+    return _(
+        "{registers} registers, {spills}, {shared_bytes:,} bytes of shared memory",
+        registers=kernel.registers,
+        spills=spills,
+        shared_bytes=kernel.shared_bytes,
+    )
 
 
 def _lines(listing: Listing, stream: TextIO) -> Iterator[Line]:
-    state = f"{listing.language.upper()} for {listing.architecture}"
-    state = listing.verdict.replace("_", " ") if listing.verdict else state
+    state = _(
+        "{language} for {architecture}",
+        language=listing.language.upper(),
+        architecture=listing.architecture,
+    )
+    state = name_of(listing.verdict) if listing.verdict else state
     yield from heading(f"{listing.problem}: {state}", listing.verdict, listing.file, stream)
     for finding in listing.findings:
         yield from finding_lines(finding)
     if not (listing.kernels or listing.verdict):
         yield BLANK
-        yield 2, Text("This file has no kernel.")
+        yield 2, Text(_("This file has no kernel."))
     code = {file: text.split("\n") for file, text in listing.texts.items()}
     for kernel in listing.kernels:
         yield BLANK

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Mapping
 from typing import TextIO
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 
 from judge.grading.correctness.counterexample import unwritten
 from judge.grading.single import CaseRun
+from judge.i18n import _
 from judge.problem.model import Array
 from judge.problem.patterns import Values
-from judge.report import wording
+from judge.report import wide_text, wording
+from judge.report.names import name_of
 from judge.report.terminal import (
     BLANK,
     Line,
@@ -32,8 +35,8 @@ def show_case(run: CaseRun, stream: TextIO) -> None:
 
 def _lines(run: CaseRun, stream: TextIO) -> Iterator[Line]:
     case, verdict = run.case, run.verdict
-    words = "right on this case" if verdict is Verdict.ACCEPTED else verdict.replace("_", " ")
-    context = f"{run.file} on {run.device}"
+    words = _("right on this case") if verdict is Verdict.ACCEPTED else name_of(verdict)
+    context = wording.file_on(run.file, run.device)
     yield from heading(f"{case.problem.slug}: {words}", verdict, context, stream)
     max_width = (console_for(stream).width if stream.isatty() else 200) - _MARGIN
     if verdict is not Verdict.COMPILE_ERROR:
@@ -47,11 +50,11 @@ def _lines(run: CaseRun, stream: TextIO) -> Iterator[Line]:
         yield from _output(run, array, max_width)
     if run.printed.strip():
         yield BLANK
-        yield 2, Text("Your code printed:")
+        yield 2, Text(_("Your code printed:"))
         for line in run.printed.splitlines():
             yield 4, Text(wording.printable(line), no_wrap=True)
     for finding in distinct(run.findings):
-        yield from finding_lines(finding)
+        yield from finding_lines(finding, case.problem.folder)
 
 
 def _output(run: CaseRun, array: Array, max_width: int) -> Iterator[Line]:
@@ -61,12 +64,12 @@ def _output(run: CaseRun, array: Array, max_width: int) -> Iterator[Line]:
     blank = unwritten(array, got) & wrong  # an unwritten integer is -1, which may also be right
     shown: dict[str, Values] = {array.name: np.ma.array(got, mask=blank).reshape(shape)}
     if wrong.any():
-        shown["expected"] = expected.value.reshape(shape)
+        shown[_("expected")] = expected.value.reshape(shape)
     if array.is_input:
-        yield 2, Text("Afterwards:")
+        yield 2, Text(_("Afterwards:"))
     yield from _arrays(shown, max_width, wrong.reshape(shape))
     if wrong.any() and run.verdict is not Verdict.WRONG_ANSWER:
-        yield 2, Text("The error below may have stopped your code before it finished.", "dim")
+        yield 2, Text(_("The error below may have stopped your code before it finished."), "dim")
 
 
 def _arrays(
@@ -84,17 +87,26 @@ def _arrays(
         left = 0 if column < columns else column - min(2, columns - 1)
         window = np.s_[top : top + _ROWS, left : left + columns]
         words = {name: _words(_as_rows(values)[window]) for name, values in arrays.items()}
-        width = max((len(w) for rows in words.values() for row in rows for w in row), default=0)
+        width = max(
+            (cell_len(w) for rows in words.values() for row in rows for w in row), default=0
+        )
         if min(columns, marks.shape[1]) * (width + 2) <= max_width:
             break
     if top or left:
-        start = f"row {top:,}, column {left:,}" if first.ndim > 1 else f"index {left:,}"
-        yield 2, Text(f"From {start}:", "dim")
+        start = (
+            _("From row {top:,}, column {left:,}:", top=top, left=left)
+            if first.ndim > 1
+            else _("From index {left:,}:", left=left)
+        )
+        yield 2, Text(start, "dim")
     for index, (name, rows) in enumerate(words.items()):
         for at, (cells, bad_cells) in enumerate(zip(rows, marks[window], strict=True)):
-            line = Text(f"{name if at == 0 else '':<11} ", no_wrap=True)
+            line = Text(wide_text.left(name if at == 0 else "", 11) + " ", no_wrap=True)
             for word, bad in zip(cells, bad_cells & (index == 0), strict=True):
-                line.append(f"{word:>{width}}{'*' if bad else ' '} ", "bold red" if bad else "")
+                line.append(
+                    f"{wide_text.right(word, width)}{'*' if bad else ' '} ",
+                    "bold red" if bad else "",
+                )
             yield 2, line + ("..." if marks.shape[1] > left + columns else "")
         if len(marks) > top + _ROWS:
             yield 14, Text("...")
@@ -107,6 +119,6 @@ def _as_rows(values: Values) -> Values:
 def _words(rows: Values) -> list[list[str]]:
     """A masked element is one that nothing wrote."""
     return [
-        ["unwritten" if value is None else wording.number(value, 6) for value in row]
+        [_("unwritten") if value is None else wording.number(value, 6) for value in row]
         for row in rows.tolist()
     ]

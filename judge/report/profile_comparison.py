@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
+from judge.i18n import N_, _
 from judge.profiling.profile import Profile
 from judge.report.wording import duration, place
+from judge.translation.findings import translated_cause
 
-HEADINGS = ("", "Before", "After", "Change")
+HEADINGS = ("", N_("Before"), N_("After"), N_("Change"))
 _NOTICEABLE = 0.02  # a smaller change is shown as none
 
 
@@ -20,9 +22,14 @@ def rows(before: Profile, after: Profile) -> list[list[str]]:
 
 def cause_lines(before: Profile, after: Profile) -> list[str]:
     """The kinds of cause that only one of the two has, each at its largest."""
+    gone, new = N_("Gone: {cause} ({place})."), N_("New: {cause} ({place}).")
     return [
-        f"{title}: {cause.message} ({place(cause.file, cause.line) or each.file})."
-        for title, each, other in (("Gone", before, after), ("New", after, before))
+        _(
+            line,
+            cause=translated_cause(cause).message,
+            place=place(cause.file, cause.line) or each.file,
+        )
+        for line, each, other in ((gone, before, after), (new, after, before))
         for cause in reversed({cause.kind: cause for cause in reversed(each.causes)}.values())
         if cause.kind not in {theirs.kind for theirs in other.causes}
     ]
@@ -31,20 +38,27 @@ def cause_lines(before: Profile, after: Profile) -> list[str]:
 def _figures(profile: Profile) -> Iterator[tuple[str, tuple[float, Callable[[float], str]]]]:
     whole = "{:,.0f}".format
     if rates := profile.throughput:
-        yield "Time", (rates.microseconds, duration)
-        for level, (rate, _) in rates.levels.items():
-            yield f"Traffic at {level}", (rate * rates.microseconds / 1e3, "{:,.0f} MB".format)
+        yield _("Time"), (rates.microseconds, duration)
+        for level, (rate, _ceiling) in rates.levels.items():
+            yield (
+                _("Traffic at {level}", level=level),
+                (rate * rates.microseconds / 1e3, "{:,.0f} MB".format),
+            )
     sizes = ", ".join(f"{value:,}" for value in profile.sizes.values())
     instructions = sum(line.instructions for line in profile.lines)
-    yield f"Instructions at {sizes}", (instructions, whole)
-    yield "Registers", (max((kernel.registers for kernel in profile.kernels), default=0), whole)
+    yield _("Instructions at {sizes}", sizes=sizes), (instructions, whole)
+    yield _("Registers"), (max((kernel.registers for kernel in profile.kernels), default=0), whole)
     spills = max((kernel.spill_bytes for kernel in profile.kernels), default=0)
-    yield "Spills", (spills, "{:,.0f} B".format)
+    yield _("Spills"), (spills, "{:,.0f} B".format)
 
 
 def _change(old: float, new: float) -> str:
     if not (old and new):
-        return "new" if new else "gone"
+        return _("new") if new else _("gone")
     if abs(new / old - 1) < _NOTICEABLE:
-        return "the same"
-    return f"divided by {old / new:,.2f}" if new < old else f"multiplied by {new / old:,.2f}"
+        return _("the same")
+    return (
+        _("divided by {factor:,.2f}", factor=old / new)
+        if new < old
+        else _("multiplied by {factor:,.2f}", factor=new / old)
+    )

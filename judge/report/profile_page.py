@@ -5,6 +5,7 @@ from pathlib import Path
 from judge.profiling.profile import Profile
 from judge.report import profile_comparison, profile_pictures, profile_wording, wording
 from judge.report.html import page_templates
+from judge.translation.findings import translated_cause
 
 
 def profile_page(profile: Profile) -> str:
@@ -22,6 +23,7 @@ def profile_page(profile: Profile) -> str:
     earlier = profile.against.throughput if profile.against else None
     return environment.get_template("profile.html").render(
         profile=profile,
+        causes=[translated_cause(cause) for cause in profile.causes],
         listings=listings,
         roofline=profile.throughput and profile_pictures.roofline(profile.throughput, earlier),
         comparison=profile_comparison,

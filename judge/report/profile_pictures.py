@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
+from judge.i18n import _
 from judge.profiling.profile import WorstAccess
 from judge.profiling.throughput import Throughput
 
@@ -47,7 +48,7 @@ def _bank_passes(used: dict[int, Cell]) -> list[tuple[str, list[Cell]]]:
     banks = [[used[word] for word in used if word % ROW_WORDS == bank] for bank in range(ROW_WORDS)]
     return [
         (
-            f"pass {index + 1}",
+            _("pass {index}", index=index + 1),
             [bank[index] if index < len(bank) else Cell("untouched") for bank in banks],
         )
         for index in range(max(map(len, banks)))

@@ -11,6 +11,7 @@ from typing import TextIO
 from rich.text import Text
 
 from judge.grading.events import Event, Step
+from judge.i18n import LANGUAGE, _, speaking
 from judge.programs.execution import Execution
 from judge.programs.process import Streams
 from judge.report import program_wording as words
@@ -29,6 +30,7 @@ class ProgramTerminal(contextlib.ExitStack):
         super().__init__()
         self._draw = self.enter_context(status_line())
         self._written_at, self._mid_line = 0.0, False
+        self._language = LANGUAGE.get()  # events come from any thread
         out, errors = (functools.partial(self._write, s) for s in (sys.stdout, sys.stderr))
         joined = os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
         self.streams = Streams(None, out, None if joined else errors)
@@ -36,7 +38,9 @@ class ProgramTerminal(contextlib.ExitStack):
     def show_event(self, event: Event) -> None:
         is_quiet = time.monotonic() - self._written_at > _QUIET_SECONDS and not self._mid_line
         # Host code may be waiting for the learner to type.
-        self._draw(event_words(event) if is_quiet and event.step is not Step.RUNNING_HOST else "")
+        is_shown = is_quiet and event.step is not Step.RUNNING_HOST
+        with speaking(self._language):
+            self._draw(event_words(event) if is_shown else "")
 
     def _write(self, stream: TextIO, data: bytes) -> None:
         self._draw("")
@@ -57,13 +61,14 @@ def _lines(execution: Execution) -> Iterator[Line]:
         return
     yield BLANK
     if not execution.activities:
-        yield 2, Text(words.NO_WORK)
+        yield 2, Text(_(words.NO_WORK))
         return
-    yield 2, Text(f"{words.TITLE}:")
-    yield from table_lines(words.HEADINGS, words.activity_rows(execution.activities))
+    yield 2, Text(f"{_(words.TITLE)}:")
+    yield from table_lines([*map(_, words.HEADINGS)], words.activity_rows(execution.activities))
     for name, cause in words.main_causes(execution):
         where = wording.place(cause.file, cause.line)
         yield BLANK
-        said = f"{cause.share:.0%} of {name}: {where}{': ' * bool(where)}{cause.message}."
+        text = f"{where}: {cause.message}" if where else cause.message
+        said = _("{share:.0%} of {name}: {text}.", share=cause.share, name=name, text=text)
         yield 2, Text(printable(said))
         yield 2, Text(cause.advice, "dim")

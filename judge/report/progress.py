@@ -7,27 +7,29 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-from judge.grading.events import Event, OnEvent, Step
+from rich.cells import cell_len, set_cell_size
 
-_BUILDING = "Building the simulator, once for this machine"
+from judge.grading.events import Event, OnEvent, Step
+from judge.i18n import LANGUAGE, N_, _, speaking
+
 _WORDS = {
-    Step.BUILDING_SIMULATOR: _BUILDING + " ({done}/{total})",
-    Step.COMPILING: "Compiling {subject}",
-    Step.SMALL_CASES: "Running case {done}",
-    Step.LARGE_CASES: "The small cases passed. Running the large ones",
-    Step.SHRINKING: "Shrinking the failing case",
-    Step.SANITIZING: "Running compute-sanitizer",
-    Step.TIMING: "Timing",
-    Step.MODELLING: "Modelling the speed",
-    Step.FINDING_CAUSE: "Looking for the cause",
-    Step.COUNTING: "Counting instructions and memory accesses",
-    Step.RUNNING_HOST: "Running host code",
-    Step.RUNNING_KERNEL: "Running {subject}: block {done:,} of {total:,}",
+    Step.BUILDING_SIMULATOR: N_("Building the simulator, once for this machine ({done}/{total})"),
+    Step.COMPILING: N_("Compiling {subject}"),
+    Step.SMALL_CASES: N_("Running case {done}"),
+    Step.LARGE_CASES: N_("The small cases passed. Running the large ones"),
+    Step.SHRINKING: N_("Shrinking the failing case"),
+    Step.SANITIZING: N_("Running compute-sanitizer"),
+    Step.TIMING: N_("Timing"),
+    Step.MODELLING: N_("Modelling the speed"),
+    Step.FINDING_CAUSE: N_("Looking for the cause"),
+    Step.COUNTING: N_("Counting instructions and memory accesses"),
+    Step.RUNNING_HOST: N_("Running host code"),
+    Step.RUNNING_KERNEL: N_("Running {subject}: block {done:,} of {total:,}"),
 }
 
 
 def event_words(event: Event) -> str:
-    words = _WORDS[event.step].format_map(vars(event))
+    words = _(_WORDS[event.step], **vars(event))
     return (
         f"{words}: {event.subject}" if event.step is Step.LARGE_CASES and event.subject else words
     )
@@ -43,8 +45,8 @@ def status_line() -> Iterator[Callable[[str], None]]:
         with lock:
             if live and (text or shown):
                 columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-                text = f"{text}..."[: columns - 1] if text else ""
-                sys.stderr.write(f"\r{' ' * len(shown)}\r{text}")
+                text = set_cell_size(f"{text}...", columns - 1).rstrip() if text else ""
+                sys.stderr.write(f"\r{' ' * cell_len(shown)}\r{text}")
                 sys.stderr.flush()
                 shown = text
 
@@ -59,15 +61,17 @@ def status_line() -> Iterator[Callable[[str], None]]:
 def progress_line() -> Iterator[OnEvent]:
     """Shows events on a status line. If stderr is a pipe, only the simulator's build is shown."""
     shown_at, announced = 0.0, _is_terminal()
+    language, building = LANGUAGE.get(), _("Building the simulator, once for this machine")
 
     def update(event: Event) -> None:
         nonlocal shown_at, announced
         if event.step is not Step.SMALL_CASES or time.monotonic() - shown_at > 0.05:
-            draw(event_words(event))
+            with speaking(language):  # events come from any thread
+                draw(event_words(event))
             shown_at = time.monotonic()
         if event.step is Step.BUILDING_SIMULATOR and not announced:
             announced = True
-            print(f"{_BUILDING}...", file=sys.stderr, flush=True)
+            print(f"{building}...", file=sys.stderr, flush=True)
 
     with status_line() as draw:
         yield update

@@ -3,14 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TextIO
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from judge.report import wording
+from judge.i18n import _, sentences
+from judge.report import wide_text, wording
 from judge.report.wording import printable
 from judge.result import Counterexample, Finding, Kind, Mismatch, Result, Verdict
+from judge.translation.findings import translated
 
 _STYLES = {"error": "red", "warning": "yellow", "note": "dim"}
 _DRAWN_ROWS, _DRAWN_COLUMNS = 40, 70
@@ -40,10 +44,15 @@ def console_for(stream: TextIO) -> Console:
 
 
 def show_result(
-    result: Result, stream: TextIO, again: str | None = None, *, with_seed: bool = True
+    result: Result,
+    stream: TextIO,
+    again: str | None = None,
+    *,
+    with_seed: bool = True,
+    folder: Path | None = None,
 ) -> None:
-    """`again` is the command that repeats the run."""
-    print_lines(_lines(result, again, stream, with_seed), stream)
+    """`again` is the command that repeats the run. `folder` is the problem's, if it is known."""
+    print_lines([*_heading(result, stream, with_seed), *_body(result, again, folder)], stream)
 
 
 def show_markdown(text: str, stream: TextIO) -> None:
@@ -53,7 +62,10 @@ def show_markdown(text: str, stream: TextIO) -> None:
 
         text = re.sub(r"^!\[.*\]\(.*\)\n", "", text, flags=re.M)
         console = console_for(stream)
-        console.print(Markdown(text, code_theme="ansi_dark"), width=min(console.width, 100))
+        with console.capture() as drawn:
+            markdown = Markdown(wide_text.with_breaks(text), code_theme="ansi_dark")
+            console.print(markdown, width=min(console.width, 100))
+        stream.write(drawn.get().replace(wide_text.BREAK, ""))
     else:
         stream.write(text)
 
@@ -63,17 +75,17 @@ def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
     width = min(console.width, 100)
     for indent, text in lines:
         wrap = stream.isatty() and text.plain and not text.no_wrap
-        for line in text.wrap(console, max(20, width - indent)) if wrap else [text]:
+        for line in wide_text.wrapped(text, max(20, width - indent)) if wrap else [text]:
             line.rstrip()
             console.print(Text(" " * indent) + line, soft_wrap=True)
 
 
 def table_lines(headings: Sequence[str], cells: Sequence[Sequence[str]]) -> Iterator[Line]:
     rows = [[printable(cell[:40]) for cell in row] for row in (headings, *cells)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     yield BLANK
     for row in rows:
-        text = "  ".join(map(str.ljust, row, widths))
+        text = "  ".join(map(wide_text.left, row, widths))
         yield 2, Text(text, "dim" if row is rows[0] else "", no_wrap=True)
 
 
@@ -82,7 +94,7 @@ def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -
     colour = "green" if verdict is Verdict.ACCEPTED else "yellow"
     colour = "red" if verdict and verdict.exit_status == 1 else colour
     named, placed = (title, f"bold {colour}" if verdict else "bold"), (printable(context), "dim")
-    gap = " " * max(3, 80 - len(title) - len(context))
+    gap = " " * max(3, 80 - cell_len(title) - cell_len(context))
     line = Text.assemble(named, gap, placed, no_wrap=True)
     if stream.isatty() and line.cell_len > console_for(stream).width:
         yield 0, Text(*named)
@@ -91,12 +103,14 @@ def heading(title: str, verdict: Verdict | None, context: str, stream: TextIO) -
         yield 0, line
 
 
-def _lines(result: Result, again: str | None, stream: TextIO, with_seed: bool) -> Iterator[Line]:
-    where = f" on {result.device.name}" if result.device.was_found else ""
+def _heading(result: Result, stream: TextIO, with_seed: bool) -> Iterator[Line]:
+    where = (
+        wording.file_on(result.file, result.device.name) if result.device.was_found else result.file
+    )
     title = f"{result.problem}: {wording.verdict_words(result)}"
-    seed = f", seed {result.seed}" * with_seed
-    yield from heading(title, result.verdict, f"{result.file}{where}{seed}", stream)
-    yield from _body(result, again)
+    if with_seed:
+        where = _("{where}, seed {seed}", where=where, seed=result.seed)
+    yield from heading(title, result.verdict, where, stream)
 
 
 def plain_text(result: Result, again: str | None = None) -> str:
@@ -104,7 +118,7 @@ def plain_text(result: Result, again: str | None = None) -> str:
     return "\n".join(" " * indent + text.plain for indent, text in _body(result, again))
 
 
-def _body(result: Result, again: str | None) -> Iterator[Line]:
+def _body(result: Result, again: str | None, folder: Path | None = None) -> Iterator[Line]:
     starter = [finding for finding in result.findings if finding.kind == Kind.UNTOUCHED_STARTER]
     if starter:
         yield from finding_lines(starter[0], bold=True)
@@ -116,15 +130,15 @@ def _body(result: Result, again: str | None) -> Iterator[Line]:
         yield BLANK
         yield 2, Text(wording.checks_line(result))
     if result.speed:
-        yield 2, Text(f"{wording.speed_line(result.speed)} {wording.tier_line(result.speed)}")
+        yield 2, Text(sentences(wording.speed_line(result.speed), wording.tier_line(result.speed)))
     for finding in distinct(result.findings):
-        yield from finding_lines(finding)
+        yield from finding_lines(finding, folder or result.problem)
     if result.counterexample and result.counterexample.printed.strip():
         yield BLANK
         yield from _printed(result.counterexample.printed)
     if again and result.counterexample:
         yield BLANK
-        yield 2, Text(printable(f"Run it again: {again}"), no_wrap=True)
+        yield 2, Text(printable(_("Run it again: {again}", again=again)), no_wrap=True)
 
 
 def distinct(findings: Sequence[Finding]) -> list[Finding]:
@@ -137,9 +151,12 @@ def distinct(findings: Sequence[Finding]) -> list[Finding]:
     return [f for f in findings if f.kind not in _RACE_WARNINGS or lines(f) not in races]
 
 
-def finding_lines(finding: Finding, *, bold: bool = False) -> Iterator[Line]:
+def finding_lines(
+    finding: Finding, problem: Path | str = "", *, bold: bool = False
+) -> Iterator[Line]:
+    finding = translated(finding, problem)
     yield BLANK
-    label = "warning: " if finding.severity == "warning" else ""
+    label = _("warning: ") if finding.severity == "warning" else ""
     quiet = finding.severity == "note" and not (bold or finding.advice)
     message = wording.finding_line(finding), "dim" if quiet else ""
     yield 2, Text.assemble((label, _STYLES[finding.severity]), message)
@@ -156,9 +173,9 @@ def finding_lines(finding: Finding, *, bold: bool = False) -> Iterator[Line]:
 
 
 def _counterexample(example: Counterexample) -> Iterator[Line]:
-    yield 2, Text(f"Smallest failing input found: {wording.arguments(example)}")
+    yield 2, Text(_("Smallest failing input found: {example}", example=wording.arguments(example)))
     for name, values in example.inputs.items():
-        shown = f"follows the pattern {example.pattern}"
+        shown = _("follows the pattern {pattern}", pattern=example.pattern)
         if values:
             shown = f"= {wording.nested_listing(values, example.shapes[name])}"
         yield 4, Text(f"{name} {shown}", "dim")
@@ -176,7 +193,18 @@ def _picture(mismatch: Mismatch) -> Iterator[Line]:
         return
     wrong = set(mismatch.wrong)
     yield BLANK
-    yield 4, Text(f"{mismatch.output}, {rows} x {columns}, with x where it is wrong:", "dim")
+    yield (
+        4,
+        Text(
+            _(
+                "{output}, {rows} x {columns}, with x where it is wrong:",
+                output=mismatch.output,
+                rows=rows,
+                columns=columns,
+            ),
+            "dim",
+        ),
+    )
     space = " " if 2 * columns <= _DRAWN_COLUMNS else ""
     for row in range(rows):
         marks = (row * columns + column in wrong for column in range(columns))
@@ -186,7 +214,7 @@ def _picture(mismatch: Mismatch) -> Iterator[Line]:
 
 def _printed(printed: str) -> Iterator[Line]:
     lines = printed.splitlines()
-    yield 2, Text("Your code printed:")
+    yield 2, Text(_("Your code printed:"))
     for line in lines[:_PRINTED_LINES]:
         yield 4, Text(f"| {printable(line[:200])}", "dim", no_wrap=True)
     if len(lines) > _PRINTED_LINES:

@@ -4,17 +4,19 @@ import math
 import re
 from collections.abc import Sequence
 
+from judge.i18n import N_, _, sentences
+from judge.report.names import device_name, name_of
 from judge.result import Counterexample, Finding, Mismatch, Number, Result, Speed
-from judge.result.wording import ratio_words
+from judge.result.wording import listed, ratio_words
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CHECKS = {
-    "values": "values",
-    "guard_zones": "guard zones",
-    "bounds": "bounds",
-    "uninitialized": "unwritten values",
-    "races": "races",
-    "barriers": "barriers",
+    "values": N_("values"),
+    "guard_zones": N_("guard zones"),
+    "bounds": N_("bounds"),
+    "uninitialized": N_("unwritten values"),
+    "races": N_("races"),
+    "barriers": N_("barriers"),
 }
 
 
@@ -24,7 +26,11 @@ def printable(text: str) -> str:
 
 
 def verdict_words(result: Result) -> str:
-    return result.verdict.replace("_", " ")
+    return name_of(result.verdict)
+
+
+def file_on(file: str, device: str) -> str:
+    return _("{file} on {device}", file=file, device=device_name(device))
 
 
 def number(value: Number, digits: int = 7) -> str:
@@ -61,24 +67,31 @@ def arguments(example: Counterexample) -> str:
 
 def mismatch_line(mismatch: Mismatch) -> str:
     element = mismatch.output + "".join(f"[{at}]" for at in mismatch.index)
-    got = f"got {number(mismatch.got)}" if mismatch.written else "never written"
-    off = f"   ({mismatch.error:,.3g} times the tolerance)" if mismatch.error < 999.5 else ""
-    return f"{element}   expected {number(mismatch.expected)}   {got}{off}"
+    got = _("got {value}", value=number(mismatch.got)) if mismatch.written else _("never written")
+    off = [_("({error:,.3g} times the tolerance)", error=mismatch.error)] * (mismatch.error < 999.5)
+    return "   ".join([element, _("expected {value}", value=number(mismatch.expected)), got, *off])
 
 
 def checks_line(result: Result) -> str:
-    checked = ", ".join(_CHECKS.get(check, check) for check in result.checks)
+    checked = listed(_(_CHECKS.get(check, check)) for check in result.checks)
     error = result.worst_error
-    close = f" The largest error was {error:.2g} times the tolerance." if error else ""
-    return f"{result.cases} cases passed, checked for {checked}.{close}"
+    close = (
+        _("The largest error was {error:.2g} times the tolerance.", error=error) if error else ""
+    )
+    return sentences(
+        _("{cases} cases passed, checked for {checked}.", cases=result.cases, checked=checked),
+        close,
+    )
 
 
 def speed_line(speed: Speed) -> str:
     if speed.modelled:
-        return f"Modelled cost: {ratio_words(speed.ratio)} times the baseline's."
-    return (
-        f"Time: {duration(speed.microseconds)}, which is {ratio_words(speed.ratio)} times the "
-        f"baseline's {duration(speed.baseline_microseconds)}."
+        return _("Modelled cost: {ratio} times the baseline's.", ratio=ratio_words(speed.ratio))
+    return _(
+        "Time: {time}, which is {ratio} times the baseline's {baseline}.",
+        time=duration(speed.microseconds),
+        ratio=ratio_words(speed.ratio),
+        baseline=duration(speed.baseline_microseconds),
     )
 
 
@@ -86,13 +99,23 @@ def tier_line(speed: Speed) -> str:
     names = list(speed.thresholds)
     following = names[names.index(speed.tier) + 1 :] if speed.tier else names
     if not speed.tier:
-        return f"Tiers: {', '.join(f'{n} {r:g}' for n, r in speed.thresholds.items())}."
+        tiers = listed(f"{name} {ratio:g}" for name, ratio in speed.thresholds.items())
+        return _("Tiers: {tiers}.", tiers=tiers)
     if not following:
-        return f"Tier: {speed.tier}{', the highest' if len(names) > 1 else ''}."
+        return (
+            _("Tier: {tier}, the highest.", tier=speed.tier)
+            if names[1:]
+            else _("Tier: {tier}.", tier=speed.tier)
+        )
     needed = speed.thresholds[following[0]]
     if speed.ratio <= needed:  # the ratio is not what is missing, and a finding says what is
-        return f"Tier: {speed.tier}."
-    return f"Tier: {speed.tier}. The next, {following[0]}, needs a ratio of {needed:g}."
+        return _("Tier: {tier}.", tier=speed.tier)
+    return _(
+        "Tier: {tier}. The next, {following}, needs a ratio of {needed:g}.",
+        tier=speed.tier,
+        following=following[0],
+        needed=needed,
+    )
 
 
 def duration(microseconds: float) -> str:

@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass, replace
 
 from judge.errors import GpuUnusableError, JudgeError, UsageError
+from judge.i18n import recorded
 from judge.problem.model import LIBRARY_NAMES, Feature, Problem
 from judge.result import Finding, Kind, note
 from judge.runner.backend import Backend, Program, pick
@@ -127,7 +128,9 @@ def choose_backend(
     if device == "musa":
         return find_musa_backend(gpu)
     if not (gpus := find_gpus()):
-        raise JudgeError("No NVIDIA GPU was found; install its driver, or use --device sim.")
+        raise JudgeError(
+            recorded("No NVIDIA GPU was found; install its driver, or use --device sim.")
+        )
     return NvidiaBackend(pick(gpus, gpu), gpu, through_pycuda=device == "pycuda")
 
 
@@ -181,7 +184,9 @@ def _python_backends(language: str, native: NativeBackend) -> tuple[Backend, Bac
         raise JudgeError(f"{native.why_not_gpu} The simulator cannot run PyCUDA files.")
     if interpreter is None:
         raise JudgeError(
-            "PyCUDA files need an NVIDIA GPU, its driver and pip install '.[pycuda]' in the "
-            "judge's checkout; the simulator cannot run them."
+            recorded(
+                "PyCUDA files need an NVIDIA GPU, its driver and pip install '.[pycuda]' in "
+                "the judge's checkout; the simulator cannot run them."
+            )
         )
     return interpreter, None

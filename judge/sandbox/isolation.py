@@ -3,6 +3,7 @@
 import os
 
 from judge.errors import UsageError
+from judge.i18n import recorded
 from judge.result import Isolation
 from judge.sandbox import landlock, seccomp
 
@@ -17,21 +18,32 @@ def isolation_from(landlock_abi: int, has_seccomp: bool) -> Isolation:
 
 def describe_isolation(isolation: Isolation) -> str:
     if isolation.level == "off":
-        return f"Submissions run without a sandbox, because {SWITCH} is off."
+        return recorded(
+            "Submissions run without a sandbox, because {switch} is off.", switch=SWITCH
+        )
     if isolation.complete:
-        return f"Submissions run in a sandbox of Landlock (ABI {isolation.landlock}) and seccomp."
+        return recorded(
+            "Submissions run in a sandbox of Landlock (ABI {landlock}) and seccomp.",
+            landlock=isolation.landlock,
+        )
     gaps = []
     if not isolation.landlock:
         gaps.append(
-            "Landlock (Linux 5.13 or later, with landlock among its security modules), so "
-            "submissions can read and write whatever you can"
+            recorded(
+                "Landlock (Linux 5.13 or later, with landlock among its security modules), so "
+                "submissions can read and write whatever you can"
+            )
         )
     if not isolation.seccomp:
         gaps.append(
-            "seccomp filters (on x86-64 or aarch64), so submissions can use the network and "
-            "leave processes behind"
+            recorded(
+                "seccomp filters (on x86-64 or aarch64), so submissions can use the network "
+                "and leave processes behind"
+            )
         )
-    return f"This machine lacks {'; and '.join(gaps)}."
+    if len(gaps) == 2:
+        return recorded("This machine lacks {first}; and {second}.", first=gaps[0], second=gaps[1])
+    return recorded("This machine lacks {gap}.", gap="".join(gaps))
 
 
 def probe_isolation() -> Isolation:

@@ -11,6 +11,7 @@ from judge.errors import UsageError
 from judge.files.cache import content_key
 from judge.files.suffixes import HEADER_SUFFIXES, LANGUAGES
 from judge.files.text import SIZE_LIMIT, read_text
+from judge.i18n import _
 from judge.toolchain.declarations import Declarations, Entity
 
 _UNIT_SUFFIXES = (".cu", ".mu")
@@ -52,11 +53,19 @@ class Source:
         text = read_text(path)
         language = LANGUAGES.get(path.suffix.lower())
         if language is None:
-            raise UsageError(f"{path} is not a source file: its name must end in {_endings()}.")
+            raise UsageError(
+                _(
+                    "{path} is not a source file: its name must end in {endings}.",
+                    path=path,
+                    endings=_endings(),
+                )
+            )
         _check_folders(include)
         for file in (path, *more) if more else ():
             if file.suffix.lower() not in _UNIT_SUFFIXES:
-                raise UsageError(f"{file} cannot be one of several files: only .cu and .mu can.")
+                raise UsageError(
+                    _("{file} cannot be one of several files: only .cu and .mu can.", file=file)
+                )
         if language == "python":
             return cls(
                 path, language, "solution.py", {"solution.py": text}, {"solution.py": path}, ()
@@ -71,12 +80,17 @@ class Source:
         for file in files:
             if file.suffix.lower() not in (*_UNIT_SUFFIXES, *_HOST_SUFFIXES):
                 raise UsageError(
-                    f"{file} is not a source file: its name must end in .cu, .mu or .cpp. "
-                    "The program's own arguments go after --."
+                    _(
+                        "{file} is not a source file: its name must end in .cu, .mu or .cpp. The "
+                        "program's own arguments go after --.",
+                        file=file,
+                    )
                 )
         _check_folders(include)
         if mains := [file for file in texts if Declarations([texts[file]]).defines("main")][1:]:
-            raise UsageError(f"{mains[0]} has a main of its own; name one program at a time.")
+            raise UsageError(
+                _("{mains} has a main of its own; name one program at a time.", mains=mains[0])
+            )
         source = cls._of(texts, "main", include, None)
         is_musa = any(origin.suffix.lower() == ".mu" for origin in source.origins.values())
         is_musa |= any(map(_MUSA_HEADER.search, source.texts.values()))
@@ -229,7 +243,7 @@ def _definer(
 def _check_folders(include: Sequence[Path]) -> None:
     for given in include:
         if not given.is_dir():
-            raise UsageError(f"There is no folder {given} to include headers from.")
+            raise UsageError(_("There is no folder {given} to include headers from.", given=given))
 
 
 def _listing(folder: Path) -> list[Path]:
@@ -242,7 +256,10 @@ def _listing(folder: Path) -> list[Path]:
 def _check_size(main: Path, texts: _Texts) -> None:
     if sum(map(len, texts.values())) > SIZE_LIMIT:
         raise UsageError(
-            f"{main.name} and the files that it uses are larger than the limit of 1 MiB."
+            _(
+                "{name} and the files that it uses are larger than the limit of 1 MiB.",
+                name=main.name,
+            )
         )
 
 
@@ -252,7 +269,7 @@ def _absolute(path: Path) -> Path:
 
 def _endings() -> str:
     *first, last = LANGUAGES
-    return f"{', '.join(first)} or {last}"
+    return _("{first} or {last}", first=", ".join(first), last=last)
 
 
 def _beside(shown: Path, main: Path, file: Path) -> Path:

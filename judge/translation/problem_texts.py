@@ -1,13 +1,16 @@
 """A problem's texts in the reader's language. A text with no translation stays English."""
 
-import re
-import string
+import functools
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.i18n import ENGLISH, LANGUAGE, catalogue_file
 from judge.problem.catalogue import Catalogue, built_in_root, solutions_folder
 from judge.problem.model import Problem
+
+if TYPE_CHECKING:
+    from judge.i18n.po import Compiled
 
 
 def problem_file(folder: Path, language: str) -> Path:
@@ -33,48 +36,33 @@ class Texts:
 
     def text(self, english: str) -> str:
         """A title, a hint or another plain text."""
+        if not self.files:
+            return english
+        from judge.i18n.matching import lookup
+
         key = " ".join(english.split())
-        return english if (found := self._find(key)) == key else found
+        return english if (found := lookup(key, self._catalogues())) == key else found
 
     def markdown(self, english: str) -> str:
         if not self.files:
             return english
+        from judge.i18n.matching import lookup
         from judge.translation.markdown import translate_markdown
 
-        return translate_markdown(english, self._find)
+        return translate_markdown(english, functools.partial(lookup, catalogues=self._catalogues()))
 
     def message(self, english: str) -> str:
-        """What reference.py or a harness said. An f-string is recognised by its fixed words."""
-        if not self.files or (found := self.text(english)) != english:
-            return found if self.files else english
-        from judge.i18n.po import compiled
+        """What reference.py or a harness said, which may have been an f-string."""
+        if not self.files:
+            return english
+        from judge.i18n.matching import recognise
 
-        templates = (each for file in self.files for each in compiled(file).templates)
-        for template in sorted(templates, key=lambda each: -len(re.sub(r"\{\w+\}", "", each))):
-            try:
-                if match := re.fullmatch(_pattern(template), english):
-                    values = {name: self.message(v) for name, v in match.groupdict().items()}
-                    return self._find(template).format(**values)
-            except (LookupError, ValueError, AttributeError, RecursionError, re.error):
-                continue  # a malformed entry, which `judge translate` reports
-        return english
+        return recognise(" ".join(english.split()), self._catalogues())
 
-    def _find(self, english: str) -> str:
-        for file in self.files if english else ():
-            from judge.i18n.po import compiled  # English readers do not load polib
+    def _catalogues(self) -> "list[Compiled]":
+        from judge.i18n.po import compiled  # English readers do not load polib
 
-            if (found := compiled(file).translations.gettext(english)) is not english:
-                return found
-        return english
-
-
-def _pattern(template: str) -> str:
-    pattern = ""
-    for literal, name, _, _ in string.Formatter().parse(template):
-        pattern += re.escape(literal)
-        if name:
-            pattern += f"(?P={name})" if f"(?P<{name}>" in pattern else f"(?P<{name}>.+?)"
-    return pattern
+        return [compiled(file) for file in self.files]
 
 
 def texts_in(folder: Path) -> Texts:

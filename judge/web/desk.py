@@ -7,6 +7,7 @@ from datetime import tzinfo
 from typing import Any, Protocol
 
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.learning import editing
 from judge.learning.hints import HintSet
 from judge.learning.history import Attempt
@@ -72,7 +73,9 @@ class Desk(abc.ABC):
     def language(self, problem: Problem, wanted: str | None) -> str:
         """With no wish, that of the newest solution."""
         if wanted and wanted not in self.languages(problem):
-            raise UsageError(f"{problem.slug} cannot be solved in {wanted}.")
+            raise UsageError(
+                _("{slug} cannot be solved in {wanted}.", slug=problem.slug, wanted=wanted)
+            )
         return wanted or self.newest_language(problem)
 
     @abc.abstractmethod

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from msgspec import Struct
 
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.learning.backups import REASONS
 from judge.learning.editing import ConflictError, Document
 from judge.web.responses import body_of
@@ -42,5 +43,5 @@ def backup_in(request: HttpRequest) -> tuple[str, str]:
     """A text, and the reason to keep it."""
     backup = body_of(request, _Backup)
     if backup.reason not in REASONS:
-        raise UsageError(f"A backup cannot have the reason {backup.reason}.")
+        raise UsageError(_("A backup cannot have the reason {reason}.", reason=backup.reason))
     return backup.text, backup.reason

@@ -9,6 +9,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.learning.workspace import create_workspace, is_workspace
 from judge.problem.catalogue import Catalogue, built_in_root, named_root
 from judge.web.responses import DESK, failure, render
@@ -39,11 +40,11 @@ class LocalSite:
 
     def make_workspace(self, folder: str) -> None:
         if not folder.strip() or "\0" in folder:
-            raise UsageError("Name a folder for the workspace.")
+            raise UsageError(_("Name a folder for the workspace."))
         try:
             root = (self.start / Path(folder.strip()).expanduser()).resolve()
         except RuntimeError:  # ~ names no user, or links go in a circle
-            raise UsageError(f"Cannot find the folder {folder}.") from None
+            raise UsageError(_("Cannot find the folder {folder}.", folder=folder)) from None
         with self._lock:
             if self.desk is None:
                 create_workspace(root, Catalogue.load(named_root() or built_in_root()))
@@ -65,7 +66,7 @@ class RequireKey:
         try:
             request.get_host()
         except DisallowedHost:
-            return HttpResponse("Use 127.0.0.1 or localhost.", "text/plain", status=400)
+            return HttpResponse(_("Use 127.0.0.1 or localhost."), "text/plain", status=400)
         site: LocalSite = request.META[SITE]
         cookie = f"judge-key-{request.get_port()}"  # a browser shares cookies between ports
         if request.path.startswith("/static/"):
@@ -75,8 +76,8 @@ class RequireKey:
             response.set_cookie(cookie, site.key, httponly=True, samesite="Lax")
             return response
         if not _same(request.COOKIES.get(cookie, ""), site.key):
-            advice = "Open the link that judge serve printed. Each start prints a new one."
-            return failure(request, "This page needs your link", advice, 403)
+            advice = _("Open the link that judge serve printed. Each start prints a new one.")
+            return failure(request, _("This page needs your link"), advice, 403)
         request.META[DESK] = site.desk
         if site.desk is None and request.path != "/setup/":
             return HttpResponseRedirect("/setup/")

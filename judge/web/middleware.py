@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
 from judge.errors import JudgeError, TooManyError, UsageError
+from judge.i18n import _
 from judge.web.responses import NONCE, failure
 
 # CodeMirror writes a style sheet, which needs the nonce. Bars and formulas use style attributes.
@@ -40,5 +41,5 @@ class ExplainErrors(_Middleware):
         if isinstance(error, UsageError | JudgeError):
             status = 400 if isinstance(error, UsageError) else 500
             status = 429 if isinstance(error, TooManyError) else status
-            return failure(request, "That did not work", str(error), status)
+            return failure(request, _("That did not work"), str(error), status)
         return None

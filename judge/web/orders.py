@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from judge.errors import UsageError
 from judge.grading.single import run_once
+from judge.i18n import _
 from judge.learning.tracing import check_size, trace_case
 from judge.learning.values import stored_case, typed_case
 from judge.learning.walkthrough import compare
@@ -39,12 +40,17 @@ class Order(Struct):
 
     def check(self) -> None:
         if len(self.values) > _MOST_TYPED:
-            raise UsageError(f"The values are longer than the limit of {_MOST_TYPED:,} characters.")
+            raise UsageError(
+                _(
+                    "The values are longer than the limit of {most_typed:,} characters.",
+                    most_typed=_MOST_TYPED,
+                )
+            )
 
 
 def failing_case(problem: Problem, number: int, result: Result) -> Counterexample:
     if result.counterexample is None:
-        raise UsageError(f"Attempt {number} left no failing case.")
+        raise UsageError(_("Attempt {number} left no failing case.", number=number))
     check_size(problem, result.counterexample.sizes)
     return result.counterexample
 
@@ -64,7 +70,9 @@ def work_for(
             return functools.partial(profiler.profile, problem, _named_briefly(source), device)
         case "compare":
             if (original := explained(problem)) is None:
-                raise UsageError(f"{problem.slug} has no model answers to compare with here.")
+                raise UsageError(
+                    _("{slug} has no model answers to compare with here.", slug=problem.slug)
+                )
             return functools.partial(compare, original, order.step, _named_briefly(source), device)
     return functools.partial(assembly, problem, source, device, ptx=order.kind == "ptx")
 

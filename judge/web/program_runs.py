@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from judge.errors import UsageError
 from judge.grading.events import OnEvent
+from judge.i18n import _
 from judge.learning.playground import Playground
 from judge.learning.tracing import BOUNDS
 from judge.problem.model import MOST_GPUS
@@ -70,4 +71,6 @@ def _words(arguments: str) -> list[str]:
     try:
         return shlex.split(arguments.replace("\0", ""))
     except ValueError as error:
-        raise UsageError(f"The arguments cannot be read: {str(error).lower()}.") from None
+        raise UsageError(
+            _("The arguments cannot be read: {error}.", error=str(error).lower())
+        ) from None

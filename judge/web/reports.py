@@ -1,6 +1,7 @@
 """What a finished task sends to its page: HTML, and the data that the page's script needs."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from judge.grading.single import CaseRun
@@ -13,6 +14,7 @@ from judge.profiling.profile import Profile
 from judge.report.profile_page import profile_page
 from judge.report.terminal import distinct
 from judge.result import Finding, Verdict
+from judge.translation.findings import translated
 from judge.web.desk import Desk, Judged, Report
 from judge.web.display.scene import scene
 from judge.web.responses import fragment, url
@@ -25,7 +27,7 @@ def report(problem: Problem, task: str, value: object) -> Report:
         case CaseRun() as run:
             viewable = not run.file.endswith(".py") and can_trace(problem, run.case.sizes)
             html = fragment("parts/run.html", problem=problem, run=run, viewable=viewable)
-            return {"html": html, "marks": list(marks(run.findings))}
+            return {"html": html, "marks": list(marks(run.findings, problem.folder))}
         case TracedRun() as traced:
             html = fragment("parts/trace.html", problem=problem, traced=traced, bounds=BOUNDS)
             return {"html": html, "scene": scene(traced)}
@@ -56,15 +58,15 @@ def verdict_report(desk: Desk, problem: Problem, judged: Judged) -> Report:
     )
     return {
         "html": html,
-        "marks": list(marks(result.findings)),
+        "marks": list(marks(result.findings, problem.folder)),
         "language": language,
         "text": source and source.texts[source.main],
     }
 
 
-def marks(findings: Sequence[Finding]) -> Iterator[dict[str, Any]]:
+def marks(findings: Sequence[Finding], problem: Path | str = "") -> Iterator[dict[str, Any]]:
     """For the editor. A race is marked at both of its lines."""
-    for finding in distinct(findings):
+    for finding in (translated(each, problem) for each in distinct(findings)):
         places = [(finding.file, finding.line), (finding.other_file, finding.other_line)]
         message = "\n".join(filter(None, [finding.message, finding.advice]))
         for file, line in dict.fromkeys(places):

@@ -13,6 +13,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 
 from judge.errors import UsageError
+from judge.i18n import _, catalogue, reworded
 from judge.learning import walkthrough_wording
 from judge.learning.hints import hints_title
 from judge.report import wording
@@ -20,6 +21,7 @@ from judge.report.html import page_templates
 from judge.report.statement import in_language
 from judge.report.terminal import distinct
 from judge.result.wording import ratio_words
+from judge.translation.problem_texts import problem_title
 from judge.web.desk import Desk
 from judge.web.display import arrays, charts, code, times
 
@@ -40,7 +42,7 @@ def body_of(request: HttpRequest, kind: type[_Body]) -> _Body:
     try:
         return msgspec.json.decode(request.body, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UsageError(f"The request cannot be read: {error}.") from None
+        raise UsageError(_("The request cannot be read: {error}.", error=error)) from None
 
 
 def fragment(template: str, **context: Any) -> str:
@@ -102,6 +104,9 @@ def _templates() -> jinja2.Environment:
         walkthrough=walkthrough_wording,
         hints_title=hints_title,
         in_language=in_language,
+        title_of=problem_title,
+        reworded=reworded,
+        script_texts=lambda: catalogue("scripts").texts,
     )
     environment.filters.update(when=times.when, basename=lambda path: Path(path).name)
     return environment

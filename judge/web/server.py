@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import secrets
 import socket
 from collections.abc import Callable, Iterable
@@ -16,6 +17,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from judge.errors import UsageError
 from judge.files.cache import content_key
 from judge.files.text import SIZE_LIMIT
+from judge.i18n import _
 from judge.web.local import SITE, LocalSite
 from judge.web.responses import compile_templates, url
 
@@ -34,8 +36,14 @@ def listen(port: int | None) -> socket.socket:
             trouble = error
             if error.errno != errno.EADDRINUSE:
                 break
-    reason = "it is in use" if trouble.errno == errno.EADDRINUSE else "it is not allowed"
-    raise UsageError(f"Cannot listen on port {number}: {reason}. Choose another with --port.")
+    reason = _("it is in use") if trouble.errno == errno.EADDRINUSE else _("it is not allowed")
+    raise UsageError(
+        _(
+            "Cannot listen on port {number}: {reason}. Choose another with --port.",
+            number=number,
+            reason=reason,
+        )
+    )
 
 
 def application(site: LocalSite) -> Callable[..., Iterable[bytes]]:
@@ -71,9 +79,11 @@ def configure() -> None:
         **page_settings(),
         SECRET_KEY=secrets.token_urlsafe(48),
         ALLOWED_HOSTS=[HOST, "localhost"],
+        JUDGE_LANG=os.environ.get("JUDGE_LANG"),
         ROOT_URLCONF="judge.web.urls",
         MIDDLEWARE=[
             "django.middleware.security.SecurityMiddleware",
+            "judge.web.language.ChooseLanguage",
             "judge.web.middleware.ContentPolicy",
             "judge.web.local.RequireKey",
             "whitenoise.middleware.WhiteNoiseMiddleware",

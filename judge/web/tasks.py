@@ -1,5 +1,6 @@
 """Work that takes longer than a request. Pages start it, ask how far it is, and may cancel it."""
 
+import contextvars
 import logging
 import secrets
 import threading
@@ -11,6 +12,7 @@ from django.http import Http404
 
 from judge.errors import JudgeError, UsageError
 from judge.grading.events import Event, OnEvent, Step
+from judge.i18n import _
 from judge.report.progress import event_words
 from judge.sandbox.process import CancelledError
 from judge.web.task_states import Cancelled, Failed, Running
@@ -42,7 +44,7 @@ class Task:
             self.error = str(error)
         except Exception as error:
             log.exception("A task failed")
-            self.error = f"Internal error: {error!r}. The terminal shows where."
+            self.error = _("Internal error: {error!r}. The terminal shows where.", error=error)
         finally:
             self.finished.set()
 
@@ -63,12 +65,17 @@ class Tasks:
         with self._lock:
             finished = [task.id for task in self._tasks.values() if task.finished.is_set()]
             if len(self._tasks) - len(finished) >= _MOST_UNFINISHED:
-                raise UsageError(f"{_MOST_UNFINISHED} runs are waiting. Try again when one ends.")
+                raise UsageError(
+                    _(
+                        "{most_unfinished} runs are waiting. Try again when one ends.",
+                        most_unfinished=_MOST_UNFINISHED,
+                    )
+                )
             for old in finished[:-_MOST_FINISHED]:
                 del self._tasks[old]
             task = Task()
             self._tasks[task.id] = task
-        self._threads.submit(task.run, work)
+        self._threads.submit(contextvars.copy_context().run, task.run, work)  # in its language
         return task
 
     def state(self, name: str) -> object:
@@ -78,7 +85,7 @@ class Tasks:
         if not task.finished.wait(_WAIT_SECONDS):
             event = self._progress(task)
             share = event.done / event.total if event and event.total else None
-            return Running(event_words(event) if event else "Starting", share)
+            return Running(event_words(event) if event else _("Starting"), share)
         if task.error:
             return Failed(task.error)
         return Cancelled() if task.value is None else task.value

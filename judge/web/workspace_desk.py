@@ -14,6 +14,7 @@ from judge.grading.events import OnEvent
 from judge.grading.request import JudgeRequest, ProblemId, Rules, random_seed
 from judge.grading.scope import Scope
 from judge.grading.session import Session
+from judge.i18n import _
 from judge.learning import editing
 from judge.learning.attempts import judge_attempt
 from judge.learning.backups import Backup, Backups
@@ -27,6 +28,7 @@ from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 from judge.runner.targets import choose_targets
 from judge.toolchain.source import Source
+from judge.translation.problem_texts import problem_title
 from judge.web.desk import Desk, Judged, TaskState
 from judge.web.orders import Order, failing_case, work_for
 from judge.web.reports import report
@@ -74,7 +76,7 @@ class WorkspaceDesk(Desk):
         titles = {slug: slug for slug in catalogue.entries}
         for slug in titles:
             with contextlib.suppress(UsageError, JudgeError):
-                titles[slug] = _loaded(catalogue.folder(slug)).title
+                titles[slug] = problem_title(_loaded(catalogue.folder(slug)))
         return titles
 
     def entry(self, problem: Problem) -> Entry:
@@ -161,7 +163,7 @@ class WorkspaceDesk(Desk):
         if listed is None:
             raise Http404
         if (result := self.history.result(number)) is None:
-            raise UsageError(f"The record of attempt {number} is damaged.")
+            raise UsageError(_("The record of attempt {number} is damaged.", number=number))
         return Judged(number, result, listed.command == "submit", self.history.source(result))
 
 

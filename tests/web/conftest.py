@@ -35,7 +35,7 @@ def browser():
 @pytest.fixture
 def context(browser):
     """A script's error, or something that the content policy blocks, fails the test."""
-    made, errors = browser.new_context(viewport={"width": 1280, "height": 760}), []
+    made, errors = browser.new_context(viewport={"width": 1280, "height": 760}, locale="en-US"), []
     made.set_default_timeout(30_000)
     made.expose_function("blocked", errors.append)
     made.add_init_script("addEventListener('securitypolicyviolation', e => blocked(e.blockedURI))")

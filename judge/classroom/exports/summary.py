@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from judge.classroom.assignment import Assignment
 from judge.classroom.scoring.entries import TimeSource
 from judge.classroom.scoring.records import Concern, Record, Standing
-from judge.result import Result, Severity
+from judge.result import Finding, Result, Severity
 
 BINS = 10
 
@@ -40,10 +40,17 @@ class Ranked:
 
 @dataclass
 class CommonFailure:
-    example: str
-    advice: str | None
+    finding: Finding
     person: Person
     count: int = 0
+
+    @property
+    def example(self) -> str:
+        return self.finding.message[:300]
+
+    @property
+    def advice(self) -> str | None:
+        return self.finding.advice
 
 
 @dataclass
@@ -88,7 +95,7 @@ class Summary:
             ranked = Ranked(speed.ratio, person, speed.tier or "too slow", speed.modelled)
             self.rankings[result.problem].append(ranked)
         if error := next((f for f in result.findings if f.severity == Severity.ERROR), None):
-            example = CommonFailure(error.message[:300], error.advice, person)
+            example = CommonFailure(error, person)
             key = (result.problem, result.verdict, error.kind)
             self.failures.setdefault(key, example).count += 1
 

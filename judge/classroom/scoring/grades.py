@@ -11,6 +11,7 @@ from judge.classroom.parts import Outcome
 from judge.classroom.scoring.adjustments import Adjustment
 from judge.classroom.scoring.entries import Candidate, Entry, Timing, Version
 from judge.classroom.scoring.late_days import Balance
+from judge.i18n import recorded
 from judge.jobs.job import Job
 from judge.result import Result, Verdict
 
@@ -201,7 +202,9 @@ class _Scorer:
         if earned and lowest != highest:
             concern = f"{timing.doubt} Give the time as `submitted`."
         elif earned and lowest == 1:
-            concern = f"It would earn {earned} points, but it is too late to earn any."
+            concern = recorded(
+                "It would earn {earned} points, but it is too late to earn any.", earned=earned
+            )
         least = round((earned or 0) * (1 - highest), 2)
         most = round((task.points if earned is None else earned) * (1 - lowest), 2)
         penalty = lowest if lowest == highest else 0.0
@@ -223,6 +226,6 @@ class _Scorer:
             )
             return Status.MISNAMED, None, None, note
         if (earned := task.earned(result)) is None:
-            note = "It is rejected, but the result does not say which test groups fail."
+            note = recorded("It is rejected, but the result does not say which test groups fail.")
             return result.verdict, result, None, note
         return result.verdict, result, earned, ""

@@ -14,6 +14,7 @@ from judge.classroom.intake.matching import Directory
 from judge.classroom.intake.roster import Student
 from judge.classroom.stored_json import read_json, write_json
 from judge.files.document import Field
+from judge.i18n import recorded
 
 FORMAT = 1
 _MOST_DAYS = 365
@@ -99,7 +100,7 @@ class Bank:
     def balance(self, allowance: int, spent: Mapping[str, int | None], doubt: str = "") -> Balance:
         """`spent` has the days of earlier assignments. They are None while late work is held."""
         for name in (name for name, days in spent.items() if days is None):
-            doubt = f"Late days cannot be counted while {name} is held."
+            doubt = recorded("Late days cannot be counted while {name} is held.", name=name)
         left = max(0, allowance - sum(filter(None, spent.values())))
         return Balance(left, min(left, self.per_assignment), doubt)
 
@@ -110,7 +111,7 @@ class Bank:
         days: dict[Student, dict[str, int | None]] = {student: {} for student in students}
         for name in self.earlier:
             if (spent := self._read(name)) is None:
-                doubt = f"Late days cannot be counted until {name} is graded."
+                doubt = recorded("Late days cannot be counted until {name} is graded.", name=name)
                 doubts = dict.fromkeys(students, doubt)
                 continue
             matched = _match(students, spent)

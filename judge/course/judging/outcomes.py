@@ -13,10 +13,11 @@ from judge.classroom.marking import new_seed, rules_of
 from judge.course.database import writing
 from judge.course.files import Course
 from judge.course.judging.queue import admit_held
-from judge.course.judging.tickets import Errand, News, Ticket, decode
+from judge.course.judging.tickets import Errand, News, Ticket, decode, translation_files
 from judge.course.marks.marking import Cause, update_for
 from judge.course.models import Job, Setting
 from judge.errors import JudgeError, UsageError
+from judge.i18n import recorded
 from judge.result import Device, Kind, Result, Severity, Verdict, error
 
 MOST_FAILURES = 3
@@ -38,18 +39,25 @@ def ticket_for(course: Course, job: Job) -> Ticket | None:
 def _ticket(course: Course, job: Job) -> Ticket:
     posting = course.postings.get(job.assignment)
     if posting is None or (task := posting.task(job.problem)) is None:
-        raise UsageError(f"The course no longer has {job.problem} in {job.assignment}.")
+        raise UsageError(
+            recorded(
+                "The course no longer has {problem} in {assignment}.",
+                problem=job.problem,
+                assignment=job.assignment,
+            )
+        )
     errand: Errand | None = decode(job.task, Errand) if job.task else None
     sent, rules = errand or job.submission, rules_of(task)
     assert sent is not None
     is_graded = job.submission is not None and job.submission.graded
+    translations = translation_files(task.problem, errand.language) if errand else {}
     return Ticket(
         job=job.pk,
         fingerprint=job.fingerprint,
         attempt=job.attempt,
         alone=job.failures > 0,
         slug=task.slug,
-        problem=posting.problems[task.slug],
+        problem=posting.problems[task.slug] | translations,
         basis=posting.digests[task.slug],
         device=job.route.partition(".")[0],
         source=sent.source,
@@ -79,7 +87,7 @@ def hear(course: Course, news: News) -> None:
         raise
     except Exception:
         log.exception("The news of job %d cannot be stored", news.job)
-        why = "Its outcome could not be stored."
+        why = recorded("Its outcome could not be stored.")
         _hear(course, replace(news, what="failed", outcome=why))
 
 
@@ -112,7 +120,13 @@ def try_again(course: Course, job: Job, why: str) -> None:
     """A job that had not begun is not to blame."""
     job.failures += job.state == Job.State.RUNNING
     if job.failures >= MOST_FAILURES:
-        return _give_up(course, job, f"It failed {job.failures} times. The last time: {why}")
+        return _give_up(
+            course,
+            job,
+            recorded(
+                "It failed {failures} times. The last time: {why}", failures=job.failures, why=why
+            ),
+        )
     job.state, job.attempt, job.sent = Job.State.WAITING, job.attempt + 1, False
     job.save(update_fields=["failures", "state", "attempt", "sent"])
     return None
@@ -140,7 +154,12 @@ def _finish(course: Course, job: Job, outcome: str) -> None:
     job.save()
     admit_held(job.person_id)
     if job.counts and job.submission and job.submission.graded:
-        why = f"Submission {job.submission_id} to {job.problem} was judged: {job.verdict}."
+        why = recorded(
+            "Submission {submission_id} to {problem} was judged: {verdict}.",
+            submission_id=job.submission_id,
+            problem=job.problem,
+            verdict=job.verdict,
+        )
         update_for(course, job.assignment, job.person, Cause(job.person.username, why))
 
 

@@ -12,6 +12,7 @@ from judge.course.files import Posting
 from judge.course.judging.tickets import Errand, encode, route
 from judge.course.models import Job, Person, Submission
 from judge.errors import TooManyError, UsageError
+from judge.i18n import _
 from judge.toolchain.source import Source
 
 MOST_WAITING = 2  # for one student
@@ -49,9 +50,17 @@ def run_errand(posting: Posting, task: Task, person: Person, errand: Errand) -> 
 
 def _check_language(posting: Posting, source: Source) -> None:
     if source.language not in (allowed := posting.assignment.languages):
-        raise UsageError(f"This assignment takes {' or '.join(allowed)}, not {source.language}.")
+        raise UsageError(
+            _(
+                "This assignment takes {allowed}, not {language}.",
+                allowed=" or ".join(allowed),
+                language=source.language,
+            )
+        )
     if route(posting.device, source) in ("sim.pycuda", "musa.pycuda", "musa.triton"):
-        raise UsageError("This file needs an NVIDIA GPU, and this assignment is not judged on one.")
+        raise UsageError(
+            _("This file needs an NVIDIA GPU, and this assignment is not judged on one.")
+        )
 
 
 def _room_for(person: Person, posting: Posting, task: Task, graded: bool) -> str:
@@ -63,8 +72,11 @@ def _room_for(person: Person, posting: Posting, task: Task, graded: bool) -> str
     if graded and (posting.name, task.slug, True) not in waiting:
         return Job.State.HELD
     raise TooManyError(
-        f"You already have {MOST_WAITING} jobs in the queue. Wait for one, or withdraw one on the "
-        "course's front page."
+        _(
+            "You already have {most_waiting} jobs in the queue. Wait for one, or withdraw "
+            "one on the course's front page.",
+            most_waiting=MOST_WAITING,
+        )
     )
 
 
@@ -114,12 +126,12 @@ def place_words(job: Job) -> tuple[str, float]:
     if job.state not in Job.UNFINISHED:
         return "", 0
     if job.state == Job.State.RUNNING:
-        return "Judging" if job.submission_id else "Running", 0.5
+        return _("Judging") if job.submission_id else _("Running"), 0.5
     ahead = ahead_of(job)
     pause = min(1 + ahead / 20, 20)  # so that a long queue does not make more requests
     if job.state == Job.State.HELD:
-        return "Handed in. It joins the queue when one of your other jobs starts", pause
-    return f"Number {ahead + 1} in the queue", pause if ahead else 0.3
+        return _("Handed in. It joins the queue when one of your other jobs starts"), pause
+    return _("Number {place} in the queue", place=ahead + 1), pause if ahead else 0.3
 
 
 def _of_students() -> QuerySet[Job]:

@@ -17,6 +17,7 @@ from judge.files.cache import content_key, leased
 from judge.grading.request import JudgeRequest, ProblemId, Rules
 from judge.grading.revision import code_digest
 from judge.grading.session import Session
+from judge.i18n import ENGLISH, _, speaking
 from judge.jobs.job import judge_for_points
 from judge.jobs.session_process import Message
 from judge.problem.catalogue import baseline, has_only_cost_record, is_without_answers
@@ -25,11 +26,22 @@ from judge.problem.model import Problem
 from judge.result import Result
 from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
+from judge.translation.problem_texts import problem_file
 from judge.web.orders import Order
 
 _PROBLEM_BYTES = 8 << 20
 _NOT_NEEDED = ("solutions", "images", "__pycache__", "spec.md", "zh_CN.po")
-_ALSO_SHARED = ("result", "profiling", "report", "jobs", "learning", "web", "course")
+_ALSO_SHARED = (
+    "result",
+    "profiling",
+    "report",
+    "jobs",
+    "learning",
+    "web",
+    "course",
+    "i18n",
+    "translation",
+)
 
 _What = Literal["started", "finished", "failed"]
 _configuring = threading.Lock()
@@ -42,6 +54,7 @@ class Errand(Struct):
     source: Source
     prefix: str  # of the addresses in that content
     failing: str = ""  # the JSON of a Result whose failing case is to be used
+    language: str = ENGLISH  # of that content
 
 
 class News(Struct):
@@ -107,6 +120,12 @@ def problem_files(problem: Problem) -> dict[str, bytes]:
     return {name: file.read_bytes() for name, file in paths.items()}
 
 
+def translation_files(problem: Problem, language: str) -> dict[str, bytes]:
+    """Only an errand gets them, so that a new translation outdates no result."""
+    file = problem_file(problem.folder, language)
+    return {file.name: file.read_bytes()} if file.is_file() else {}
+
+
 def _needed(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if path.name not in _NOT_NEEDED and not path.name.startswith((".", "solution.")):
@@ -119,7 +138,8 @@ def perform(session: Session, message: Message, cancel: threading.Event) -> Mess
     lease = leased("problems", _key(ticket), functools.partial(_unpack, ticket))
     problem = load_problem(lease.folder / "problems" / ticket.slug)
     if ticket.errand:
-        return {"outcome": json.dumps(_run_errand(problem, ticket, ticket.errand, cancel))}
+        with speaking(ticket.errand.language):
+            return {"outcome": json.dumps(_run_errand(problem, ticket, ticket.errand, cancel))}
     request = JudgeRequest(
         ProblemId.of(problem), ticket.source, ticket.seed, ticket.device, ticket.rules
     )
@@ -160,7 +180,7 @@ def _run_errand(
         return {"report": report(problem, str(ticket.job), work(lambda _: None, cancel))}
     except UsageError as error:
         if str(problem.folder) in str(error):
-            return {"trouble": str(error), "error": "These values are not a valid input."}
+            return {"trouble": str(error), "error": _("These values are not a valid input.")}
         return {"error": str(error)}
     except JudgeError as error:
         return {"trouble": str(error)}

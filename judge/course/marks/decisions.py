@@ -10,6 +10,7 @@ from judge.classroom.assignment import Assignment
 from judge.classroom.scoring.adjustments import Adjustment, read_adjustment
 from judge.errors import UsageError
 from judge.files.document import Field
+from judge.i18n import _
 
 _NO_FILE = Path("form")
 
@@ -27,7 +28,7 @@ def adjustment_of(entries: Mapping[str, Any], assignment: Assignment) -> Adjustm
 
 def check_whole(adjustment: Adjustment) -> None:
     if adjustment.total_hides_points:
-        raise UsageError("A bonus or a deduction has no effect beside a final total; keep one.")
+        raise UsageError(_("A bonus or a deduction has no effect beside a final total; keep one."))
 
 
 def describe(entries: Mapping[str, Any], team: str) -> str:

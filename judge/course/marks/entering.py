@@ -10,6 +10,7 @@ from judge.course.marks.marking import Cause, update
 from judge.course.marks.teams import teammates
 from judge.course.models import Decision, Person
 from judge.errors import UsageError
+from judge.i18n import _, recorded
 
 Entries = Mapping[str, Any]
 
@@ -39,7 +40,7 @@ def enter(
         if old.revision != basis:
             now = describe(old.entries, old.team) or "nothing"
             raise ChangedError(
-                f"Someone else has changed this to: {now}. Save again to replace it."
+                _("Someone else has changed this to: {now}. Save again to replace it.", now=now)
             )
         before, mates = (
             {} if old.entries == entries else old.entries,
@@ -66,7 +67,7 @@ def _store(posting: Posting, decision: Decision, entries: Entries, team: str, ca
         decision.entries, decision.team = dict(entries), team
         decision.save()
         about = {"person": decision.person, "assignment": posting.name}
-        cause.log("Entries", before=before, after=after, **about)
+        cause.log(recorded("Entries"), before=before, after=after, **about)
 
 
 def _merged(own: Entries, before: Entries, after: Entries) -> dict[str, Any]:

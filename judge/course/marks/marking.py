@@ -14,6 +14,7 @@ from judge.course.files import STUDENT, Course, Posting
 from judge.course.marks.scoring import grades
 from judge.course.marks.teams import teammates, teams
 from judge.course.models import Job, LogEntry, Mark, Person
+from judge.i18n import recorded
 
 _AT_ONCE = 25  # students in one transaction, so that submissions do not wait long
 
@@ -51,7 +52,7 @@ def update_all(course: Course, cause: Cause) -> None:
     with writing():
         gone = Mark.objects.exclude(assignment__in=course.postings)
         for name in sorted(set(gone.values_list("assignment", flat=True))):
-            cause.log("Assignment removed, with its grades", assignment=name)
+            cause.log(recorded("Assignment removed, with its grades"), assignment=name)
         gone.delete()
     everyone = students()
     for posting, at in itertools.product(
@@ -118,7 +119,11 @@ def _store(
             continue
         if words != mark.words and (mark.pk or record.handed_in or grade.total):
             cause.log(
-                "Grade", person=person, assignment=posting.name, before=mark.words, after=words
+                recorded("Grade"),
+                person=person,
+                assignment=posting.name,
+                before=mark.words,
+                after=words,
             )
         if (days := record.late_days if record.handed_in else 0) != mark.late_days:
             spending.append(person)

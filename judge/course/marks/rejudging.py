@@ -12,13 +12,14 @@ from judge.course.marks.marking import Cause, in_words, students, update
 from judge.course.marks.scoring import graded_jobs, grades
 from judge.course.models import Job, Person, Rejudge
 from judge.errors import UsageError
+from judge.i18n import _, recorded
 from judge.result import Verdict
 
 UNDECIDED = [verdict.value for verdict in Verdict if not verdict.decided]
 SCOPES = {
-    "all": "every submission",
-    "outdated": "those judged with another version of the problem or the judge",
-    "undecided": "the undecided ones",
+    "all": recorded("every submission"),
+    "outdated": recorded("those judged with another version of the problem or the judge"),
+    "undecided": recorded("the undecided ones"),
 }
 
 
@@ -52,11 +53,11 @@ def start(posting: Posting, scope: str, slug: str, by: Person, why: str) -> Reju
         if job.submission
     ]
     if not jobs:
-        raise UsageError("No submission is of that kind.")
+        raise UsageError(_("No submission is of that kind."))
     with writing():
         if Rejudge.objects.filter(assignment=posting.name, state=Rejudge.State.OPEN).exists():
-            raise UsageError("This assignment has an open rejudge. Apply or discard that first.")
-        words = f"{slug or 'All problems'}: {SCOPES[scope]}"
+            raise UsageError(_("This assignment has an open rejudge. Apply or discard that first."))
+        words = f"{slug or recorded('All problems')}: {SCOPES[scope]}"
         rejudge = Rejudge.objects.create(assignment=posting.name, scope=words, by=by, why=why)
         for job in jobs:
             job.rejudge = rejudge
@@ -84,7 +85,7 @@ def preview(course: Course, posting: Posting, rejudge: Rejudge) -> list[GradeCha
     instead = {old.submission_id or 0: new for old, new in replacements(posting, rejudge)}
     everyone, changes = students(), []
     now, then = (grades(course, posting, everyone, other) for other in ({}, instead))
-    for (person, before), (_, after) in zip(now, then, strict=True):
+    for (person, before), (_same, after) in zip(now, then, strict=True):
         if in_words(before) != in_words(after):
             is_lower = after.known_points < before.known_points
             changes.append(GradeChange(person, in_words(before), in_words(after), is_lower))
@@ -95,13 +96,21 @@ def apply(course: Course, posting: Posting, rejudge: Rejudge, by: Person) -> Non
     with writing():
         done, total = progress(rejudge)
         if done < total:
-            raise UsageError(f"Only {done} of {total} submissions have been judged again so far.")
+            raise UsageError(
+                _(
+                    "Only {done} of {total} submissions have been judged again so far.",
+                    done=done,
+                    total=total,
+                )
+            )
         _end(rejudge, Rejudge.State.APPLIED)
         for old, new in list(replacements(posting, rejudge)):
             Job.objects.filter(pk=old.pk).update(counts=False)
             Job.objects.filter(pk=new.pk).update(counts=True)
-        cause = Cause(by.username, f"Rejudge {rejudge.pk}: {rejudge.why}")
-        cause.log(f"Rejudge applied. {rejudge.scope}", assignment=posting.name)
+        cause = Cause(by.username, recorded("Rejudge {pk}: {why}", pk=rejudge.pk, why=rejudge.why))
+        cause.log(
+            recorded("Rejudge applied. {scope}", scope=rejudge.scope), assignment=posting.name
+        )
         update(course, posting, students(), cause)
 
 
@@ -113,4 +122,4 @@ def discard(rejudge: Rejudge) -> None:
 
 def _end(rejudge: Rejudge, state: str) -> None:
     if not Rejudge.objects.filter(pk=rejudge.pk, state=Rejudge.State.OPEN).update(state=state):
-        raise UsageError("This rejudge has already been applied or discarded.")
+        raise UsageError(_("This rejudge has already been applied or discarded."))

@@ -20,10 +20,11 @@ from judge.course.marks.decisions import adjustment_of, check_whole
 from judge.course.marks.teams import teammates, teams
 from judge.course.models import Decision, Job, Mark, Person
 from judge.errors import UsageError
+from judge.i18n import ENGLISH, recorded, speaking
 from judge.result import Result
 
-_MISSING = Version(Status.MISSING, "Nothing was handed in.")
-_OUTDATED = "The assignment now gives points that this was not judged for. Rejudge it."
+_MISSING = Version(Status.MISSING, recorded("Nothing was handed in."))
+_OUTDATED = recorded("The assignment now gives points that this was not judged for. Rejudge it.")
 
 
 def graded_jobs(posting: Posting) -> QuerySet[Job]:
@@ -85,6 +86,7 @@ def adjustment_for(posting: Posting, person: Person) -> Adjustment:
     return _adjustment(posting, from_file, Decision.of(posting.name, person).entries)[0]
 
 
+@speaking(ENGLISH)  # the complaint is stored
 def _adjustment(
     posting: Posting, from_file: Adjustment, entries: Mapping[str, object]
 ) -> tuple[Adjustment, str]:
@@ -97,7 +99,9 @@ def _adjustment(
         )
         check_whole(whole)
     except UsageError as error:
-        return Adjustment(), f"What staff entered no longer fits the assignment: {error}"
+        return Adjustment(), recorded(
+            "What staff entered no longer fits the assignment: {error}", error=error
+        )
     return whole, ""
 
 

@@ -11,8 +11,9 @@ from judge.classroom.scoring.values import EXCUSED, points_text
 from judge.course.files import STUDENT, Course, Posting
 from judge.course.marks.marking import record_of, students, waiting
 from judge.course.models import LogEntry, Mark, Person
+from judge.i18n import recorded
 
-_WAITING = Concern("waiting", "A submission is waiting to be judged.", held=True)
+_WAITING = Concern("waiting", recorded("A submission is waiting to be judged."), held=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,7 @@ def records(course: Course, posting: Posting) -> Iterator[tuple[Person, Record]]
 
 def for_staff(record: Record) -> list[Concern]:
     """Its concerns, without problems that were not handed in, and in the words of the pages."""
-    by_hand = "This is graded by hand, and has no points yet."
+    by_hand = recorded("This is graded by hand, and has no points yet.")
     return [
         dataclasses.replace(each, message=by_hand) if each.topic == "not graded" else each
         for each in record.all_concerns

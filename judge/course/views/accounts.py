@@ -20,6 +20,7 @@ from judge.course.models import Person
 from judge.course.settings import OIDC_ID
 from judge.course.views.common import go_to, page, typed
 from judge.errors import UsageError
+from judge.i18n import _, reworded
 from judge.web.responses import failure
 
 _NICKNAME = re.compile(r"\w[\w .'-]{1,29}")
@@ -64,7 +65,7 @@ def _with_provider(view: Any, request: HttpRequest, provider_id: str) -> HttpRes
     try:
         response: HttpResponse = view(request, provider_id)
     except requests.RequestException:
-        return failure(request, "The provider does not answer", "Try again later.", 502)
+        return failure(request, _("The provider does not answer"), _("Try again later."), 502)
     return response
 
 
@@ -87,7 +88,9 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
         errors = _errors(form)
         return page(request, "invitation", 400 if errors else 200, invited=person, errors=errors)
     if person is None or not (person := people.accept(secret, form.cleaned_data["new_password1"])):
-        return failure(request, "This link no longer works", "Ask the staff for a new one.", 404)
+        return failure(
+            request, _("This link no longer works"), _("Ask the staff for a new one."), 404
+        )
     auth.login(request, person)
     return go_to("home")
 
@@ -102,10 +105,10 @@ def account(request: HttpRequest) -> HttpResponse:
                 token = people.new_token(person)
             case "nickname":
                 _rename(person, typed(request, "nickname"))
-                done = "Your nickname is changed."
+                done = _("Your nickname is changed.")
             case "password":
                 errors = _change_password(request, person)
-                done = "" if errors else "Your password is changed."
+                done = "" if errors else _("Your password is changed.")
     except UsageError as error:
         errors = [str(error)]
     shown = {
@@ -120,17 +123,17 @@ def account(request: HttpRequest) -> HttpResponse:
 def _rename(person: Person, nickname: str) -> None:
     nickname = " ".join(unicodedata.normalize("NFKC", nickname).split())
     if not _NICKNAME.fullmatch(nickname):
-        raise UsageError("A nickname has 2 to 30 letters, digits, spaces, dots or dashes.")
+        raise UsageError(_("A nickname has 2 to 30 letters, digits, spaces, dots or dashes."))
     with writing():
         if Person.objects.filter(nickname__iexact=nickname).exclude(pk=person.pk).exists():
-            raise UsageError("Someone else has this nickname.")
+            raise UsageError(_("Someone else has this nickname."))
         person.nickname = nickname
         person.save(update_fields=["nickname"])
 
 
 def _change_password(request: HttpRequest, person: Person) -> list[str]:
     if not ratelimit.consume(request, action="change_password", user=person):
-        return ["Too many attempts. Try again in a minute."]
+        return [_("Too many attempts. Try again in a minute.")]
     if (form := PasswordChangeForm(person, request.POST)).is_valid():
         form.save(commit=False).save(update_fields=["password"])
         auth.update_session_auth_hash(request, person)
@@ -138,8 +141,10 @@ def _change_password(request: HttpRequest, person: Person) -> list[str]:
 
 
 def too_many(request: HttpRequest) -> HttpResponse:
-    return failure(request, "Too many attempts", "Try again in a minute.", 429)
+    return failure(request, _("Too many attempts"), _("Try again in a minute."), 429)
 
 
 def _errors(form: Any) -> list[str]:
-    return list(dict.fromkeys(str(error) for errors in form.errors.values() for error in errors))
+    return list(
+        dict.fromkeys(reworded(str(error)) for errors in form.errors.values() for error in errors)
+    )

@@ -15,6 +15,7 @@ from judge.course.views.common import link
 from judge.course.views.submissions import visible_job
 from judge.errors import UsageError
 from judge.files.document import suggestion
+from judge.i18n import _
 from judge.web.responses import body_of
 
 
@@ -47,18 +48,27 @@ def _place(request: HttpRequest, upload: _Upload) -> tuple[Posting, Task]:
     open_ones = postings_of(request)
     if upload.assignment and upload.assignment not in open_ones:
         raise UsageError(
-            f"There is no such assignment; {suggestion(upload.assignment[:100], open_ones)}"
+            _(
+                "There is no such assignment; {suggestion}",
+                suggestion=suggestion(upload.assignment[:100], open_ones),
+            )
         )
     chosen = [open_ones[upload.assignment]] if upload.assignment else list(open_ones.values())
     places = [(each, task) for each in chosen if (task := each.task(upload.problem))]
     if not places:
         slugs = sorted({task.slug for each in chosen for task in each.assignment.tasks})
-        near = suggestion(upload.problem[:100], slugs) if slugs else "none is open yet."
-        raise UsageError(f"No assignment has this problem; {near}")
+        near = suggestion(upload.problem[:100], slugs) if slugs else _("none is open yet.")
+        raise UsageError(_("No assignment has this problem; {near}", near=near))
     if len(places) > 1:
         site = site_of(request).config.url
         pages = " or ".join(site + link("assignment", posting.name) for posting, _ in places)
-        raise UsageError(f"Several assignments have {upload.problem}; give --to {pages}")
+        raise UsageError(
+            _(
+                "Several assignments have {problem}; give --to {pages}",
+                problem=upload.problem,
+                pages=pages,
+            )
+        )
     return places[0]
 
 

@@ -10,6 +10,8 @@ from django.urls import reverse
 
 from judge.course.access import site_of
 from judge.errors import UsageError
+from judge.i18n import _
+from judge.report.names import name_of
 from judge.web.responses import render
 
 _ROWS = 100  # on one page of a long list
@@ -25,7 +27,9 @@ def go_to(name: str, *arguments: object) -> HttpResponse:
 
 
 def moment(at: datetime, zone: tzinfo, seconds: bool = False) -> str:
-    return at.astimezone(zone).strftime(f"%a %Y-%m-%d %H:%M{':%S' * seconds} %Z")
+    local = at.astimezone(zone)
+    rest = local.strftime(f"%Y-%m-%d %H:%M{':%S' * seconds} %Z")
+    return f"{name_of(local.strftime('%a'))} {rest}"
 
 
 def page(request: HttpRequest, template: str, status: int = 200, /, **context: Any) -> HttpResponse:
@@ -42,11 +46,16 @@ def typed(request: HttpRequest, name: str, needed: str = "") -> str:
     """A form's text. `needed` is the message if it is empty."""
     text = request.POST.get(name, "").replace("\r\n", "\n").strip()
     if "\0" in text or len(text) > LONGEST_TEXT:
-        raise UsageError(f"A text may have at most {LONGEST_TEXT:,} characters, and no NUL.")
+        raise UsageError(
+            _(
+                "A text may have at most {longest_text:,} characters, and no NUL.",
+                longest_text=LONGEST_TEXT,
+            )
+        )
     if needed and not text:
         raise UsageError(needed)
     return text
 
 
 def reason(request: HttpRequest) -> str:
-    return typed(request, "why", "Say why. It goes into the log.")
+    return typed(request, "why", _("Say why. It goes into the log."))

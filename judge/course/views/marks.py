@@ -21,6 +21,7 @@ from judge.course.models import Decision, LogEntry, Person, RegradeRequest, Reju
 from judge.course.views.common import go_to, link, page, paged, reason, typed
 from judge.course.views.students import late_days_left, standing, team_jobs
 from judge.errors import UsageError
+from judge.i18n import _, recorded
 
 _SINGLE = ("extension", "bonus", "deduction", "total")
 
@@ -171,13 +172,13 @@ def requests(request: HttpRequest) -> HttpResponse:
 @require_POST
 def answer(request: HttpRequest, number: int) -> HttpResponse:
     asked, who = get_object_or_404(RegradeRequest, pk=number), person_of(request).username
-    text = typed(request, "answer", "Write an answer. The student reads it.")
+    text = typed(request, "answer", _("Write an answer. The student reads it."))
     with writing():
         asked.refresh_from_db()  # a colleague may have answered meanwhile
         asked.answer = f"{asked.answer}\n\n{who}: {text}" if asked.answer else text
         asked.answered_by = asked.answered_by or who
         asked.save()
-        what = f"Regrade request about {asked.problem} answered"
+        what = recorded("Regrade request about {problem} answered", problem=asked.problem)
         Cause(who, text).log(what, person=asked.person, assignment=asked.assignment)
     return go_to("requests")
 

@@ -14,6 +14,7 @@ from judge.course.models import Job, Person, Rejudge
 from judge.course.people import INVITATION_DAYS, invite
 from judge.course.views.common import go_to, page, reason
 from judge.errors import JudgeError
+from judge.i18n import recorded
 
 _MOST_LISTED = 200
 
@@ -100,6 +101,8 @@ def people(request: HttpRequest) -> HttpResponse:
         person = get_object_or_404(Person, username=username, is_active=True)
         with writing():
             invited = person, invite(person, site_of(request).config.url)
-            cause = Cause(person_of(request).username, "It lets its holder set the password.")
-            cause.log("Invitation made", person=person)
+            cause = Cause(
+                person_of(request).username, recorded("It lets its holder set the password.")
+            )
+            cause.log(recorded("Invitation made"), person=person)
     return page(request, "people", people=listed, invited=invited, days=INVITATION_DAYS)

@@ -21,6 +21,7 @@ from judge.course.models import Job, Mark, Person, RegradeRequest
 from judge.course.sources import main_file, source_from
 from judge.course.views.common import go_to, page, typed
 from judge.errors import UsageError
+from judge.i18n import _
 
 _MOST_LISTED = 100  # submissions
 _LONGEST_REQUEST = 20_000  # characters, with all that was added to it
@@ -118,7 +119,7 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
     uploads = request.FILES.getlist("files")
     files = {PurePosixPath(file.name or "").name: file.read() for file in uploads}
     if len(files) < len(uploads):
-        raise UsageError("Two of the files have the same name.")
+        raise UsageError(_("Two of the files have the same name."))
     source = source_from(files, main_file(files))
     sending = request, site_of(request), person_of(request), (posting, task), source
     return go_to("submission", hand_in(*sending, arrival(request)).submission_id)
@@ -130,12 +131,12 @@ def ask_for_regrade(request: HttpRequest, name: str) -> HttpResponse:
     posting, part = posting_of(request, name), request.POST.get("problem", "")
     if part not in posting.assignment.maxima:
         raise Http404
-    text = typed(request, "text", "Say what you think is wrong with the score.")
+    text = typed(request, "text", _("Say what you think is wrong with the score."))
     about = {"person": person_of(request), "assignment": name, "problem": part}
     with writing():
         asked = RegradeRequest.objects.filter(**about, answer="").first() or RegradeRequest(**about)
         if len(asked.text) > _LONGEST_REQUEST:
-            raise UsageError(f"Wait for the answer to your request about {part}.")
+            raise UsageError(_("Wait for the answer to your request about {part}.", part=part))
         asked.text = f"{asked.text}\n\n{text}".strip()
         asked.save()
     return go_to("assignment", name)

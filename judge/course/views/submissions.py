@@ -13,6 +13,7 @@ from judge.course.marks.teams import teammates
 from judge.course.models import Job, Submission
 from judge.course.views import common
 from judge.errors import UsageError
+from judge.i18n import _, recorded
 from judge.result import Verdict
 from judge.web.desk import Judged
 
@@ -76,7 +77,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 def withdraw(request: HttpRequest, number: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=number, person=person_of(request), rejudge=None)
     if not queue.cancel([job]):
-        raise UsageError("This job has already begun, so it cannot be withdrawn.")
+        raise UsageError(_("This job has already begun, so it cannot be withdrawn."))
     site_of(request).dispatcher.wake()
     return common.go_to("home")
 
@@ -89,6 +90,10 @@ def void(request: HttpRequest, number: int) -> HttpResponse:
     cause = Cause(person_of(request).username, common.reason(request))
     with writing():
         Submission.objects.filter(pk=number).update(voided=voided)
-        what = f"Submission {number} {'taken off' if voided else 'put back on'} the leaderboard"
+        what = (
+            recorded("Submission {number} taken off the leaderboard", number=number)
+            if voided
+            else recorded("Submission {number} put back on the leaderboard", number=number)
+        )
         cause.log(what, person=submission.person, assignment=submission.assignment)
     return common.go_to("submission", number)

@@ -7,6 +7,7 @@ from typing import Any
 
 from judge.grading.correctness.counterexample import unwritten
 from judge.grading.single import CaseRun
+from judge.i18n import _
 from judge.report.wording import number
 from judge.result import Counterexample, Mismatch
 
@@ -46,7 +47,7 @@ def table(
 
     def cell(at: int) -> Cell:
         value = values[at].item() if hasattr(values, "dtype") else values[at]
-        return Cell("unwritten" if at in blank else number(value, 6), at in wrong)
+        return Cell(_("unwritten") if at in blank else number(value, 6), at in wrong)
 
     cells = [(row, [cell(row * width + column) for column in columns]) for row in rows]
     return Table(name, tuple(shape), columns, cells)
@@ -67,7 +68,7 @@ def run_outputs(run: CaseRun) -> Iterator[tuple[Table, Table | None]]:
         first, expected = min(wrong, default=0), run.case.expected[array.name].value
         yield (
             table(array.name, shape, got, first, wrong, blank),
-            table("expected", shape, expected, first) if wrong else None,
+            table(_("expected"), shape, expected, first) if wrong else None,
         )
 
 
@@ -89,7 +90,7 @@ def failing_output(mismatch: Mismatch) -> tuple[Table, Table] | None:
     blank = () if mismatch.written else {at for at in wrong if repr(got[at]) == repr(mismatch.got)}
     return (
         table(mismatch.output, mismatch.shape, got, first, wrong, blank),
-        table("expected", mismatch.shape, mismatch.all_expected, first),
+        table(_("expected"), mismatch.shape, mismatch.all_expected, first),
     )
 
 

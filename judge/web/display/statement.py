@@ -12,11 +12,13 @@ from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from judge.i18n.filling import HAN, PUNCTUATION
 from judge.problem.model import Problem
 from judge.report.statement import statement
 from judge.web.display import code
 
 _COLOURED = ("c", "cpp", "c++", "cuda", "python")
+_WIDE = re.compile(f"[{HAN}{PUNCTUATION}]")
 _SIGNATURE = re.compile(r'extern "C"[^(/]*\([^(/]*')
 
 
@@ -55,6 +57,8 @@ def _markdown() -> MarkdownIt:
 def _coloured(text: str, language: str, attributes: str) -> str:
     if _SIGNATURE.fullmatch(text):  # the page wraps it to fit
         text = " ".join(text.split())
+    if language == "text":  # a diagram stays aligned only if Chinese takes exactly two columns
+        return _WIDE.sub(r'<span class="two-columns">\g<0></span>', str(escape(text)))
     return "\n".join(code.lines(text, language)) if language in _COLOURED else ""
 
 

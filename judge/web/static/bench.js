@@ -1,5 +1,6 @@
 // What every page with an editor has: saving, conflicts, and the marks of a result.
 import { $ } from "./common.js";
+import { _ } from "./i18n.js";
 import { Editor } from "./editor.js";
 import { Saver } from "./saving.js";
 import * as tasks from "./tasks.js";
@@ -35,23 +36,23 @@ function showStale() {
 
 function showSaving() {
   const { conflict, trouble, unsaved } = saver;
-  const state = conflict || (trouble && unsaved) ? "Not saved" : unsaved ? "Saving…" : saver.exists ? "✓ Saved" : "Starter";
+  const state = conflict || (trouble && unsaved) ? _("Not saved") : unsaved ? _("Saving…") : saver.exists ? _("✓ Saved") : _("Starter");
   setText($("#saved"), state);
   $("#trouble").hidden = !trouble;
-  if (trouble) setText($("#trouble"), `${trouble}${unsaved ? " Your edits are kept in this browser until they can be saved." : ""}`);
+  if (trouble) setText($("#trouble"), unsaved ? _("{trouble} Your edits are kept in this browser until they can be saved.", { trouble }) : trouble);
   $("#conflict").hidden = !conflict;
   if (conflict) showConflict(conflict);
 }
 
 // Shows the lines from the first that differs to the last.
 function showConflict({ text, exists }) {
-  setText($("#conflict-cause"), exists ? "The file was changed elsewhere while you edited it here." : "The file was deleted.");
-  setText($("#take-theirs"), exists ? "Use the file's code" : "Use the starter");
+  setText($("#conflict-cause"), exists ? _("The file was changed elsewhere while you edited it here.") : _("The file was deleted."));
+  setText($("#take-theirs"), exists ? _("Use the file's code") : _("Use the starter"));
   const mine = editor.text.split("\n"), theirs = text.split("\n");
   let first = 1;
   while (mine.length && mine[0] === theirs[0]) mine.shift(), theirs.shift(), first++;
   while (mine.length && mine.at(-1) === theirs.at(-1)) mine.pop(), theirs.pop();
-  const numbered = (lines) => lines.map((line, at) => `${String(first + at).padStart(3)}  ${line}`).join("\n") || "(no lines here)";
+  const numbered = (lines) => lines.map((line, at) => `${String(first + at).padStart(3)}  ${line}`).join("\n") || _("(no lines here)");
   setText($("#mine"), numbered(mine));
   setText($("#theirs"), numbered(theirs));
 }
@@ -59,7 +60,7 @@ function showConflict({ text, exists }) {
 // Says why not, if the file does not hold the editor's text.
 export async function isSaved() {
   if (await saver.sync()) return true;
-  if (!tasks.isRunning()) tasks.showError(saver.trouble ?? "Settle the conflict above first, so that it is clear which code to run.");
+  if (!tasks.isRunning()) tasks.showError(saver.trouble ?? _("Settle the conflict above first, so that it is clear which code to run."));
   return false;
 }
 

@@ -1,4 +1,5 @@
 // Talking to the server, and making elements. Text is always set as text.
+import { _ } from "./i18n.js";
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -28,11 +29,11 @@ export async function ask(url, body, options = {}) {
   try {
     response = await fetch(url, { headers, signal: AbortSignal.timeout(30_000), ...post, ...options });
   } catch {
-    throw new ServerError(`The server does not answer. ${SCOPE ? "Try again in a minute." : "Start judge serve again."}`, 0);
+    throw new ServerError(SCOPE ? _("The server does not answer. Try again in a minute.") : _("The server does not answer. Start judge serve again."), 0);
   }
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  const fallback = response.status === 413 ? "The code is larger than the limit of 1 MiB." : "The server's answer cannot be read.";
+  const fallback = response.status === 413 ? _("The code is larger than the limit of 1 MiB.") : _("The server's answer cannot be read.");
   throw new ServerError(answer?.error ?? fallback, response.status, answer ?? {});
 }
 

@@ -1,6 +1,7 @@
 // CodeMirror, set up for GPU code.
 import * as cm from "./vendor/codemirror.js";
 import { $ } from "./common.js";
+import { _ } from "./i18n.js";
 
 const GPU_WORDS = `__global__ __device__ __host__ __shared__ __constant__ __restrict__ __launch_bounds__ __forceinline__
   threadIdx blockIdx blockDim gridDim warpSize __syncthreads __syncwarp __threadfence __shfl_sync __shfl_up_sync
@@ -8,6 +9,11 @@ const GPU_WORDS = `__global__ __device__ __host__ __shared__ __constant__ __rest
 const RUNTIME_CALLS = "Malloc Free Memcpy Memset MemcpyAsync MemcpyHostToDevice MemcpyDeviceToHost DeviceSynchronize GetLastError".split(" ");
 const TRITON_WORDS = "program_id num_programs arange constexpr load store zeros where atomic_add cdiv".split(" ");
 const SEVERITIES = { error: "error", warning: "warning", note: "info" };
+// CodeMirror's own words, for finding and replacing.
+const PHRASES = {
+  Find: _("Find"), Replace: _("Replace"), next: _("next"), previous: _("previous"), all: _("all"), close: _("close"),
+  "match case": _("match case"), regexp: _("regexp"), "by word": _("by word"), replace: _("replace"), "replace all": _("replace all"),
+};
 
 function wordsOf(language) {
   if (language === "triton") return TRITON_WORDS;
@@ -38,8 +44,9 @@ export class Editor {
     const python = language === "triton" || language === "pycuda";
     const extensions = [
       this.#keys.of([]),
+      cm.EditorState.phrases.of(PHRASES),
       cm.EditorView.cspNonce.of($("script[nonce]").nonce),
-      cm.EditorView.contentAttributes.of({ "aria-label": "Your code. Ctrl+M lets Tab leave the editor." }),
+      cm.EditorView.contentAttributes.of({ "aria-label": _("Your code. Ctrl+M lets Tab leave the editor.") }),
       cm.lintGutter(), cm.lineNumbers(), cm.highlightActiveLine(), cm.highlightActiveLineGutter(),
       cm.highlightSpecialChars(), cm.highlightSelectionMatches(), cm.drawSelection(), cm.history(),
       cm.bracketMatching(), cm.closeBrackets(), cm.indentOnInput(), cm.indentUnit.of("    "),

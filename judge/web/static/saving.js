@@ -1,5 +1,6 @@
 // Keeps the editor and the file the same. No text is replaced unless it is kept somewhere else.
 import { ask } from "./common.js";
+import { _ } from "./i18n.js";
 import { Drafts } from "./drafts.js";
 
 const SAVE_AFTER_MS = 300, LOOK_EVERY_MS = 1500;
@@ -79,7 +80,7 @@ export class Saver {
   reset(starter) {
     return this.#inTurn(async () => {
       if (this.editor.text !== starter && (await this.#replace(starter, "reset"))) {
-        this.tell("This is the starter again. Your code is kept under History, and Ctrl+Z brings it back.");
+        this.tell(_("This is the starter again. Your code is kept under History, and Ctrl+Z brings it back."));
       }
     });
   }
@@ -117,7 +118,7 @@ export class Saver {
 
   async #reconcile(file) {
     if (folderOf(file.path) !== folderOf(this.#base.path)) {
-      throw new Error(`The server now has another workspace. Start judge serve in the one that holds ${this.#base.path}.`);
+      throw new Error(_("The server now has another workspace. Start judge serve in the one that holds {path}.", { path: this.#base.path }));
     }
     if (file.revision === this.#base.revision) {
       this.conflict = null;
@@ -125,7 +126,7 @@ export class Saver {
       [this.#base, this.conflict, this.#sent] = [file, null, []];
     } else if (!this.unsaved && file.exists && (await this.#replace(file.text, this.#precious && "disk"))) {
       this.#adopt(file);
-      this.tell("The file changed outside this tab, and the editor now shows it. Ctrl+Z brings back what was here.");
+      this.tell(_("The file changed outside this tab, and the editor now shows it. Ctrl+Z brings back what was here."));
     } else {
       this.conflict = file;
     }
@@ -169,7 +170,7 @@ export class Saver {
     }
     this.editor.text = newest.text;
     if (this.#hasDraft) this.drafts.clear(newest.key);
-    if (!this.conflict) this.tell("Edits that had not been saved were recovered.");
+    if (!this.conflict) this.tell(_("Edits that had not been saved were recovered."));
   }
 
   // If this does not arrive, the draft is still there.

@@ -1,5 +1,6 @@
 // Runs one task at a time, shows its progress, and puts its report in #output.
 import { $, ask, element } from "./common.js";
+import { _ } from "./i18n.js";
 
 const bar = $("#progress"), output = $("#output");
 let current = null; // a promise of the running task's URL
@@ -8,7 +9,7 @@ export const isRunning = () => current !== null;
 
 export function cancel() {
   if (!current) return;
-  $("span", bar).textContent = "Cancelling…";
+  $("span", bar).textContent = _("Cancelling…");
   current.then((url) => ask(`${url}cancel/`, {}, { keepalive: true })).catch(() => {});
 }
 $("button", bar).onclick = cancel;
@@ -25,7 +26,7 @@ export function showError(message) {
 async function follow(started) {
   cancel();
   current = started;
-  showProgress({ words: "Starting" });
+  showProgress({ words: _("Starting") });
   try {
     const url = await started;
     let answer;
@@ -36,7 +37,7 @@ async function follow(started) {
     if (current !== started) return null;
     if (answer.state === "failed") throw new Error(answer.error);
     if (answer.state === "cancelled") {
-      output.replaceChildren(element("p", { className: "notice", role: "status" }, "Cancelled."));
+      output.replaceChildren(element("p", { className: "notice", role: "status" }, _("Cancelled.")));
       return null;
     }
     output.innerHTML = answer.html; // the server has escaped it

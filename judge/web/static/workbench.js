@@ -1,6 +1,7 @@
 // The workbench: the editor, its buttons and shortcuts, and the results.
 import { announce, awaitResult, data, editor, isSaved, leave, listenForKeys, showResult, tell } from "./bench.js";
 import { $, $$, ask, rememberValues, SCOPE } from "./common.js";
+import { _ } from "./i18n.js";
 import * as tasks from "./tasks.js";
 
 const { language, document: file, last } = data;
@@ -75,7 +76,7 @@ rememberValues($("#values"));
 
 const other = { triton: "pycuda", pycuda: "triton" }[language];
 if (other && file.exists && file.text.includes(other) && !file.text.includes(language)) {
-  tell("Triton and PyCUDA share solution.py, which now holds the other one. Reset gives this starter, and keeps that code under History.");
+  tell(_("Triton and PyCUDA share solution.py, which now holds the other one. Reset gives this starter, and keeps that code under History."));
 }
 if (last) {
   $("#output").innerHTML = last.html;

@@ -1,9 +1,11 @@
 """The catalogue: tracks, progress and what to do next."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from judge.learning.course import Progress, next_problem, progress_by_problem, tracks
+from judge.learning.course import Progress, next_problem, progress_by_problem, track_title, tracks
 from judge.web.responses import desk_of, render
 from judge.web.workspace_desk import WorkspaceDesk
 
@@ -23,7 +25,7 @@ def page(request: HttpRequest) -> HttpResponse:
         desk=desk,
         entries=catalogue.entries,
         titles=desk.titles(),
-        tracks=tracks(catalogue),
+        tracks=[replace(track, title=track_title(catalogue, track)) for track in tracks(catalogue)],
         progress=progress,
         next_up=unfinished or next_problem(catalogue, progress),
     )

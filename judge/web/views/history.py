@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST, require_safe
 
 from judge.errors import UsageError
+from judge.i18n import _
 from judge.learning.backups import REASONS
 from judge.learning.editing import source_language
 from judge.problem.model import Problem
@@ -75,14 +76,16 @@ def restore(request: HttpRequest, slug: str) -> HttpResponse:
 def _version(desk: Desk, problem: Problem, name: str, language: str | None = None) -> _Version:
     if name == "current":
         language = desk.language(problem, language)
-        return _Version(name, "Your file now", language, desk.document(problem, language).text)
+        return _Version(name, _("Your file now"), language, desk.document(problem, language).text)
     if name.isdecimal() and len(name) < 19:
         if (source := desk.attempt(problem, int(name)).source) is None:
             raise UsageError(
-                f"The code of attempt {name} was not kept; an earlier release made it."
+                _("The code of attempt {name} was not kept; an earlier release made it.", name=name)
             )
-        return _Version(name, f"Attempt {name}", source_language(source), source.texts[source.main])
+        return _Version(
+            name, _("Attempt {name}", name=name), source_language(source), source.texts[source.main]
+        )
     for backup in desk.backups(problem):
         if backup.name == name:
-            return _Version(name, "Backup", backup.language, backup.text)
+            return _Version(name, _("Backup"), backup.language, backup.text)
     raise Http404

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST, require_safe
 
+from judge.i18n import _
 from judge.web.desk import Judged
 from judge.web.orders import Order
 from judge.web.reports import PROFILE_PAGE, verdict_report
@@ -46,7 +47,9 @@ def state_response(request: HttpRequest, found: object) -> HttpResponse:
             return JsonResponse({"state": "cancelled"})
         case dict(report):
             return JsonResponse({"state": "done", **report, PROFILE_PAGE: None})
-    return failure(request, "This run is gone", "The server no longer has it. Run it again.", 404)
+    return failure(
+        request, _("This run is gone"), _("The server no longer has it. Run it again."), 404
+    )
 
 
 @require_POST

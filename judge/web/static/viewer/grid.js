@@ -1,15 +1,16 @@
 // A window onto a grid of cells: blocks, threads or an array. The arrow keys move within it.
 import { $$, element } from "../common.js";
+import { _ } from "../i18n.js";
 import { READ, WRITE } from "./trace.js";
 
 const SIGNS = { [READ]: "R", [WRITE]: "W", [READ | WRITE]: "±" };
-const VERBS = { [READ]: "read", [WRITE]: "written", [READ | WRITE]: "read and written" };
+const VERBS = { [READ]: _("read"), [WRITE]: _("written"), [READ | WRITE]: _("read and written") };
 
 // Every state has a sign and words as well as a colour. `key` lets the focus survive a redraw.
 export function cellButton({ key, title, text = "", flags = 0, picked, culprit, wrong, idle, outside, onPick }) {
   const states = { read: flags & READ, write: flags & WRITE, culprit, wrong, idle, outside };
   const sign = culprit ? "!" : wrong ? "✕" : SIGNS[flags];
-  const words = [title, VERBS[flags], culprit && "at fault", wrong && "wrong", idle && "no access in this step"].filter(Boolean).join(", ");
+  const words = [title, VERBS[flags], culprit && _("at fault"), wrong && _("wrong"), idle && _("no access in this step")].filter(Boolean).join(", ");
   const className = ["cell", ...Object.keys(states).filter((name) => states[name])].join(" ");
   const button = element("button", { className, title: words, ariaLabel: words, ariaPressed: String(Boolean(picked)), onclick: onPick });
   button.dataset.key = key;
@@ -82,10 +83,10 @@ export class Pane {
       made.onclick = () => (this.move(down, right), redraw());
       return made;
     };
-    const range = (name, from, size, all) => `${name} ${from}–${from + size - 1} of ${all.toLocaleString("en")}`;
+    const range = (name, from, size, all) => _("{name} {from}–{to} of {all}", { name, from, to: from + size - 1, all: all.toLocaleString("en") });
     const parts = [
-      height < rows && [button("▲", "Earlier rows", -height, 0, !top), button("▼", "Later rows", height, 0, top + height === rows), range("rows", top, height, rows)],
-      width < columns && [button("◀", "Earlier columns", 0, -width, !left), button("▶", "Later columns", 0, width, left + width === columns), range("columns", left, width, columns)],
+      height < rows && [button("▲", _("Earlier rows"), -height, 0, !top), button("▼", _("Later rows"), height, 0, top + height === rows), range(_("rows"), top, height, rows)],
+      width < columns && [button("◀", _("Earlier columns"), 0, -width, !left), button("▶", _("Later columns"), 0, width, left + width === columns), range(_("columns"), left, width, columns)],
     ].filter(Boolean);
     return parts.length ? element("div", { className: "pager dim small" }, ...parts) : null;
   }

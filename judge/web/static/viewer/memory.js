@@ -1,11 +1,13 @@
 // The arrays of a launch, with their values at the end of the step.
 import { element } from "../common.js";
+import { _ } from "../i18n.js";
 import { cellButton, numberLabel } from "./grid.js";
 import { WARP, coordinates } from "./trace.js";
 import { decode, format, typesOf } from "./values.js";
 
 const WITH_VALUES = { height: 8, width: 12 }, COMPACT = { height: 33, width: 33 };
-const ROLES = { in: "input", out: "output", inout: "input and output" };
+const SPACES = { global: _("global"), constant: _("constant") };
+const ROLES = { in: _("input"), out: _("output"), inout: _("input and output") };
 
 // Shared memory has no shape. A tile is most likely as wide as the block, or one element wider.
 function rowLength(array, [x, y]) {
@@ -42,7 +44,7 @@ function drawArray(viewer, array, { marks, culprits }) {
     const hex = contents.get(index), name = trace.cellName(array, index);
     return cellButton({
       key: `${array.name} ${index}`,
-      title: outside ? `${name}, outside the array` : hex === null ? `${name}, never written` : `${name} = ${valueWords(array, hex)}`,
+      title: outside ? _("{name}, outside the array", { name }) : hex === null ? _("{name}, never written", { name }) : `${name} = ${valueWords(array, hex)}`,
       text: outside ? `[${index}]` : array.showValues ? valueWords(array, hex, 3) : hex === null ? "·" : "",
       flags: flags.get(index),
       picked: index === picked,
@@ -61,14 +63,14 @@ function drawArray(viewer, array, { marks, culprits }) {
     columnLabel: (number) => (array.showValues || number % 4 === 0 ? number : ""),
     redraw: () => viewer.draw(),
   });
-  const where = array.space === "shared" ? `shared in block ${coordinates(launch.grid, state.block)}` : (ROLES[array.role] ?? array.space);
+  const where = array.space === "shared" ? _("shared in block {block}", { block: coordinates(launch.grid, state.block) }) : (ROLES[array.role] ?? SPACES[array.space] ?? array.space);
   const shape = (array.shape ?? (row ? [array.count / row, row] : [array.count])).join(" × ");
   return element("section", { className: `space-${array.space}` },
     element("header", {},
       element("h3", {}, element("code", {}, array.name), element("span", { className: "dim" }, where === array.name ? shape : `${where} · ${shape}`)),
       ...controls(viewer, array)),
     grid,
-    strays.length > 0 && element("div", { className: "strays values" }, element("span", { className: "small" }, "Outside the array:"), strays.map((index) => cell(index, true))));
+    strays.length > 0 && element("div", { className: "strays values" }, element("span", { className: "small" }, _("Outside the array:")), strays.map((index) => cell(index, true))));
 }
 
 // Those of every lane of an offending access, and not only of the lane that the finding names.
@@ -84,10 +86,10 @@ function controls(viewer, array) {
   const values = element("input", { type: "checkbox", checked: array.showValues });
   values.dataset.key = `${array.name} values`;
   values.onchange = () => ((array.showValues = values.checked), viewer.update({}));
-  const all = [element("label", { className: "dim small" }, values, "values")];
+  const all = [element("label", { className: "dim small" }, values, _("values"))];
   if (array.role) return all;
   const options = typesOf(array.element).map((name) => new Option(name, name, false, name === array.dtype));
-  const type = element("select", { ariaLabel: `Show ${array.name} as`, title: "The type is a guess" }, options);
+  const type = element("select", { ariaLabel: _("Show {name} as", { name: array.name }), title: _("The type is a guess") }, options);
   type.dataset.key = `${array.name} type`;
   type.onchange = () => ((array.dtype = type.value), viewer.draw());
   return [...all, type];

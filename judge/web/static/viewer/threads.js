@@ -1,5 +1,6 @@
 // The grid of blocks, and the threads of one block with a row for each warp.
 import { element } from "../common.js";
+import { _ } from "../i18n.js";
 import { cellButton, numberLabel } from "./grid.js";
 import { WARP, coordinates, volume } from "./trace.js";
 
@@ -19,7 +20,7 @@ export function drawThreads(viewer, { marks, busy, culprits }) {
   }
   const blockCell = (index) => cellButton({
     key: `block ${index}`,
-    title: `Block ${coordinates(grid, index)}`,
+    title: _("Block {block}", { block: coordinates(grid, index) }),
     flags: marks.blocks.get(index),
     picked: index === state.block,
     culprit: culprits.some((culprit) => culprit.block === index),
@@ -28,7 +29,7 @@ export function drawThreads(viewer, { marks, busy, culprits }) {
   });
   const threadCell = (thread) => cellButton({
     key: `thread ${thread}`,
-    title: `Thread ${coordinates(block, thread)}`,
+    title: _("Thread {thread}", { thread: coordinates(block, thread) }),
     flags: marks.threads.get(thread),
     picked: pick.kind === "thread" && pick.thread === thread,
     culprit: blamed.includes(thread),
@@ -42,9 +43,9 @@ export function drawThreads(viewer, { marks, busy, culprits }) {
     return button;
   };
   return [
-    element("section", {}, heading("Blocks", `${shapeWords(grid)} in all`),
-      blocks.draw({ key: "blocks", label: "Blocks", cell: blockCell, rowLabel: (row) => numberLabel(flat ? row * WARP : row), redraw })),
-    element("section", {}, heading(`Threads of block ${coordinates(grid, state.block)}`, `${shapeWords(block)} in all`),
-      threads.draw({ key: "threads", label: "Threads", cell: threadCell, rowLabel: warpButton, redraw })),
+    element("section", {}, heading(_("Blocks"), _("{shape} in all", { shape: shapeWords(grid) })),
+      blocks.draw({ key: "blocks", label: _("Blocks"), cell: blockCell, rowLabel: (row) => numberLabel(flat ? row * WARP : row), redraw })),
+    element("section", {}, heading(_("Threads of block {block}", { block: coordinates(grid, state.block) }), _("{shape} in all", { shape: shapeWords(block) })),
+      threads.draw({ key: "threads", label: _("Threads"), cell: threadCell, rowLabel: warpButton, redraw })),
   ];
 }

@@ -1,12 +1,11 @@
 // What one warp's access asks of the memory system: sectors of global memory, or banks of shared.
 import { element } from "../common.js";
+import { _, ngettext } from "../i18n.js";
 
 const WORD = 4, SECTOR_WORDS = 8, ROW_WORDS = 32;
 
-export const plural = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-
 export function costWords({ needed }, { space }) {
-  return space === "constant" ? "" : space === "shared" ? plural(needed, "pass", "passes") : plural(needed, "sector");
+  return space === "constant" ? "" : space === "shared" ? ngettext("{count} pass", "{count} passes", needed) : ngettext("{count} sector", "{count} sectors", needed);
 }
 
 // For each 4-byte word, the lanes that use it.
@@ -50,12 +49,13 @@ export function drawTransaction(access, array) {
   const titles = [0, 1, 2, 3].map((at) => element("th", { colSpan: SECTOR_WORDS }, shared ? `banks ${8 * at}–${8 * at + 7}` : `sector ${at}`));
   const rows = (shared ? banks(words) : cacheLines(words, array)).map(([label, cells]) => element("tr", {}, element("th", {}, label), cells.map(word)));
   const used = [...words.keys()], gapless = used.at(-1) - used[0] < used.length;
-  const cause = shared ? "a bank conflict" : gapless ? "it starts inside a sector" : "not coalesced";
+  const cause = shared ? _("a bank conflict") : gapless ? _("it starts inside a sector") : _("not coalesced");
+  const values = { warp: access.warp, cost: costWords(access, array), ideal: access.ideal, cause };
   const verdict = access.needed > access.ideal
-    ? `${costWords(access, array)}, where ${access.ideal} would do: ${cause}.`
-    : `${costWords(access, array)}, the fewest possible.`;
-  const key = shared ? "A bank serves one word in each pass." : "Memory moves in sectors of 32 bytes. Striped words are moved but not used.";
+    ? _("Warp {warp} needs {cost}, where {ideal} would do: {cause}.", values)
+    : _("Warp {warp} needs {cost}, the fewest possible.", values);
+  const key = shared ? _("A bank serves one word in each pass.") : _("Memory moves in sectors of 32 bytes. Striped words are moved but not used.");
   return element("figure", { className: "transaction" },
-    element("figcaption", { className: "small" }, element("b", {}, `Warp ${access.warp} needs ${verdict} `), element("span", { className: "dim" }, `${key} A word shows its lane, or * for several.`)),
-    element("div", { className: "scroll" }, element("table", {}, element("tr", {}, element("th", {}, shared ? "pass" : "byte"), titles), rows)));
+    element("figcaption", { className: "small" }, element("b", {}, `${verdict} `), element("span", { className: "dim" }, _("{key} A word shows its lane, or * for several.", { key }))),
+    element("div", { className: "scroll" }, element("table", {}, element("tr", {}, element("th", {}, shared ? _("pass") : _("byte")), titles), rows)));
 }

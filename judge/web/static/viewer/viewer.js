@@ -1,5 +1,6 @@
 // The viewer's state, which is a step and a pick, and redrawing when it changes.
 import { $, $$, element, reveal } from "../common.js";
+import { _ } from "../i18n.js";
 import { drawDetails } from "./details.js";
 import { Pane } from "./grid.js";
 import { drawMemory } from "./memory.js";
@@ -7,7 +8,7 @@ import { placeKey, select } from "./selection.js";
 import { drawThreads } from "./threads.js";
 import { READ, WHOLE, WRITE, volume } from "./trace.js";
 
-const OFFENCES = { race: "race", warp_hazard: "hazard", same_value_write: "double write", out_of_bounds: "overrun", uninitialized: "early read" };
+const OFFENCES = { race: _("race"), warp_hazard: _("hazard"), same_value_write: _("double write"), out_of_bounds: _("overrun"), uninitialized: _("early read") };
 const placeOf = (line) => ({ file: line.parentElement.dataset.file, line: Number(line.dataset.line) });
 
 export class Viewer {
@@ -17,14 +18,14 @@ export class Viewer {
 
   constructor(trace) {
     this.trace = trace;
-    const names = trace.launches.map(({ kernel }, at) => new Option(`Launch ${at + 1} of ${trace.launches.length}: ${kernel}`, at));
+    const names = trace.launches.map(({ kernel }, at) => new Option(_("Launch {number} of {total}: {kernel}", { number: at + 1, total: trace.launches.length, kernel }), at));
     $("#launch").replaceChildren(...names);
     $("#launch").onchange = ({ target }) => this.#goTo(Number(target.value), WHOLE);
     $("#phase").oninput = ({ target }) => this.update({ phase: Number(target.value) });
     $("#back").onclick = () => this.step(-1);
     $("#forward").onclick = () => this.step(1);
     for (const line of $$(".code button.line")) line.onclick = () => this.update({ pick: { kind: "line", ...placeOf(line) } });
-    const words = ({ kind, culprits }) => `Show the ${OFFENCES[kind] ?? "bad access"} at line ${culprits.at(-1).place.line}`;
+    const words = ({ kind, culprits }) => _("Show the {offence} at line {line}", { offence: OFFENCES[kind] ?? _("bad access"), line: culprits.at(-1).place.line });
     $("#offences").append(...trace.offences.map((offence, at) => element("button", { onclick: () => this.#showOffence(at) }, words(offence))));
     this.#open();
   }
@@ -111,11 +112,11 @@ export class Viewer {
   #drawSteps() {
     const { launch, phase, block } = this.state, last = this.#lastPhase(launch);
     const barriers = this.trace.launches[launch].barriers[block] ?? [];
-    const edge = (at, otherwise) => (barriers[at] ? `line ${barriers[at].line || "?"}` : otherwise);
-    let words = `from ${edge(phase - 1, "the start")} to ${barriers[phase] ? "the barrier at " : ""}${edge(phase, "the end")}`;
-    if (phase > barriers.length) words = "this block has no more steps";
-    $("#step").textContent = phase !== WHOLE ? `Step ${phase + 1} of ${last + 1}: ${words}`
-      : last === WHOLE ? "The whole launch: it has no barrier" : `The whole launch: ${last + 1} steps between barriers`;
+    const from = barriers[phase - 1] ? _("line {line}", { line: barriers[phase - 1].line || "?" }) : _("the start");
+    const to = barriers[phase] ? _("the barrier at line {line}", { line: barriers[phase].line || "?" }) : _("the end");
+    const words = phase > barriers.length ? _("this block has no more steps") : _("from {from} to {to}", { from, to });
+    $("#step").textContent = phase !== WHOLE ? _("Step {number} of {total}: {words}", { number: phase + 1, total: last + 1, words })
+      : last === WHOLE ? _("The whole launch: it has no barrier") : _("The whole launch: {total} steps between barriers", { total: last + 1 });
     $("#launch").value = launch;
     Object.assign($("#phase"), { max: last, value: phase, hidden: last === WHOLE });
     $("#back").ariaDisabled = String(launch === 0 && phase === WHOLE);
