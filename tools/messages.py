@@ -16,14 +16,35 @@ import jinja2.ext
 from judge import cli
 from judge.cli.help import help_texts
 from judge.i18n import CHINESE, catalogue_file
-from judge.report.names import IDENTIFIERS
+from judge.problem.catalogue import DIFFICULTIES
+from judge.result import GroupName, GroupStatus, Severity, Verdict
 from judge.result.wording import entries
+from judge.sim.cost.charges import Resource
 from judge.translation.units import Sheet, Unit
 
 PACKAGE = Path(__file__).parents[1] / "judge"
 _MARKS = ("_", "N_", "ngettext", "pgettext")
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _SCRIPT_CALL = re.compile(rf"\b(?:_\(({_STRING})|ngettext\(({_STRING}),\s*({_STRING}))")
+
+# What report/names.py can put into words.
+_SPACES, _ACTIONS = ("global", "shared", "local", "constant"), ("load", "store", "atomic")
+IDENTIFIERS = (
+    *Verdict,
+    *GroupName,
+    *GroupStatus,
+    *Severity,
+    *DIFFICULTIES,
+    *(resource.value for resource in Resource),
+    *("threads", "blocks", "registers", "shared memory"),  # what limits occupancy
+    *_SPACES,
+    *_ACTIONS,
+    *(f"{space}_{action}" for space in _SPACES[:2] for action in _ACTIONS),
+    *("student", "assistant", "instructor", "open", "applied", "discarded"),
+    *("missing", "held", "excused", "overridden"),
+    "tensor cores",
+    *("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"),
+)
 
 
 def sheets(language: str) -> list[Sheet]:

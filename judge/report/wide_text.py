@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 from judge.i18n.filling import HAN
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 BREAK = "\x1f"  # rich breaks lines only at white space. This is white space with no width
 _OPENING, _CLOSING = "（“", "，。、：；？！）”"
@@ -21,7 +23,10 @@ def with_breaks(text: str) -> str:
     return _BREAKS.sub(BREAK, text)
 
 
-def wrapped(text: Text, width: int) -> Iterator[Text]:
+def wrapped(text: "Text", width: int) -> "Iterator[Text]":
+    from rich.console import Console  # judge list needs only `left`, and starts sooner
+    from rich.text import Text
+
     pieces = text.divide(found.start() for found in _BREAKS.finditer(text.plain))
     for line in Text(BREAK).join(pieces).wrap(Console(), width):
         line.rstrip()
@@ -29,6 +34,8 @@ def wrapped(text: Text, width: int) -> Iterator[Text]:
 
 
 def wrapped_lines(text: str, width: int) -> list[str]:
+    from rich.text import Text
+
     return [line.plain for line in wrapped(Text(text), width)]
 
 

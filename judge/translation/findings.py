@@ -2,14 +2,17 @@
 
 import dataclasses
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.i18n import _, is_translating, reworded
 from judge.problem.catalogue import built_in_root
 from judge.result import Finding, Kind
 from judge.result.wording import WordingError, word, word_for_reader
-from judge.sim.cost import Cause
 from judge.toolchain.port import port_words
 from judge.translation.problem_texts import texts_in
+
+if TYPE_CHECKING:
+    from judge.sim.cost import Cause
 
 _FROM_THE_PROBLEM = ("message", "advice")  # these parameters hold a problem's own words
 
@@ -41,7 +44,7 @@ def translated(finding: Finding, problem: Path | str = "") -> Finding:
     return dataclasses.replace(finding, message=message, advice=advice)
 
 
-def translated_cause(cause: Cause) -> Cause:
+def translated_cause(cause: "Cause") -> "Cause":
     if not is_translating():
         return cause
     message, advice = word_for_reader(f"cost.{cause.kind}", cause.parameters)
