@@ -1,0 +1,8 @@
+#include <cuda_bf16.h>
+#include <cuda_runtime.h>
+
+// The pointers are device pointers.
+extern "C" void solve(const __nv_bfloat16* A, const __nv_bfloat16* B, __nv_bfloat16* C, int M,
+                      int N, int K) {
+    // A is M x K, B is N x K and C is M x N. Keep the sums in float.
+}
