@@ -32,6 +32,7 @@ from judge.toolchain.source import Source  # noqa: E402
 
 TO_DEVICE = 1
 BINS = 256
+LONG_SPANS = "benchmarks/cost_model/fitted/histogram/long_spans.cu"
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,12 @@ class Workload:
     output: int
     sizes: tuple[int, ...]
     is_solution: bool = True
+    file: str = ""  # From the root, if it is not one of the problem's accepted solutions.
 
     @property
     def source(self) -> Path:
+        if self.file:
+            return ROOT / self.file
         if not self.is_solution:
             return Path(__file__).with_suffix(".cu")
         problem, _, solution = self.name.partition("/")
@@ -81,7 +85,7 @@ def workloads(shrink: int) -> list[Workload]:
         Workload("reduction/streaming", (long,), 1, (long,)),
         Workload("prefix_sum/reduce_then_scan", (half,), half, (half,)),
         Workload("matrix_transpose/conflict_free", (long,), long, (8192 // shrink, 8192)),
-        Workload("histogram/private_bins", (long,), BINS, (long, BINS)),
+        Workload("histogram/long_spans", (long,), BINS, (long, BINS), file=LONG_SPANS),
         Workload("matrix_multiplication/shared_tiles", *product),
         Workload("idle_blocks", (), 1, (10**6 // shrink,), is_solution=False),
         Workload("launches", (), 1, (10**4 // shrink,), is_solution=False),

@@ -1,10 +1,10 @@
-// A block counts 16,384 elements in shared memory, where only its own threads compete for the bins.
-// Then it needs just one global atomic per bin.
+// A block counts its 512 elements in shared memory, where only its own threads compete for the
+// bins. Then it needs just one global atomic per bin.
 #include <cuda_runtime.h>
 
 constexpr int BLOCK = 256;
 constexpr int MAX_BINS = 1024;
-constexpr int SPAN = 64 * BLOCK;  // elements for each block
+constexpr int SPAN = 2 * BLOCK;  // elements for each block
 
 __global__ void count_values(const int* input, int* histogram, int N, int num_bins) {
     __shared__ int bins[MAX_BINS];

@@ -1,8 +1,0 @@
-format: 2
-cards:
-  NVIDIA H100 80GB HBM3:
-    thresholds: {pass: 2.5, reduce_then_scan: 0.7}
-    measured_for:
-      timed: {N: 33554432}
-      pattern: integers
-      tiers: {pass: 2.5, reduce_then_scan: 0.7}
