@@ -14,10 +14,11 @@ from judge.grading.correctness.suite import TestSuite
 from judge.problem.case import Case
 from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.catalogue import solutions_folder
-from judge.problem.elements import BFLOAT16, cast, host_type
+from judge.problem.elements import cast, host_type
 from judge.problem.explanation import EXPLANATION, reasons
 from judge.problem.model import Array, Problem
 from judge.problem.patterns import Values
+from judge.problem.signature import BFLOAT16
 from judge.problem.solution_files import is_untouched_starter, starters
 from judge.problem.tolerance import compare
 from judge.result import Verdict

@@ -167,7 +167,8 @@ def give_hint(problem: "Problem", language: str) -> None:
         )
         return
     click.echo(options.styled(hints_title(hints), bold=True))
-    shown = hints.texts[: history.next_hint(hints.key)]
+    count = history.next_hint(hints.key)
+    shown = hints.texts[:count]
     for number, text in enumerate(shown, 1):
         line = _(
             "Hint {number} of {total}: {hint}",
@@ -176,6 +177,8 @@ def give_hint(problem: "Problem", language: str) -> None:
             hint=in_language(text, language),
         )
         click.echo(options.styled(options.hanging(line), dim=number < len(shown)))
+    if count > len(hints.texts):
+        click.echo(_("There are no more hints for this step."))
 
 
 @click.command("next")

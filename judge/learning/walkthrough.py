@@ -24,7 +24,7 @@ from judge.toolchain.portability import obstacles
 from judge.toolchain.source import Source
 from judge.translation.problem_texts import explanation_texts
 
-_ALIKE = 0.4  # if less of two files is the same, their difference is harder to read than the file
+_ALIKE = 0.5  # if less of two files is the same, their difference is harder to read than the file
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def comparison_notes(compared: Comparison) -> Iterator[str]:
             named.add(cause.kind)
             where = place(cause.file, cause.line) or compared.own.file
             yield _(
-                "Only your file has this cost: {message} ({where}).",
+                "Among the largest costs of your file only: {message} ({where}).",
                 message=cause.message,
                 where=where,
             )

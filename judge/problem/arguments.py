@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from judge.files.document import Field
 from judge.files.formula import Formula
-from judge.problem.elements import BFLOAT16
 from judge.problem.model import Array, Scalar, Size
-from judge.problem.signature import DTYPES, Parameter, Signature
+from judge.problem.signature import BFLOAT16, DTYPES, Parameter, Signature
 
 MEMORIES = ("device", "host", "pinned")
 

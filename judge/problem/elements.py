@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from judge.problem.patterns import Values
-
-BFLOAT16 = "bfloat16"
+from judge.problem.signature import BFLOAT16
 
 
 def host_type(dtype: str) -> np.dtype[Any]:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from judge.result.wording import Phrase, phrase
 
+BFLOAT16 = "bfloat16"  # not one of NumPy's types: see elements.py
 # Canonical C type -> NumPy dtype.
 DTYPES = {
     "float": "float32",
     "double": "float64",
     "half": "float16",
-    "__nv_bfloat16": "bfloat16",  # not one of NumPy's: see elements.py
+    "__nv_bfloat16": BFLOAT16,
     "signed char": "int8",
     "unsigned char": "uint8",
     "short": "int16",

@@ -5,9 +5,8 @@ import re
 
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.problem.elements import BFLOAT16
 from judge.problem.model import Array, Problem
-from judge.problem.signature import Parameter
+from judge.problem.signature import BFLOAT16, Parameter
 
 _TRITON = '''\
 import torch

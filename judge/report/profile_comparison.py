@@ -44,7 +44,7 @@ def _figures(profile: Profile) -> Iterator[tuple[str, tuple[float, Callable[[flo
                 _("Traffic at {level}", level=level),
                 (rate * rates.microseconds / 1e3, "{:,.0f} MB".format),
             )
-    sizes = ", ".join(f"{value:,}" for value in profile.sizes.values())
+    sizes = ", ".join(f"{name} = {value:,}" for name, value in profile.sizes.items())
     instructions = sum(line.instructions for line in profile.lines)
     yield _("Instructions at {sizes}", sizes=sizes), (instructions, whole)
     yield _("Registers"), (max((kernel.registers for kernel in profile.kernels), default=0), whole)

@@ -52,6 +52,8 @@ def _rules(problem: Problem) -> Iterator[str]:
                 "and warp primitives are allowed."
             )
         )
+    if problem.speed and not problem.is_traced:
+        yield _("You may call `cudaMalloc` for scratch memory. It is not counted in your time.")
     if problem.techniques:
         yield _("Your solution must use {techniques}.", techniques=_named(problem.techniques))
     if counts := problem.counts:

@@ -15,6 +15,7 @@ from judge.toolchain.build import Build
 _FAULT_CODES = frozenset({700, 702, 710, 714, 715, 716, 717, 718, 719, *range(769, 800), 999})
 _MEMORY_FAULTS = frozenset({700, 716, 717})
 _NO_MEMORY = 2
+_PEER_ACCESS_ALREADY_ENABLED = 704  # by an earlier call of solve, and it stays enabled
 _CAPTURE_ERRORS = {900: "not_allowed", 901: "invalidated", 904: "unjoined", 906: "default_stream"}
 _MOST_THREADS, _MOST_GRID_YZ, _DEFAULT_SHARED = 1024, 65535, 48 << 10
 _SIGNALS = {signal.SIGSEGV: "segfault", signal.SIGFPE: "arithmetic", signal.SIGABRT: "abort"}
@@ -79,7 +80,8 @@ def describe_fault(fault: Fault) -> Failure:
 
 def failed_calls(report: CallReport) -> list[FailedCall]:
     """Those that failed for a reason of their own, and not because a kernel had faulted."""
-    return [call for call in report.failures if call.code not in _FAULT_CODES]
+    blameless = {*_FAULT_CODES, _PEER_ACCESS_ALREADY_ENABLED}
+    return [call for call in report.failures if call.code not in blameless]
 
 
 def is_empty_launch(call: FailedCall) -> bool:

@@ -236,5 +236,6 @@ def _check_values(case: Case, outcome: Outcome) -> tuple[Failure | None, float]:
             mismatch = first_mismatch(case, array, got, comparison.wrong)
             example = counterexample(case, outcome.printed, mismatch)
             return Failure(Verdict.WRONG_ANSWER, tuple(findings), example), worst
-        worst = max(worst, comparison.worst)
+        if got.dtype.kind == "f":  # an integer that may be off by one uses all of its bound
+            worst = max(worst, comparison.worst)
     return None, worst

@@ -32,7 +32,7 @@ std::multimap<size_t, void*> spare;
 std::vector<void*> freed_in_streams;
 bool poisoning, pooling, is_program;
 size_t cap = SIZE_MAX, held;
-uint64_t call;
+uint64_t call, staying_call;
 
 std::string asked_for(size_t bytes) {
     return ",\"bytes\":" + std::to_string(bytes) + ",\"cap\":" + std::to_string(cap);
@@ -101,8 +101,9 @@ Status allocate(const char* function, void** address, size_t bytes) {
     static const Real<void**, size_t> real(RUNTIME_NAME(Malloc));
     std::lock_guard guard(lock);
     if (pooling) stock_small(bytes);
-    const auto reused = spare.lower_bound(within_cap(bytes));  // the longest unused
-    if (pooling && reused != spare.end() && reused->first == bytes) {
+    const auto [longest_unused, end] = spare.equal_range(within_cap(bytes));
+    if (pooling && longest_unused != end) {
+        const auto reused = call == staying_call ? std::prev(end) : longest_unused;
         *address = reused->second;
         spare.erase(reused);
     } else if (const Status status = real(address, within_cap(bytes))) {
@@ -144,6 +145,12 @@ const char* device_memory_at(const void* address) {
     if (!guard.owns_lock() || blocks.upper_bound(byte) == blocks.begin()) return nullptr;
     const auto& [start, block] = *std::prev(blocks.upper_bound(byte));
     return byte < start + block.bytes ? block.name.c_str() : nullptr;
+}
+
+// The next call gets the blocks of the last one, so that their times can be compared.
+EXPORT void judge_interposer_stay() {
+    std::lock_guard guard(lock);
+    staying_call = call + 1;
 }
 
 // Names one of the judge's buffers, or with a null name forgets it.

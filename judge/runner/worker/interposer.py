@@ -19,6 +19,7 @@ class CallMonitor(Protocol):
     ) -> None: ...
     def name_buffer(self, address: int, size: int, name: str | None) -> None: ...
     def begin(self, *, poison: bool, pool: bool, cap: int) -> None: ...
+    def stay(self) -> None: ...
     def end(self) -> CallReport: ...
 
     @property
@@ -58,6 +59,10 @@ class Interposer:
 
     def begin(self, *, poison: bool, pool: bool, cap: int) -> None:
         self.library.judge_interposer_begin(poison, pool, ctypes.c_size_t(cap))
+
+    def stay(self) -> None:
+        """Give the next call its allocations at the same places as the last."""
+        self.library.judge_interposer_stay()
 
     def expect_program(self) -> None:
         """A whole program has no cap on its memory, and may reset the device."""

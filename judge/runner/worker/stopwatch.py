@@ -28,7 +28,7 @@ class Stopwatch:
 
     def __init__(self, executor: Executor, request: Stage) -> None:
         self._executor, self._invocation = executor, request.invocation
-        self._flush_bytes = request.flush_bytes
+        self._flush_bytes, self._last_place = request.flush_bytes, -1
         device = executor.device
         self._homes, self._runs, self._kept = {}, {}, {}
         for buffer in self._invocation.buffers:
@@ -73,6 +73,9 @@ class Stopwatch:
             device.synchronize,
             time.perf_counter_ns,
         )
+        if request.place == self._last_place:
+            executor.interposer.stay()
+        self._last_place = request.place
         executor.interposer.begin(poison=False, pool=True, cap=self._invocation.memory_cap)
         device.fill(self._flush, 0, self._flush_bytes)
         synchronize()

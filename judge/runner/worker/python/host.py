@@ -50,6 +50,9 @@ class Host:
         self.remarks: list[SimFinding] = []  # likely causes, if the answer is wrong
         self._returned = False
 
+    def stay(self) -> None:
+        """Python's own allocators decide the places."""
+
     def returned(self) -> None:
         self._returned = True
 
