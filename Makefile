@@ -24,13 +24,17 @@ lint: $(VENV)/installed
 verify: $(VENV)/installed
 	$(BIN)/judge verify
 
-# Full size takes too long for every change, so only these and the changed problems get it.
+# The whole catalogue takes too long for every change. So the commit's hash picks a third of it,
+# and only a sample and the changed problems run at full size.
+TURN ?= $(shell echo $$(( 0x0$$(git rev-parse --short=6 HEAD 2>/dev/null) % 3 )))
+THIRD = $(shell ls -d problems/* | awk 'NR % 3 == $(TURN)')
 SAMPLE := vector_add reduction prefix_sum matrix_transpose batched_matmul layer_norm attention
-CHANGED = $(shell git diff --name-only HEAD~1 -- problems solutions 2>/dev/null | cut -d/ -f2)
+CHANGED = $(shell git diff --name-only HEAD~1 -- problems solutions ':!*.md' ':!*.po' ':!*/calibration.yaml' 2>/dev/null | cut -d/ -f2)
+WHOLE = $(wildcard $(addprefix problems/,$(sort $(SAMPLE) $(CHANGED))))
 
 verify-quick: $(VENV)/installed
-	$(BIN)/judge verify --quick
-	$(BIN)/judge verify $(wildcard $(addprefix problems/,$(sort $(SAMPLE) $(CHANGED))))
+	$(BIN)/judge verify --quick $(filter-out $(WHOLE),$(THIRD))
+	$(BIN)/judge verify $(WHOLE)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from judge import UsageError
+from judge.authoring.definition import _unexplained
+from judge.authoring.statement_check import disagreements
 from judge.classroom.assignment import Assignment
 from judge.classroom.handout.folder import write_handout
 from judge.learning.editing import usual_language
@@ -69,6 +71,7 @@ def test_the_top_tier_ends_the_hints_unless_no_tier_has_any():
 
 def test_every_built_in_problem_has_all_its_teaching():
     for problem in find_problems([str(ROOT)]):
+        assert not [*disagreements(problem), *_unexplained(problem)], problem.slug
         parts = sections((problem.folder / "spec.md").read_text())
         assert {"Example", "Limits", "The idea", "In the courses"} <= parts.keys(), problem.slug
         assert ("Speed" in parts) >= bool(problem.speed), problem.slug
