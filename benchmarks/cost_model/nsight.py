@@ -2,7 +2,7 @@
 
 python -m benchmarks.cost_model.nsight
 
-For each model solution with a tier above it, this says whether the counters of the kernel at fault
+For each recorded solution with a tier above it, this says whether the counters of the kernel at fault
 show that cause, and how much of the cause's time is left in the next tier's solution.
 """
 
@@ -74,7 +74,9 @@ def microseconds(cost: Cost, kind: str) -> float:
 
 def main() -> None:
     agreed = halved = both = 0
-    pairs = list(steps())
+    with (HERE / "nsight.csv").open(newline="") as table:
+        files = {row["file"] for row in csv.DictReader(table)}
+    pairs = [(kernel, better) for kernel, better in steps() if kernel.file in files]
     for kernel, better in pairs:
         cost, next_cost = (each.cost for each in counted([kernel, better]))
         cause = cost.causes[0]

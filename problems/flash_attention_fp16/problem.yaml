@@ -69,7 +69,7 @@ speed:
 
 advice:
   offset: The scores were large. Is the maximum subtracted before the exponential? A half overflows
-    at 65504.
+    above 65504.
   opposed: Every score was far below zero. Does your maximum start at 0, or include a padding score
     of 0?
   ramp: The scores kept changing. When the maximum rises, is everything summed so far rescaled?

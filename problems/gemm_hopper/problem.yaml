@@ -77,7 +77,7 @@ advice:
   offset: Every product was positive, so the sums grew large. Are they kept in float?
 
 hints:
-  - The task is that of gemm_bf16, so your solution to that problem is right here too.
+  - The task is that of gemm_bf16, so your solution to that problem also solves this one.
   - B is N x K, so an element of C is the dot product of a row of A and a row of B.
   - Convert with __bfloat162float, sum in a float, and round once with __float2bfloat16.
   - Use shared tiles as in matrix multiplication, with zeros past the edges. Load both tiles with

@@ -44,7 +44,8 @@ advice:
 hints:
   - Write three kernels, for layer norm, for a matrix product with a bias, and for attention. Call
     them in order, with scratch arrays between them.
-  - A row of qkv holds 768 queries, 768 keys and 768 values. So head h has its query at column
+  - A row of qkv holds 768 columns each of queries, keys and values.
+    So head h has its query at column
     64 * h, its key 768 further on, and its value 1536 further on. Its rows are 2304 apart.
   - Each residual adds the value from before the norm. There is no causal mask, and GELU is the form
     with tanh, not the one with erf.

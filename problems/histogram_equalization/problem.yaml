@@ -31,7 +31,7 @@ speed:
         - Let each block count many pixels into 256 bins in shared memory, and then add its bins to
           the global ones.
     - name: wide_loads
-      ratio: 0.02
+      ratio: 0.015
       witness: wide_loads.cu
       hints:
         - A warp that loads one byte for each lane gets only 32 bytes. How many could it get?

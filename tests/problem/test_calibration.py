@@ -5,8 +5,13 @@ import shutil
 import pytest
 
 from judge import UsageError
-from judge.problem.calibration import calibrated_tiers, calibration_doubt, store_calibration
-from judge.problem.catalogue import built_in_root
+from judge.problem.calibration import (
+    calibrated_tiers,
+    calibration_doubt,
+    measured_ratios,
+    store_calibration,
+)
+from judge.problem.catalogue import built_in_root, find_problems
 from judge.problem.loading import load_problem
 
 H100 = "NVIDIA H100 80GB HBM3"
@@ -78,12 +83,13 @@ def test_ratios_must_fall_from_tier_to_tier(folder):
 
 
 def test_every_built_in_calibration_is_up_to_date():
-    files = list(built_in_root().glob("problems/*/calibration.yaml"))
-    assert files
-    for file in files:
-        gpu = "NVIDIA H200" if file.parent.name == "stream_overlap" else H100
-        thresholds, doubt = in_force(file.parent, gpu)
-        assert thresholds and not doubt, file
+    timed = [problem for problem in find_problems([str(built_in_root())]) if problem.speed]
+    assert timed
+    for problem in timed:
+        thresholds, doubt = in_force(problem.folder, H100)
+        assert thresholds and not doubt, problem.slug
+        witnesses = {tier.witness for tier in problem.speed.tiers[1:]}
+        assert witnesses <= measured_ratios(problem)[1].keys(), problem.slug
 
 
 def test_a_workspaces_outdated_copy_gives_way_to_the_built_in_calibration(folder):
