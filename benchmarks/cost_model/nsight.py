@@ -2,7 +2,7 @@
 
 python -m benchmarks.cost_model.nsight
 
-For each recorded solution with a tier above it, this says whether the counters of the kernel at fault
+For each recorded solution below a top tier, this says whether the counters of the kernel at fault
 show that cause, and how much of the cause's time is left in the next tier's solution.
 """
 

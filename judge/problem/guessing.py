@@ -17,7 +17,8 @@ def guess_problem(name: str, tags: Mapping[str, Sequence[str]]) -> str:
     part = [slug for slug in tags if any(_abbreviates(letters, run) for run in _runs(_words(slug)))]
     tagged = [slug for slug in tags if _words(name) in map(_words, tags[slug])]
     misspelt = [near] if (near := nearest(name, tags)) else []
-    guesses = list(dict.fromkeys([*whole, *part, *tagged] or misspelt))[:_MOST_GUESSES]
+    same = [slug for slug in whole if "".join(_words(slug)) == letters]
+    guesses = list(dict.fromkeys(same or [*whole, *part, *tagged] or misspelt))[:_MOST_GUESSES]
     if not guesses:
         return _("judge list shows them all.")
     *others, last = guesses

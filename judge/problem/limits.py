@@ -55,6 +55,12 @@ def limits(problem: Problem) -> dict[str, int]:
     """The largest value that each size can take."""
     shapes = [sizes for sizes, _ in corners(problem, UNLIMITED) if sizes]
     shapes.append(fill(problem, [UNLIMITED] * len(problem.sizes)) or problem.example.sizes)
+    shapes += [sizes for sizes, _ in problem.extra_cases]
+    for size in problem.sizes:  # one that another bounds is largest when that one is
+        large = {size.name, *size.high.sizes}
+        wishes = [UNLIMITED if other.name in large else 1 for other in problem.sizes]
+        if len(large) == 2 and (sizes := fill(problem, wishes)):
+            shapes.append(sizes)
     return {size.name: max(sizes[size.name] for sizes in shapes) for size in problem.sizes}
 
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 from judge import JudgeError, UsageError
 from judge.problem.calibration import calibrated_tiers, store_calibration
 from judge.problem.case import expand
-from judge.problem.case_spec import CaseSpec
+from judge.problem.case_spec import EXAMPLE, CaseSpec
 from judge.problem.catalogue import Catalogue, baseline, find_problem, points
 from judge.problem.loading import load_problem
 from judge.problem.reference import Reference
@@ -100,10 +101,10 @@ def test_slugs_and_folders_work_from_anywhere(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "advice"),
     [
-        ("matmul", "did you mean matrix_multiplication or batched_matmul?"),
+        ("matmul", "did you mean matrix_multiplication, batched_matmul or batched_matmul_fp16?"),
         ("Layer-Norm", "did you mean layer_norm?"),
         ("transpose", "did you mean matrix_transpose?"),
-        ("scan", "did you mean prefix_sum, stream_compaction or segmented_prefix_sum?"),
+        ("scan", "did you mean gae_scan, selective_scan or prefix_sum?"),
         ("zzz", "judge list shows them all."),
     ],
 )
@@ -161,3 +162,17 @@ def test_a_check_admits_other_right_answers_and_refuses_wrong_ones():
     assert case.objection(outputs | renamed) is None
     always_the_first = outputs["written"].clip(max=0)
     assert "needs a free block" in case.objection(outputs | {"written": always_the_first})[0]
+
+
+def test_only_an_example_that_is_too_large_to_write_is_drawn(tmp_path):
+    block = find_problem("llama_block")
+    spec = CaseSpec.of(block.example.sizes, EXAMPLE, 0)
+    first, again = (expand(Reference(block), spec).inputs["weights"] for _ in range(2))
+    assert first.size > 2_000_000 and first.any() and (first == again).all()
+
+    folder = shutil.copytree(find_problem("vector_add").folder, tmp_path / "vector_add")
+    text = (folder / "problem.yaml").read_text()
+    drawn = re.sub(r"example:\n(  .*\n)+", "example: {sizes: {N: 4}}\n", text)
+    (folder / "problem.yaml").write_text(drawn)
+    with pytest.raises(UsageError, match="must state its values"):
+        find_problem(folder)

@@ -160,9 +160,18 @@ def _check_python_rules(case: Case, outcome: Outcome, build: Build) -> Failure |
         return None
     if python.library_answer:
         return Failure.of(Verdict.RULE_VIOLATION, sim_finding(python.library_answer, build))
-    if not outcome.report.launches:
+    if not (outcome.report.launches or _needs_no_kernel(case)):
         return Failure.of(Verdict.RULE_VIOLATION, error(Kind.NO_KERNEL, "python"))
     return None
+
+
+def _needs_no_kernel(case: Case) -> bool:
+    """Whether each output is zero or a copy of an input, as the first power of a matrix is."""
+    inputs = [values.reshape(-1) for values in case.inputs.values()]
+    return all(
+        not answer.value.any() or any(np.array_equal(answer.value, given) for given in inputs)
+        for answer in case.expected.values()
+    )
 
 
 def _ignored(calls: list[FailedCall], build: Build) -> list[Finding]:

@@ -1,7 +1,11 @@
 import pytest
 
 from judge import Verdict
+from judge.grading.correctness.inspection import _needs_no_kernel
+from judge.problem.case import expand
+from judge.problem.case_spec import CaseSpec
 from judge.problem.catalogue import find_problem
+from judge.problem.reference import Reference
 from judge.problem.starters import python_starter
 from judge.toolchain.python import missing_extra
 from tests.support import submit
@@ -197,3 +201,9 @@ def test_a_fault_on_the_gpu_is_a_memory_error(try_script, script_file):
     kernel = "tl.store(C + i.to(tl.int64) * (1 << 30), 1.0)"
     failure = try_script(script_file(head(kernel), f"{LAUNCH}\nC.sum().item()"), "cuda")
     assert failure.verdict is Verdict.MEMORY_ERROR
+
+
+@pytest.mark.parametrize(("power", "needs_none"), [(1, True), (2, False)])
+def test_a_case_whose_answer_is_its_input_needs_no_kernel(power, needs_none):
+    spec = CaseSpec.of({"N": 200, "P": power}, "uniform", 0)
+    assert _needs_no_kernel(expand(Reference(find_problem("matrix_power")), spec)) == needs_none
