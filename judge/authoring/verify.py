@@ -87,7 +87,10 @@ class Expectation:
 
     def _met(self, result: Result) -> bool:
         if self.verdict is None:
-            failed = result.verdict not in (Verdict.ACCEPTED, Verdict.COMPILE_ERROR)
+            if self.problem.slow_starter:
+                return result.verdict is Verdict.TOO_SLOW
+            passing = Verdict.ACCEPTED, Verdict.TOO_SLOW
+            failed = result.verdict not in (*passing, Verdict.COMPILE_ERROR)
             return failed and result.verdict.decided
         if self.tier and (result.speed is None or result.speed.tier != self.tier):
             return False

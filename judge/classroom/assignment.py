@@ -290,7 +290,9 @@ def _speed(keys: Mapping[str, Field], problem: Problem, points: int) -> dict[str
     if field is None:
         if required:
             required.fail("say how many of the points this tier earns, with `speed`")
-        return {}
+        return (
+            {problem.speed.tiers[0].name: points} if problem.speed and problem.slow_starter else {}
+        )
     tiers = [tier.name for tier in problem.speed.tiers] if problem.speed else []
     if not tiers:
         field.fail(f"{problem.slug} has no speed tiers; remove this")
@@ -307,6 +309,10 @@ def _speed(keys: Mapping[str, Field], problem: Problem, points: int) -> dict[str
         if share < max(earned.values(), default=0):
             shares[tier].fail("a faster tier cannot earn less; give each tier's total")
         earned[tier] = share
+    if problem.slow_starter and max(earned.values(), default=0) < points:
+        field.fail(
+            f"the starter of {problem.slug} is already right; give all {points} points to speed"
+        )
     return {tier: share for tier, share in earned.items() if share}
 
 

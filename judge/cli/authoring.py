@@ -21,11 +21,16 @@ def new(slug: str, catalogue: Path | None) -> None:
     Inside a catalogue, it is added to that catalogue. Anywhere else, it is a single folder.
     """
     from judge.authoring.scaffold import new_problem
-    from judge.problem.catalogue import STATE_FOLDER, surrounding_root
+    from judge.problem.catalogue import STATE_FOLDER, built_in_root, surrounding_root
 
     root = catalogue or surrounding_root()
     if root and (root / STATE_FOLDER).is_dir():  # judge init would overwrite its problems.yaml
         raise UsageError(f"{root} is a learner's workspace; write problems in another folder.")
+    if root and not catalogue and root.resolve() == built_in_root().resolve():
+        raise UsageError(
+            "This is the built-in catalogue, whose answers every learner can see. Write your own "
+            "problems in another folder, or pass --catalogue . to add a public one."
+        )
     folder = new_problem(slug, root)
     if folder.is_relative_to(Path.cwd()):
         folder = folder.relative_to(Path.cwd())

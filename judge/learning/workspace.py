@@ -67,6 +67,7 @@ def is_workspace(folder: Path) -> bool:
 
 def _copy_problem(original: Path, folder: Path) -> None:
     from judge.problem.images import statement_images  # its Markdown parser is slow to import
+    from judge.translation.problem_sheets import translation_for_learners
 
     try:
         existing = load_problem(folder)
@@ -80,6 +81,8 @@ def _copy_problem(original: Path, folder: Path) -> None:
     for file in original.iterdir():
         if file.name in PROBLEM_FILES and file.name not in kept:
             shutil.copyfile(file, folder / file.name)
+    for name, content in translation_for_learners(original).items():
+        (folder / name).write_bytes(content)
     for image in statement_images(original):
         (folder / image).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(original / image, folder / image)

@@ -19,7 +19,8 @@ import yaml
 from judge.errors import UsageError
 from judge.files.atomic import write_atomically
 from judge.files.document import Field
-from judge.problem.catalogue import built_in_root
+from judge.files.text import read_text
+from judge.problem.catalogue import baseline, built_in_root
 from judge.problem.loading import load_problem
 from judge.problem.model import Problem, Speed, Tier
 from judge.result import Finding, Kind, note
@@ -126,9 +127,15 @@ def _entry(problem: Problem, gpu: str) -> _Entry | None:
     if entry and shipped and entry.measured_for is None and shipped.thresholds == entry.thresholds:
         return dataclasses.replace(entry, measured_for=shipped.measured_for)
     is_outdated = not (entry and problem.speed and entry.is_for(problem.speed))
-    if shipped and is_outdated and load_problem(original).digest == problem.digest:
+    if shipped and is_outdated and _is_copy(problem, load_problem(original)):
         return shipped
     return entry
+
+
+def _is_copy(problem: Problem, original: Problem) -> bool:
+    return problem.digest == original.digest and (
+        read_text(baseline(problem)) == read_text(baseline(original))
+    )
 
 
 def _read(folder: Path) -> dict[str, _Entry]:

@@ -22,7 +22,7 @@ DIFFICULTIES = ("easy", "medium", "hard")
 # Named one by one, because an instructor's drafts and answers may lie beside them.
 PROBLEM_FILES = (
     *("problem.yaml", "calibration.yaml", "reference.py", "harness.py", "spec.md"),
-    *("starter.cu", "starter.mu", "starter.py", "starters.sha256", "zh_CN.po"),
+    *("starter.cu", "starter.mu", "starter.py", "starters.sha256"),
 )
 
 _PACKAGE = Path(__file__).resolve().parent.parent

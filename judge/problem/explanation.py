@@ -24,7 +24,7 @@ def explained(problem: Problem, *, private: bool = True) -> Problem | None:
     """
     if not problem.explain:
         return None
-    if private and _file(problem).is_file():
+    if private and reasons(problem):
         return problem
     folder = built_in_root() / "problems" / problem.slug
     if not (folder / "problem.yaml").is_file():

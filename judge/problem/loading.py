@@ -37,6 +37,7 @@ _WRITTEN_ELEMENTS = 10_000  # an example with a longer array may state only its 
 _REQUIRED = ("title", "signature", "sizes", "example")
 _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
+    "slow_starter",
     *("speed", "device_output", "libraries", "advice", "hints", "explain", "memory_cap"),
     *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
     *("flat_tensors", "gpus", "counts", "architecture"),
@@ -104,6 +105,7 @@ def load_problem(folder: Path) -> Problem:
         flat_tensors="flat_tensors" in top and top["flat_tensors"].flag(),
         advice={pattern: text.text() for pattern, text in advice.items()},
         hints=_hints(top),
+        slow_starter="slow_starter" in top and top["slow_starter"].flag(),
         explain="explain" not in top or top["explain"].flag(),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),
     )
@@ -113,6 +115,10 @@ def load_problem(folder: Path) -> Problem:
             "harness can supply cannot be timed"
         )
     _check_gpus(top, problem)
+    if problem.slow_starter and "speed" not in top:
+        top["slow_starter"].fail(
+            "only a problem with `speed` can tell such a starter from an answer"
+        )
     if "untimed" in top and "speed" not in top:
         top["untimed"].fail("this problem is never timed, so move these to `constraints`")
     # The example, the cases and the speed hold sizes, which are checked against the limits above.

@@ -190,6 +190,7 @@ class Problem:
     flat_tensors: bool  # whether a Triton file may expect its tensors flat, in place of shaped
     advice: Mapping[str, str]  # by pattern, for a wrong answer that needs that pattern
     hints: tuple[str, ...]  # on getting it right
+    slow_starter: bool  # the starter is right, so that only speed can earn points
     explain: bool  # whether learners may see the model answers
     digest: str  # of problem.yaml, reference.py and the harness
 

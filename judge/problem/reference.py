@@ -11,9 +11,11 @@ import numpy as np
 
 from judge.errors import JudgeError
 from judge.files.text import read_text
+from judge.problem.elements import cast
 from judge.problem.model import Array, Problem, Sizes
 from judge.problem.patterns import PATTERNS, Draw, Values
-from judge.problem.tolerance import Approx
+from judge.problem.signature import BFLOAT16
+from judge.problem.tolerance import Approx, is_inexact
 
 
 class Reference:
@@ -131,6 +133,8 @@ class Reference:
 
         if array.dtype == "uint64":
             value = value.astype(np.uint64)
+        elif array.dtype == BFLOAT16 and not is_inexact(approx):
+            value = cast(value, array.dtype)
         return Approx(
             value.reshape(-1), bound(approx.absolute), bound(approx.relative), approx.terms
         )

@@ -35,9 +35,12 @@ def translated(finding: Finding, problem: Path | str = "") -> Finding:
             parameters[name] = _("the simulator")
     try:
         message, advice = word_for_reader(key, parameters)
-        english = " ".join(filter(None, word(key, finding.parameters)))
+        english_message, english_advice = word(key, finding.parameters)
     except WordingError:
         return finding
+    if not finding.advice:  # it was withdrawn, because another finding names the cause
+        advice = english_advice = None
+    english = " ".join(filter(None, [english_message, english_advice]))
     stored = " ".join(filter(None, [finding.message, finding.advice]))
     if english != stored == port_words(english, "musa"):
         message, advice = port_words(message, "musa"), advice and port_words(advice, "musa")

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.files.text import read_text
+from judge.i18n import CHINESE
 from judge.i18n.po import read_po
 from judge.problem import mistakes
-from judge.problem.catalogue import Catalogue, solutions_folder
+from judge.problem.catalogue import Catalogue, built_in_root, solutions_folder
 from judge.problem.explanation import EXPLANATION
+from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 from judge.translation.code_messages import code_messages
 from judge.translation.markdown import paragraphs
@@ -26,6 +28,20 @@ def problem_sheets(problem: Problem, language: str, shared: frozenset[str]) -> l
         Sheet.of(problem_file(problem.folder, language), _problem_units(problem), shared),
         Sheet.of(explanation_file(problem, language), explanation, shared),
     ]
+
+
+def translation_for_learners(folder: Path) -> dict[str, bytes]:
+    """A problem's PO file by its name, without comments or the texts that its author removed."""
+    path = problem_file(folder, CHINESE)
+    if not path.is_file():
+        return {}
+    if folder.resolve().parent == (built_in_root() / "problems").resolve():
+        return {path.name: path.read_bytes()}
+    file = Sheet.of(path, _problem_units(load_problem(folder))).updated(CHINESE)
+    file.header, file[:] = "", file.translated_entries()
+    for entry in file:
+        entry.tcomment, entry.previous_msgid = "", None
+    return {path.name: str(file).encode()}
 
 
 def tracks_sheet(catalogue: Catalogue, language: str) -> Sheet:

@@ -116,6 +116,11 @@ class Desk(abc.ABC):
         """The problem whose model answers this learner may see, once they have solved it."""
         return explained(problem)
 
+    def opened(self, problem: Problem, *, early: bool) -> Problem | None:
+        """That problem, if they may see its answers now. `early` asks for them unsolved."""
+        solved = any(attempt.solves for attempt in self.attempts(problem))
+        return self.explained(problem) if solved or (early and self.may_look_early) else None
+
     @abc.abstractmethod
     def attempts(self, problem: Problem) -> list[Attempt]:
         """Oldest first."""

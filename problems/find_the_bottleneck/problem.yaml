@@ -15,6 +15,7 @@ example:
   given: {rows: 2, cols: 2, input: [[0.75, 0], [0.375, -1.2]], gain: [1, 2]}
   expect: {output: [[0.9836, 0], [0.643, -0.9893]]}
 
+slow_starter: true
 speed:
   timed: {rows: 512, cols: 2**16}
   modelled: {rows: 256, cols: 2**13}

@@ -106,3 +106,14 @@ def test_a_mistake_names_its_fix(course, text, complaint):
 def test_each_period_begun_is_charged_from_the_deadline(minutes, cost):
     policy = LatePolicy(0.25, timedelta(days=1), timedelta(minutes=15), timedelta(days=2))
     assert policy.cost(timedelta(minutes=minutes)) == cost
+
+
+def test_a_starter_that_is_already_right_earns_nothing(tmp_path):
+    def task(settings):
+        (tmp_path / "hw.yaml").write_text(f"problems: {{find_the_bottleneck: {settings}}}")
+        return Assignment.load(tmp_path / "hw.yaml").tasks[0]
+
+    assert (task(10).correctness_points, task(10).speed) == (0, {"pass": 10})
+    assert task("{points: 10, speed: {pass: 6, fused: 10}}").correctness_points == 0
+    with pytest.raises(UsageError, match="give all 10 points to speed"):
+        task("{points: 10, speed: 4}")

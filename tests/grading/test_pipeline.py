@@ -3,8 +3,16 @@
 import pytest
 
 from judge.errors import JudgeError
+from judge.grading.correctness.case_runner import Attempt
+from judge.grading.correctness.groups import GroupTally
+from judge.grading.correctness.inspection import Inspection
+from judge.grading.correctness.suite import TestSuite
+from judge.grading.stage import Failure
+from judge.problem.catalogue import find_problem
+from judge.result import GroupName, Verdict
 from judge.runner.connection import NoRoomError, WorkerDiedError
 from judge.runner.protocol import CallReport, Died, Fault
+from judge.runner.runner import Outcome
 from judge.sim.protocol import SimFinding, SimReport
 from tests.fake_backend import LIMIT, Adder
 
@@ -164,3 +172,22 @@ def test_every_group_is_decided_on_request(machine, device, program, passed):
 def test_otherwise_the_groups_after_a_failure_are_not_run(machine):
     result = machine.judge(WrongFrom(257), device="sim", speed=False)
     assert (statuses(result, "passed"), statuses(result, "failed")) == ({"example"}, {"uneven"})
+
+
+def test_a_wrong_file_earns_no_group_that_has_no_cases(machine):
+    machine.edit_problem("[uniform, integers, wide, ramp, tiny]", "[uniform]")
+    suite = TestSuite(find_problem(machine.problem), 0)
+    cases = [c for c in suite.small_cases() if suite.group(c.spec) in ("example", "small")]
+
+    def passed(failed):
+        tally = GroupTally(suite)
+        for case in cases:
+            tally.note(Attempt(case, Outcome(), Inspection(None)), suite.group(case.spec))
+        if failed:
+            wrong = Inspection(Failure(Verdict.WRONG_ANSWER, ()))
+            tally.note(Attempt(cases[0], Outcome(), wrong), GroupName.FULL_SIZE)
+        tally.finish(GroupName)
+        return {group.name for group in tally.groups() if group.status == "passed"}
+
+    assert passed(failed=True) == {"example", "small", "safety"}
+    assert passed(failed=False) == set(GroupName)

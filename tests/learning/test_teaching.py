@@ -11,6 +11,7 @@ from judge.authoring.definition import _unexplained
 from judge.authoring.statement_check import disagreements
 from judge.classroom.assignment import Assignment
 from judge.classroom.handout.folder import write_handout
+from judge.classroom.handout.problem_copy import format_files
 from judge.learning.editing import usual_language
 from judge.learning.hints import current_hints
 from judge.learning.history import Attempt, History
@@ -173,3 +174,15 @@ def test_a_musa_learner_reads_musas_names(tmp_path):
     folder = shutil.copytree(problem.folder, tmp_path / "begun")
     (folder / "solution.cu").write_text("// mine")
     assert usual_language(load_problem(folder), history) == "cuda"
+
+
+def test_an_explanation_with_no_steps_is_not_used(own):
+    (own.folder / "solutions/explanation.md").write_text("Only words.")
+    assert explained(own).folder == ROOT / "problems/softmax"
+
+
+def test_a_hint_that_was_removed_does_not_reach_learners_in_its_translation(own):
+    with (own.folder / "zh_CN.po").open("a") as file:
+        file.write('\n# NOTE\nmsgid "SECRET"\nmsgstr "SECRET"\n\n#~ msgid "OLD"\n#~ msgstr "OLD"\n')
+    copy = format_files(own)["zh_CN.po"].decode()
+    assert "溢出" in copy and not any(word in copy for word in ("SECRET", "NOTE", "OLD"))

@@ -99,3 +99,11 @@ def test_a_workspaces_outdated_copy_gives_way_to_the_built_in_calibration(folder
     assert in_force(folder, H100) == shipped
     edit(folder, "title: ", "title: My ")
     assert in_force(folder, H100) == (None, "changed")
+
+
+def test_the_built_in_calibration_is_not_for_another_baseline(folder):
+    (folder / "calibration.yaml").unlink()
+    assert in_force(folder, H100)[0]
+    (folder / "solutions/accepted").mkdir(parents=True)
+    (folder / "solutions/accepted/baseline.cu").write_text("// a faster one")
+    assert in_force(folder, H100) == (None, None)

@@ -7,10 +7,11 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from judge.authoring.scaffold import new_problem
+from judge.classroom.handout.problem_copy import format_files
 from judge.cli import judge
 from judge.course.judging.tickets import problem_files
 from judge.i18n import CHINESE, speaking
-from judge.problem.catalogue import PROBLEM_FILES, built_in_root, find_problem
+from judge.problem.catalogue import built_in_root, find_problem
 from judge.problem.loading import load_problem
 from judge.report.statement import statement
 from judge.report.terminal import show_markdown
@@ -152,9 +153,9 @@ def test_an_f_string_is_recognised_with_the_words_that_fill_it(own):
 def test_a_translation_is_handed_out_but_regrades_nobody(own):
     translated = load_problem(own)
     files = problem_files(translated)
+    assert "zh_CN.po" in format_files(translated)
     (own / "zh_CN.po").unlink()
     assert (load_problem(own).digest, problem_files(translated)) == (translated.digest, files)
-    assert "zh_CN.po" in PROBLEM_FILES
 
 
 def test_an_old_workspace_gets_the_installed_translation_in_musas_names_too(tmp_path):

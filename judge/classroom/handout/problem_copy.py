@@ -18,6 +18,7 @@ from judge.problem.loading import load_problem
 from judge.problem.model import Problem
 from judge.problem.solution_files import CHECKSUMS, is_untouched_starter, starters
 from judge.problem.starters import PYTHON_LANGUAGES, python_starter
+from judge.translation.problem_sheets import translation_for_learners
 
 
 def student_copy(task: Task, language: str, *, explain: bool) -> Files:
@@ -40,7 +41,8 @@ def format_files(problem: Problem) -> Files:
                 f"the new starter, run: judge seal {shlex.quote(str(problem.folder))}"
             )
     paths = (problem.folder / name for name in catalogue.PROBLEM_FILES)
-    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+    files = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    return files | translation_for_learners(problem.folder)
 
 
 def with_cost_record(task: Task, copy: Files, on_event: OnEvent | None = None) -> Files:

@@ -25,10 +25,11 @@ class _Call:
     gpus: int
 
 
-def check_counts(counts: Counts, simulator: CaseRunner | None) -> StageResult:
+def check_counts(counts: Counts, simulator: CaseRunner | None, *, for_credit: bool) -> StageResult:
     """`simulator` is None if it cannot run this file.
 
-    The values never depend on the seed, so neither do the counts.
+    The values never depend on the seed, so neither do the counts. If the run is `for_credit`, a
+    count over its limit outranks a wrong answer here, because it earns no partial credit.
     """
     if simulator is None:
         return StageResult(Failure.of(Verdict.UNSUPPORTED, error(Kind.COUNT, "unknown")))
@@ -41,10 +42,10 @@ def check_counts(counts: Counts, simulator: CaseRunner | None) -> StageResult:
     if inspection.is_out_of_budget:
         found = error(Kind.COUNT, "too_heavy", sizes=sizes)
         return StageResult(Failure.of(Verdict.UNSUPPORTED, found))
-    if inspection.failure:
-        return StageResult(inspection.failure)
+    report, failure = outcome.simulated, inspection.failure
+    if failure and not (for_credit and report.counters):
+        return StageResult(failure)
 
-    report = outcome.simulated
     counters = Counters.of({"counters": report.counters})
     call = _Call(counters, report, program.build, case.problem.gpus)
     over, within = [], []
@@ -59,6 +60,8 @@ def check_counts(counts: Counts, simulator: CaseRunner | None) -> StageResult:
         over.append(error(Kind.COUNT, "over", at, **facts))
     if over:
         return StageResult(Failure.of(Verdict.RULE_VIOLATION, *over))
+    if failure:
+        return StageResult(failure)
     return StageResult(findings=(note(Kind.COUNT, "kept", sizes=sizes, counts=within),))
 
 

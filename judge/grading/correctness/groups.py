@@ -18,6 +18,7 @@ class GroupTally:
         self._suite = suite
         self._failed: set[GroupName] = set()
         self._finished: set[GroupName] = set()
+        self._tried = {GroupName.SAFETY}
         self._answers: set[float] = set()  # the largest magnitude in each right answer
 
     def is_open(self, spec: CaseSpec) -> bool:
@@ -26,6 +27,7 @@ class GroupTally:
 
     def note(self, attempt: Attempt, group: GroupName) -> None:
         failure, case = attempt.inspection.failure, attempt.case
+        self._tried.add(self._suite.group(case.spec))
         if failure and failure.verdict in _UNSAFE:
             self._failed.add(GroupName.SAFETY)
         if failure and not attempt.inspection.only_a_race:
@@ -47,11 +49,13 @@ class GroupTally:
         if name not in self._finished:
             return GroupStatus.NOT_RUN
         # A constant answer is right for some inputs by chance, and an empty kernel is safe.
-        # Neither may earn anything.
+        # Neither may earn anything, and no wrong answer earns a group that has no cases.
         wrong = self._failed - {GroupName.SAFETY}
-        is_constant = bool(wrong) and len(self._answers) < 2
-        does_nothing = name is GroupName.SAFETY and wrong >= {*SMALL_GROUPS}
-        return GroupStatus.FAILED if is_constant or does_nothing else GroupStatus.PASSED
+        is_constant = len(self._answers) < 2
+        does_nothing = name is GroupName.SAFETY and wrong >= {*SMALL_GROUPS} & self._tried
+        is_untried = name not in self._tried
+        unearned = wrong and (is_constant or does_nothing or is_untried)
+        return GroupStatus.FAILED if unearned else GroupStatus.PASSED
 
 
 def with_checker(main: tuple[Group, ...], checker: tuple[Group, ...]) -> tuple[Group, ...]:

@@ -99,7 +99,7 @@ def _check_traffic(case: Case, outcome: Outcome) -> Failure | None:
     problem, sizes, report = case.problem, case.sizes, outcome.report
     if _host_outputs(problem):
         return None
-    inputs = sum(values.nbytes for values in case.inputs.values())
+    inputs = sum(array.count(sizes) * array.item_size for array in problem.inputs)
     outputs = sum(array.count(sizes) * array.item_size for array in problem.outputs)
     if simulated := report.simulated:
         read, supplied = simulated.host_read_bytes, sum(simulated.from_host.values())

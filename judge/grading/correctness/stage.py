@@ -154,7 +154,8 @@ class CorrectnessStage:
         counted = StageResult()
         if failure is None or (earns and failure.verdict.decided):
             if counts := self._suite.problem.counts:
-                counted = check_counts(counts, simulated.runner if simulated else None)
+                runner = simulated.runner if simulated else None
+                counted = check_counts(counts, runner, for_credit=self._rules.all_groups)
             if counted.failure and (failure is None or counted.failure.kind == Kind.COUNT):
                 return ran.then(counted)
             is_python = self._builds.source.language == "python"

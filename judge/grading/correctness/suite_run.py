@@ -137,7 +137,7 @@ class SuiteRun:
         try:
             attempt = self._runner.run(case)
         except NoRoomError:
-            if scale is Scale.SMALL:
+            if scale is Scale.SMALL or self._suite.problem.example.drawn:  # it has no small case
                 raise
             return self._warn(warning(Kind.NOT_REACHED, "no_room", sizes=case.sizes))
         if attempt.coverage is Coverage.NONE:

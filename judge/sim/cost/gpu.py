@@ -75,7 +75,7 @@ PAGE_LOCK_BYTE_NS = 0.85  # locking and unlocking
 LOCAL_LINE_NS = 0.017  # a line of local memory that L1 has no room for, read or written
 HOST_STEP_NS = 1.0  # a basic block of unoptimised host code
 HOST_COPY_BYTE_NS = 0.1
-# These serve only the clocks of a whole program. docs/programs.md says where they come from.
+# These serve only the clocks of a whole program. docs/speed.md says where they come from.
 PAGEABLE_BYTE_NS = 0.11
 GRAPH_NODE_NS = 620.0  # in place of a launch
 BLAS_GFLOPS = {"float": 48_800, "tf32": 403_000, "half": 786_000, "double": 62_100}

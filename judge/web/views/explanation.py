@@ -13,17 +13,15 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     desk = desk_of(request)
     problem = desk.problem(slug)
     language = desk.language(problem, request.GET.get("language"))
-    original, attempts = desk.explained(problem), desk.attempts(problem)
-    forced = desk.may_look_early and "force" in request.GET
-    opened = original if forced or any(attempt.solves for attempt in attempts) else None
+    opened = desk.opened(problem, early="force" in request.GET)
     return render(
         request,
         "explanation.html",
         problem=problem,
         language=language,
-        exists=original is not None,
+        exists=desk.explained(problem) is not None,
         may_force=desk.may_look_early,
         steps=steps(opened, language) if opened else [],
-        goal=opened and opened.speed and next_step(opened, attempts),
+        goal=opened and opened.speed and next_step(opened, desk.attempts(problem)),
         markdown=markdown_html,
     )

@@ -19,10 +19,8 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     desk = desk_of(request)
     problem, order = desk.problem(slug), body_of(request, Order)
     order.check()
-    if order.kind == "compare":
-        solved = any(attempt.solves for attempt in desk.attempts(problem))
-        if not (desk.explained(problem) and (solved or desk.may_look_early)):
-            raise Http404
+    if order.kind == "compare" and not desk.opened(problem, early=True):
+        raise Http404
     stored = order.attempt and order.as_attempted and desk.attempt(problem, order.attempt).source
     source = stored or desk.source(problem, desk.language(problem, order.language))
     return JsonResponse({"url": url("task", slug, desk.start(problem, order, source))})
