@@ -12,7 +12,7 @@ from judge.errors import UsageError
 from judge.i18n import _
 
 if TYPE_CHECKING:
-    from judge.learning.history import History
+    from judge.learning.history import Attempt, History
     from judge.problem.model import Problem
     from judge.toolchain.source import Source
 
@@ -42,7 +42,8 @@ def explain(
     history = open_history(posed)
     attempts = history.attempts(posed.slug)
     original = explained_or_refused(posed)
-    if not (force or any(attempt.solves for attempt in attempts)):
+    solving = [attempt for attempt in attempts if attempt.solves]
+    if not (force or solving):
         raise UsageError(
             _(
                 "The explanation shows the answers, so it opens when judge submit has "
@@ -50,7 +51,7 @@ def explain(
                 slug=posed.slug,
             )
         )
-    source = load_source(posed, file, include) if file else _fastest(posed, history)
+    source = load_source(posed, file, include) if file else _fastest(solving, history)
     show_steps(original, lang or reading_language(posed))
     if source and original.speed:
         _compare(original, next_step(original, attempts), source, device)
@@ -83,8 +84,7 @@ def show_steps(original: "Problem", language: str) -> None:
     show_markdown(steps_markdown(problem_title(original), steps(original, language)), sys.stdout)
 
 
-def _fastest(problem: "Problem", history: "History") -> "Source | None":
-    solving = [attempt for attempt in history.attempts(problem.slug) if attempt.solves]
+def _fastest(solving: "list[Attempt]", history: "History") -> "Source | None":
     for attempt in sorted(solving, key=lambda each: (each.ratio or float("inf"), -each.id)):
         if (result := history.result(attempt.id)) and (source := history.source(result)):
             return source

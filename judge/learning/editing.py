@@ -17,7 +17,7 @@ from judge.i18n import _
 from judge.learning.history import History
 from judge.learning.workspace import SUFFIXES, starter_text
 from judge.problem.model import Problem
-from judge.problem.solution_files import default_file, is_untouched_starter
+from judge.problem.solution_files import default_file, is_untouched_starter, own_files
 from judge.problem.starters import PYTHON_LANGUAGES, takes_python
 from judge.toolchain.python import python_language
 from judge.toolchain.source import Source
@@ -77,20 +77,10 @@ def current_language(problem: Problem) -> str:
 
 def usual_language(problem: Problem, history: History) -> str:
     """That of the learner's file. Before there is one, MUSA if their last attempt was in MUSA."""
-    if is_begun(problem):
+    if own_files(problem):
         return current_language(problem)
     last = next((history.result(attempt.id) for attempt in history.attempts()[-1:]), None)
     return "musa" if last and last.file.endswith(".mu") and "musa" in languages(problem) else "cuda"
-
-
-def is_begun(problem: Problem) -> bool:
-    """Whether there is a solution file, or a starter that was edited."""
-    return any(
-        file.stem == "solution" or not is_untouched_starter(problem, file)
-        for stem in ("solution", "starter")
-        for suffix in set(SUFFIXES.values())
-        if (file := problem.folder / f"{stem}{suffix}").is_file()
-    )
 
 
 def open_document(problem: Problem, language: str) -> Document:

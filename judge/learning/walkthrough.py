@@ -3,7 +3,7 @@
 import dataclasses
 import difflib
 import threading
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,11 +56,9 @@ def steps(problem: Problem, language: str = "cuda") -> list[Step]:
     tiers = {tier.witness: tier.name for tier in problem.speed.tiers} if problem.speed else {}
     gpu, ratios = measured_ratios(problem)
     musa, found = language == "musa", list[Step]()
-    for name, english in (reasons(problem) or {}).items():
-        text, reason = (
-            read_text(_answer(problem, name)),
-            explanation_texts(problem).markdown(english),
-        )
+    given, texts = reasons(problem) or {}, explanation_texts(problem)
+    for name, english in given.items():
+        text, reason = read_text(_answer(problem, name, given)), texts.markdown(english)
         stays = musa and any(obstacle.certain for obstacle in obstacles(text, "musa"))
         if musa and not stays:
             text, reason = port(text, "musa"), port_prose(reason)
@@ -88,7 +86,7 @@ def compare(
     cancel: threading.Event | None = None,
 ) -> Comparison:
     """Profile the learner's file and one model answer. `problem` is one that `explained` gave."""
-    model = Source.load(_answer(problem, step))
+    model = Source.load(_answer(problem, step, reasons(problem) or {}))
     own = profiler.profile(problem, source, device, on_event, cancel)
     if own.verdict:
         return Comparison(own, own)
@@ -96,8 +94,8 @@ def compare(
     return Comparison(own, profiler.profile(problem, model, device, on_event, cancel))
 
 
-def _answer(problem: Problem, name: str) -> Path:
-    if name not in (reasons(problem) or {}) or Path(name).name != name:
+def _answer(problem: Problem, name: str, explained: Container[str]) -> Path:
+    if name not in explained or Path(name).name != name:
         raise UsageError(
             _("The explanation of {slug} has no step {name}.", slug=problem.slug, name=name)
         )

@@ -119,15 +119,15 @@ def _fall(ratios: Mapping[str, float], speed: Speed) -> bool:
 
 def _entry(problem: Problem, gpu: str) -> _Entry | None:
     entry = _read(problem.folder).get(gpu)
-    if entry and entry.measured_for and problem.speed and entry.is_for(problem.speed):
+    is_current = entry and problem.speed and entry.is_for(problem.speed)
+    if entry and entry.measured_for and is_current:
         return entry
     # A workspace keeps its copy of a built-in problem's file, while the problem is updated.
     original = built_in_root() / "problems" / problem.slug
     shipped = _read(original).get(gpu)
     if entry and shipped and entry.measured_for is None and shipped.thresholds == entry.thresholds:
         return dataclasses.replace(entry, measured_for=shipped.measured_for)
-    is_outdated = not (entry and problem.speed and entry.is_for(problem.speed))
-    if shipped and is_outdated and _is_copy(problem, load_problem(original)):
+    if shipped and not is_current and _is_copy(problem, load_problem(original)):
         return shipped
     return entry
 

@@ -15,12 +15,8 @@ CHECKSUMS = "starters.sha256"
 
 def default_file(problem: Problem) -> Path:
     """The newest `solution.*`, else the newest starter that was edited, else `starter.cu`."""
-    edited = [
-        starter for starter in starters(problem) if not is_untouched_starter(problem, starter)
-    ]
-    for candidates in (_sources(problem, "solution"), edited):
-        if candidates:
-            return max(candidates, key=lambda path: path.stat().st_mtime)
+    if own := own_files(problem):
+        return max(own, key=lambda path: path.stat().st_mtime)
     if not starters(problem):
         raise UsageError(
             _(
@@ -29,6 +25,13 @@ def default_file(problem: Problem) -> Path:
             )
         )
     return starters(problem)[0]
+
+
+def own_files(problem: Problem) -> list[Path]:
+    """The learner's solution files, or else the starters that they edited."""
+    return _sources(problem, "solution") or [
+        starter for starter in starters(problem) if not is_untouched_starter(problem, starter)
+    ]
 
 
 def starters(problem: Problem) -> list[Path]:
