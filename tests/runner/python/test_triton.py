@@ -144,6 +144,69 @@ def test_atomics_and_same_value_stores_are_no_race(try_script, script_file):
     assert try_script(script_file(head() + tally, body), "sim") is None
 
 
+COMBINING = """
+@triton.jit
+def chain(a, x, b, y):
+    return a * b, b * x + y
+
+@triton.jit
+def larger(x, y):
+    return tl.maximum(x, y)
+
+@triton.jit
+def through_a_call(x, y):
+    return larger(x, y)
+
+@triton.jit
+def by_branching(x, y):
+    x = larger(x, x)
+    if x > y:
+        y = x
+    return y
+
+@triton.jit
+def combine(X, OUT, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
+    at = tl.arange(0, ROWS)[:, None] * COLUMNS + tl.arange(0, COLUMNS)[None, :]
+    x = tl.load(X + at)
+    tl.store(OUT + at, RESULT + 0 * at)
+
+def check(rows, columns):
+    x = np.random.default_rng(1).integers(-99, 99, (rows, columns), np.int32)
+    out = torch.zeros(rows, columns, dtype=torch.int32, device="cuda")
+    combine[(1,)](torch.tensor(x, device="cuda"), out, rows, columns)
+    assert (out.cpu().numpy() == EXPECTED).all()
+"""
+# The factors -1 make the order of the operands matter.
+ALTERNATING = "np.cumsum(x * (-1) ** np.arange(columns), 1) * (-1) ** np.arange(columns)"
+
+
+@pytest.mark.parametrize(
+    ("result", "expected", "shape"),
+    [
+        ("tl.associative_scan((0 * x - 1, x), 1, chain)[1]", ALTERNATING, (4, 1024)),
+        ("tl.associative_scan(x, 0, through_a_call)", "np.maximum.accumulate(x)", (64, 64)),
+        (
+            "tl.associative_scan(x, 1, larger, reverse=True)",
+            "np.maximum.accumulate(x[:, ::-1], 1)[:, ::-1]",
+            (512, 8),
+        ),
+        ("tl.reduce(x, 0, larger)[None, :]", "x.max(0)", (8, 512)),
+        ("tl.reduce(x, -1, larger, keep_dims=True)", "x.max(1)[:, None]", (512, 8)),
+        ("tl.reduce(x, None, larger)", "x.max()", (64, 64)),
+        ("tl.xor_sum(x, 1)[:, None]", "np.bitwise_xor.reduce(x, 1)[:, None]", (64, 64)),
+        ("tl.sort(x, 1)", "np.sort(x, 1)", (4, 32)),
+        ("tl.associative_scan(x, 1, by_branching)", "np.maximum.accumulate(x, 1)", (2, 16)),
+    ],
+)
+def test_scans_and_reductions_are_right_and_take_few_steps(
+    try_script, script_file, limit_steps, device, result, expected, shape
+):
+    limit_steps(3000)  # fewer than the elements of a large block
+    kernels = COMBINING.replace("RESULT", result).replace("EXPECTED", expected)
+    text = f"import numpy as np\n{head()}{kernels}"
+    assert try_script(script_file(text, f"check{shape}\n{LAUNCH}"), device, sizes=(5,)) is None
+
+
 def test_every_configuration_is_checked_and_unfit_ones_are_passed_over(
     try_script, script_file, device
 ):

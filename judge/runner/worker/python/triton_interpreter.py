@@ -22,6 +22,7 @@ from judge.runner.worker.python.accesses import Accesses, Region
 from judge.runner.worker.python.host import Host
 from judge.runner.worker.python.host_device import HostDevice, stand_in_for_cuda
 from judge.runner.worker.python.solution import StoppedError, causes, finding, summary
+from judge.runner.worker.python.triton_combining import combine_whole_blocks
 from judge.runner.worker.python.triton_host import TritonHost
 from judge.sim.protocol import SimFinding, SimReport
 
@@ -56,7 +57,7 @@ class TritonInterpreter(TritonHost):
         self._watch_memory()
         self._multiply_as_a_gpu_does()
         _mend_language()
-        _reduce_bits_at_once()
+        combine_whole_blocks()
         _skip_unused_overflow_tests()
 
     def bytes_at(self, address: int, size: int) -> Any:
@@ -222,22 +223,6 @@ def _mend_language() -> None:
         scope.set_attr(language.tensor, "__index__", lambda value: int(value.handle.data.item()))
 
     interpreter._patch_lang_core = mended
-
-
-def _reduce_bits_at_once() -> None:
-    """tl.sort reduces with xor, which the interpreter would do one element at a time."""
-    apply = interpreter.ReduceOps.apply_impl
-    functions = {"_xor_combine": np.bitwise_xor, "_or_combine": np.bitwise_or}
-
-    def at_once(reduction: Any, tensors: Any) -> Any:
-        combine = reduction.combine_fn.fn
-        if combine.__module__ != "triton.language.standard" or combine.__name__ not in functions:
-            return apply(reduction, tensors)
-        data, function = tensors[0].handle.data, functions[combine.__name__]
-        reduced = function.reduce(data, reduction.axis, keepdims=reduction.keep_dims)
-        return reduction.to_tensor(reduced, tensors[0].dtype)
-
-    interpreter.ReduceOps.apply_impl = at_once
 
 
 def _skip_unused_overflow_tests() -> None:
