@@ -4,6 +4,7 @@ from judge.problem.tolerance import FLOAT32, Approx, all_whole
 
 WIDEN = False
 _CHUNK = 32
+_LEVELS = 16  # of a scan over the longest row
 _AT_ONCE = 1 << 17  # elements
 _UNDERFLOW = 1e-30  # what the terms whose discount underflows float32 can add up to
 
@@ -60,10 +61,11 @@ def reference(rewards, values, gamma, lam, B, S):
     for rows in (slice(first, first + step) for first in range(0, B, step)):
         deltas, magnitudes = _deltas(rewards[rows], values[rows], gamma)
         advantages[rows] = _discounted(deltas, decay)
-        # Scanning twice weighs each term by the number of steps that it has made.
-        bound[rows] = _discounted(_discounted(magnitudes, decay), decay)
-    # A step rounds the decay, a product and a sum. The rest is for the delta, and for __powf.
-    bound *= 8 * FLOAT32
+        magnitude = _discounted(magnitudes, decay)
+        # Scanning twice weighs each term by its steps. A step rounds the decay, a product and a
+        # sum; the rest is for the delta and __powf. A tree also rounds every term at each level.
+        bound[rows] = 8 * _discounted(magnitude, decay) + _LEVELS * magnitude
+    bound *= FLOAT32
     bound += _UNDERFLOW
     if gamma == lam == 1 and all_whole(rewards, values):
         np.minimum(bound, 0.25, out=bound)

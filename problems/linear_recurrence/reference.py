@@ -7,6 +7,7 @@ from judge.problem.tolerance import FLOAT32, Approx, all_whole
 WIDEN = False
 _UNDERFLOW = 1e-30  # what the terms whose factor underflows float32 can add up to
 _AT_ONCE = 1 << 19  # elements
+_LEVELS = 16  # of a scan over the longest row
 
 
 def pattern_running_sum(draw):
@@ -23,7 +24,7 @@ def pattern_slow_decay(draw):
 
 
 def _scans(a, x):
-    """h, and the sum over its terms of |term| * (the number of steps that the term has made).
+    """h, and the sum over its terms of |term| * (the number of roundings that it may have).
 
     A row is cut into chunks that advance together, so there are about sqrt(L) steps in Python.
     """
@@ -45,8 +46,11 @@ def _scans(a, x):
 
     a, x = by_step(a), by_step(x)
     products = np.cumprod(a, axis=0)
-    aged = scanned(scanned(np.abs(x)))
-    return [v.transpose(2, 1, 0).reshape(rows, -1)[:, :length] for v in (scanned(x), aged)]
+    magnitude = scanned(np.abs(x))
+    # Scanning twice weighs each term by its steps. A step costs a multiplication and an addition,
+    # and we allow twice that. In a tree, even the newest term is rounded at every level.
+    roundings = 4 * scanned(magnitude.copy()) + _LEVELS * magnitude
+    return [v.transpose(2, 1, 0).reshape(rows, -1)[:, :length] for v in (scanned(x), roundings)]
 
 
 def reference(a, x, B, L):
@@ -54,9 +58,7 @@ def reference(a, x, B, L):
     step = _AT_ONCE // L
     for rows in (slice(first, first + step) for first in range(0, B, step)):
         h[rows], bound[rows] = _scans(a[rows], x[rows])
-    # However the steps are grouped, each costs a term one multiplication and one addition. The
-    # other two roundings are for a solution that does a little more than it must.
-    bound *= 4 * FLOAT32
+    bound *= FLOAT32
     bound += _UNDERFLOW
     if all_whole(a, x):  # no sum of 65,536 such values rounds
         np.minimum(bound, 0.25, out=bound)

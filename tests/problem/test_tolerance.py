@@ -72,6 +72,38 @@ def test_shortcuts_fail(slug, method):
     assert not passes(slug, method)
 
 
+def tree_scan(factors, offsets):
+    """Kogge and Stone's scan of h = factor * h + offset, along each row."""
+    factors, offsets = factors.copy(), offsets.copy()
+    for level in range((offsets.shape[1] - 1).bit_length()):
+        distance = 1 << level
+        offsets[:, distance:] += factors[:, distance:] * offsets[:, :-distance]
+        factors[:, distance:] *= factors[:, :-distance].copy()
+    return offsets
+
+
+def advantages_by_tree(rewards, values, gamma, lam):
+    deltas = rewards - values
+    deltas[:, :-1] += F32(gamma) * values[:, 1:]
+    return tree_scan(np.full_like(deltas, F32(gamma) * F32(lam)), deltas[:, ::-1])[:, ::-1]
+
+
+@pytest.mark.parametrize(
+    ("slug", "length", "method"),
+    [
+        ("linear_recurrence", "L", lambda a, x: tree_scan(a, x)),
+        ("gae_scan", "S", advantages_by_tree),
+    ],
+)
+def test_a_tree_scan_passes_with_room_to_spare_but_not_from_half_inputs(slug, length, method):
+    """One of four million elements is unlucky at every level."""
+    case = plan(slug).case(CaseSpec.of({"B": 64, length: 2**16}, "uniform", 1))
+    given = {**case.scalars, **case.inputs}
+    halves = {name: F32(np.float16(values)) for name, values in given.items()}
+    assert compare(*case.expected.values(), method(**given).ravel()).worst < 0.5
+    assert compare(*case.expected.values(), method(**halves).ravel()).worst > 1
+
+
 def test_one_element_lost_from_the_longest_sum_fails():
     case = plan("reduction").case(CaseSpec.of({"N": 2**26}, "integers", 1))
     assert passes("reduction", lambda input: in_order(input), [case])
