@@ -37,7 +37,7 @@ _WRITTEN_ELEMENTS = 10_000  # an example with a longer array may state only its 
 _REQUIRED = ("title", "signature", "sizes", "example")
 _OPTIONAL = (
     *("scalars", "constraints", "work", "simulated_work", "patterns", "long_pattern", "cases"),
-    "slow_starter",
+    *("slow_starter", "simulate_first"),
     *("speed", "device_output", "libraries", "advice", "hints", "explain", "memory_cap"),
     *("arrays", "harness", "links", "dynamic_parallelism", "untimed", "techniques"),
     *("flat_tensors", "gpus", "counts", "architecture"),
@@ -106,6 +106,7 @@ def load_problem(folder: Path) -> Problem:
         advice={pattern: text.text() for pattern, text in advice.items()},
         hints=_hints(top),
         slow_starter="slow_starter" in top and top["slow_starter"].flag(),
+        simulate_first="simulate_first" in top and top["simulate_first"].flag(),
         explain="explain" not in top or top["explain"].flag(),
         digest=hashlib.sha256("\0".join(texts).encode()).hexdigest(),
     )

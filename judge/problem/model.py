@@ -191,6 +191,7 @@ class Problem:
     advice: Mapping[str, str]  # by pattern, for a wrong answer that needs that pattern
     hints: tuple[str, ...]  # on getting it right
     slow_starter: bool  # the starter is right, so that only speed can earn points
+    simulate_first: bool  # only a file that the simulator does not refuse reaches a GPU
     explain: bool  # whether learners may see the model answers
     digest: str  # of problem.yaml, reference.py and the harness
 

@@ -9,6 +9,7 @@ arrays:
   largest: {role: out, shape: [(N + 255) // 256]}
   positives: {role: out, shape: [(N + 255) // 256]}
 patterns: [uniform, integers, negative, offset, ramp]
+simulate_first: true  # the starter can hang a GPU
 
 example:
   given: {N: 6, input: [4, -7, 0, 9, -1, 2]}

@@ -87,6 +87,25 @@ def test_a_file_that_the_simulator_cannot_run_is_judged_by_the_gpu(machine):
     assert machine.judge(Finds(CANNOT_RUN), device="sim", speed=False).verdict == "unsupported"
 
 
+@pytest.mark.parametrize("all_groups", [False, True])
+def test_simulate_first_keeps_a_refused_file_off_the_gpu_and_changes_no_result(machine, all_groups):
+    def judge_each():
+        both = WrongFrom(33)
+        both.simulated = Finds(RACE, 255).simulated
+        for program in (Finds(RACE, 33), both, Adder(), Finds(CANNOT_RUN)):
+            before = len(machine.gpus[0].workers)
+            result = machine.judge(program, speed=False, all_groups=all_groups)
+            used = any(worker.program for worker in machine.gpus[0].workers[before:])
+            yield used, (result.verdict, result.checks, statuses(result, "failed"))
+
+    used, usual = zip(*judge_each(), strict=True)
+    assert all(used)
+    machine.edit_problem("title:", "simulate_first: true\ntitle:")
+    used, results = zip(*judge_each(), strict=True)
+    assert used == (False, False, True, True)
+    assert results == usual
+
+
 def raising(trouble, first=1):
     class Raises(Adder):
         def solve(self, A, B, C, N):

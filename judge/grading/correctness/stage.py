@@ -75,8 +75,10 @@ class CorrectnessStage:
 
         self._opening = start(main.backend, linkage=builds.linkage, kernel_folder=folder)
         self._checker = start(checker.backend) if checker else None
+        engine = checker.backend.capabilities.engine if checker else None
+        self._checks_first = problem.simulate_first and engine is Engine.SIMULATOR
         self._helpers: list[Future[Runner]] = []
-        if checker and checker.backend.capabilities.engine is Engine.INTERPRETER and has_machine:
+        if checker and engine is Engine.INTERPRETER and has_machine:
             self._helpers = [start(checker.backend) for _ in range(_MORE_INTERPRETERS)]
         if folder and _HAS_SPARE_CORES and not (main.backend.gpu and main.backend.gpu.exclusive):
             compiler = scope.runner(main.backend, problem, suite.largest, kernel_folder=folder)
@@ -90,6 +92,8 @@ class CorrectnessStage:
 
     def run(self) -> StageResult:
         checking = self._scope.start(self._run_checker) if self._checker else None
+        if checking and self._checks_first and (refused := _if_refused(checking.result())):
+            return self._decide(refused, None)
 
         def found_beside(count: int) -> bool:
             if self._rules.all_groups or checking is None or not checking.done():
@@ -119,7 +123,7 @@ class CorrectnessStage:
     @contextlib.contextmanager
     def _checking(self, runner: Runner, program: Program) -> Iterator[CaseRunner]:
         if not self._helpers:
-            yield CaseRunner(self._suite, runner, program, values=False)
+            yield CaseRunner(self._suite, runner, program, values=self._checks_first)
             return
         helped = ReadAheadRunner(self._suite, runner, program)
         for opening in self._helpers:
@@ -218,6 +222,12 @@ def _first_to_fail(main: _Run, hidden: _Run | None) -> _Run:
 
 def _breaks_a_rule(run: _Run) -> bool:
     return run.result.failure is not None and run.result.failure.verdict is Verdict.RULE_VIOLATION
+
+
+def _if_refused(run: _Run | Failure) -> _Run | None:
+    if isinstance(run, _Run) and run.result.failure and run.result.failure.verdict.decided:
+        return run
+    return None
 
 
 def _with_hidden_fault(beside: _Run | Failure | None) -> _Run | None:
