@@ -135,8 +135,10 @@ class Executor:
         fault = self.device.synchronize()
         report = self.interposer.end()
         failures = report.failures or ([FailedCall(unseen)] if unseen and not fault else [])
+        handed_over = self._harnessed.handed_over if self._harnessed else 0
         report = replace(
             report,
+            kept_bytes=max(0, report.kept_bytes - handed_over),
             failures=[replace(call, error=self.device.explain(call.code)) for call in failures],
             fault=Fault(fault, self.device.explain(fault)) if fault else None,
             simulated=convert(self.simulator.end(), SimReport) if self.simulator else None,

@@ -99,3 +99,9 @@ def test_a_broken_harness_is_the_judges_error(run):
 
 def test_a_problem_that_calls_cublas_is_judged_on_the_simulator():
     assert submit("blas_gemm", device="sim").verdict == "wrong_answer"
+
+
+def test_memory_that_solve_must_return_is_no_leak(device):
+    file = "solutions/unified_memory/accepted/baseline.cu"
+    result = submit("unified_memory", file, device=device)
+    assert (result.verdict, result.findings) == ("accepted", ())

@@ -62,6 +62,7 @@ class Call:
         simulator: Simulator | None,
     ) -> None:
         self.objection: Objection | None = None
+        self.handed_over = 0  # bytes that solve leaves for its caller to free
         self.simulator = simulator
         self._harness, self._given, self._solve, self._device = harness, given, solve, device
         self._api, self._timeline = api_trace, Timeline()
@@ -192,6 +193,7 @@ class Call:
         """Give back something that solve handed over."""
         if step := trace.holder(handle):
             trace.held.remove(step)
+            self.handed_over += step.bytes
             self._cleanup.callback(self._release, functions.ACQUIRES[step.name][1], handle)
 
     def _attempt(self, fail: int | None, supplied: Mapping[str, Any]) -> Attempt:
