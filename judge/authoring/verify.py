@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.authoring.definition import complaints, solution_files
-from judge.errors import JudgeError
+from judge.errors import GpuUnusableError, JudgeError
 from judge.grading.request import JudgeRequest, ProblemId, Rules
 from judge.grading.session import Session
 from judge.problem.model import Problem
 from judge.problem.solution_files import starters
 from judge.result import Finding, Kind, Result, Verdict
 from judge.result.wording import ratio_words, sentence
-from judge.runner.targets import choose_backend, choose_targets
+from judge.runner.targets import choose_backend, choose_targets, suited
 from judge.toolchain.languages import language_of
 from judge.toolchain.source import Source
 
@@ -51,7 +51,7 @@ class Expectation:
     ) -> Check:
         """If `quick`, a file that must pass every case is not run on the full-size ones."""
         name = f"{self.verdict}/{self.file.name}" if self.verdict else self.file.name
-        if obstacle := unavailable(self.file, self.verdict, device):
+        if obstacle := self._obstacle(device):
             return Check(self.problem.slug, name, False, obstacle, skipped=True)
         correct = self.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW)
         rules, source = Rules(full_size=not (quick and correct)), Source.load(self.file)
@@ -68,6 +68,19 @@ class Expectation:
             return Check(self.problem.slug, subject, False, f"It must reach the limits. {short[0]}")
         detail = summary(result) if met else sentence(summary(result)) + self._advice(result)
         return Check(self.problem.slug, subject, met, detail)
+
+    def _obstacle(self, device: str) -> str | None:
+        """Why this machine cannot give the file its verdict, if it cannot."""
+        source = Source.load(self.file)
+        if source.language != "python":
+            return _lacking(self.problem, device, source)
+        try:
+            target = choose_targets(device, language_of(source)).main
+            target.versions()
+        except JudgeError as error:
+            return str(error)
+        needs_gpu = self.verdict is Verdict.TOO_SLOW and not target.backend.gpu
+        return "Its speed needs a GPU." if needs_gpu else None
 
     def _advice(self, result: Result) -> str:
         advice = (
@@ -102,19 +115,15 @@ def _stops_short(found: Finding) -> bool:
     return saw_no_answers or found.kind == Kind.NOT_REACHED
 
 
-def unavailable(file: Path, verdict: Verdict | None, device: str) -> str | None:
-    """Why this machine cannot give a Python file its verdict, if it cannot."""
-    source = Source.load(file)
-    if source.language != "python":
+def _lacking(problem: Problem, device: str, source: Source) -> str | None:
+    """What the GPU lacks for the problem. With `auto`, the simulator takes over instead."""
+    if device in ("auto", "sim"):
         return None
     try:
-        target = choose_targets(device, language_of(source)).main
-        target.versions()
-    except JudgeError as error:
+        suited(choose_targets(device, language_of(source)), problem)
+    except GpuUnusableError as error:
         return str(error)
-    return (
-        "Its speed needs a GPU." if verdict is Verdict.TOO_SLOW and not target.backend.gpu else None
-    )
+    return None
 
 
 def summary(result: Result) -> str:

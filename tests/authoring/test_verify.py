@@ -88,3 +88,13 @@ def test_calibration_moves_only_the_thresholds_that_a_gpu_contradicts():
     found = Calibration("", "", ratios, {}, proposed, obstacles)
     assert "within 20% of accepted/conflict_free.cu" in found.warnings({"tiled": tiled})[0]
     assert propose(problem, {**ratios, "accepted/tiled.cu": 1.1})[1]
+
+
+@pytest.mark.parametrize(
+    ("slug", "said"), [("multi_gpu_saxpy", "needs 4 NVIDIA GPUs"), ("collective_allreduce", "NCCL")]
+)
+def test_a_problem_for_several_gpus_is_skipped_on_one(fake_driver, slug, said):
+    fake_driver()
+    check = expectations(find_problem(slug))[0].check("cuda", 0, SESSION)
+    assert (check.passed, check.skipped) == (False, True)
+    assert said in check.detail
