@@ -90,23 +90,19 @@ while time.monotonic() < end:
 
 def test_a_busy_gpu_is_not_measured(timed, monkeypatch):
     runtime = targets.choose_backend("cuda").runtime
-    alternate, hogs = timing._alternate, []
+    alternate = timing._alternate
 
     def beside_a_hog(*arguments):
-        if not hogs:
-            hogs.append(
-                subprocess.Popen([sys.executable, "-c", HOG, runtime], stdout=subprocess.PIPE)
-            )
-            hogs[0].stdout.readline()
-        return alternate(*arguments)
+        """Each attempt gets its own, since other tests may hold the GPU for long in between."""
+        with subprocess.Popen([sys.executable, "-c", HOG, runtime], stdout=subprocess.PIPE) as hog:
+            try:
+                hog.stdout.readline()
+                return alternate(*arguments)
+            finally:
+                hog.kill()
 
     monkeypatch.setattr(timing, "_alternate", beside_a_hog)
-    try:
-        result = timed("ADD();")
-    finally:
-        for hog in hogs:
-            hog.kill()
-            hog.communicate()
+    result = timed("ADD();")
     assert result.verdict == "judge_error"
     assert result.findings[0].message.startswith("Could not measure")
 
