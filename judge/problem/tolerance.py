@@ -64,6 +64,7 @@ class Comparison:
     worst: float  # the largest error as a multiple of its bound; infinite for NaN or if exact
 
 
+@np.errstate(all="ignore")
 def error_ratios(expected: Approx, got: Values, where: slice | Values) -> Values:
     """Error over bound for the elements `where` of the flat `expected`, which `got` holds."""
 
@@ -72,16 +73,14 @@ def error_ratios(expected: Approx, got: Values, where: slice | Values) -> Values
 
     value = expected.value[where]
     if got.dtype.kind != "f":
-        with np.errstate(invalid="ignore", divide="ignore"):
-            error = np.maximum(np.abs(got.astype(np.float64) - value), 1)
-            return np.where(got == value, 0.0, error / part(expected.absolute))
-    with np.errstate(all="ignore"):
-        bound = np.abs(value) * part(expected.relative) + part(expected.absolute)
-        if is_inexact(expected):
-            bound += least_bound(got.dtype)
-        else:
-            value = value.astype(got.dtype)
-        ratios: Values = np.abs(got - value) / bound
+        error = np.maximum(np.abs(got.astype(np.float64) - value), 1)
+        return np.where(got == value, 0.0, error / part(expected.absolute))
+    bound = np.abs(value) * part(expected.relative) + part(expected.absolute)
+    if is_inexact(expected):
+        bound += least_bound(got.dtype)
+    else:
+        value = value.astype(got.dtype)
+    ratios: Values = np.abs(got - value) / bound
     unclear = np.isnan(ratios)
     if unclear.any():
         same = (got == value) | (np.isnan(got) & np.isnan(value))
@@ -99,6 +98,7 @@ def is_inexact(expected: Approx) -> bool:
     return any(isinstance(b, np.ndarray) or b for b in (expected.absolute, expected.relative))
 
 
+@np.errstate(invalid="ignore")
 def compare(
     expected: Approx, got: Values, ranges: Iterable[tuple[int, int]] | None = None
 ) -> Comparison:

@@ -106,6 +106,16 @@ def test_simulate_first_keeps_a_refused_file_off_the_gpu_and_changes_no_result(m
     assert results == usual
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("bits", [0x7F800001, 0x7F7FFFFF])  # a signalling NaN, the largest float
+def test_garbage_in_an_output_draws_no_warning_from_numpy(machine, bits):
+    class Garbage(Adder):
+        def solve(self, A, B, C, N):
+            C.view("uint32")[:] = bits
+
+    assert machine.judge(Garbage(), speed=False).verdict == "wrong_answer"
+
+
 def raising(trouble, first=1):
     class Raises(Adder):
         def solve(self, A, B, C, N):

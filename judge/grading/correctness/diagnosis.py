@@ -19,6 +19,7 @@ _LARGEST_BLOCK = 4096  # elements: 1,024 threads with four each
 _Diagnosis = tuple[str, dict[str, Any]]  # a variant of wrong_value, and its parameters
 
 
+@np.errstate(all="ignore")  # a wrong answer may hold anything, such as signalling NaNs
 def diagnose(case: Case, array: Array, got: Values, comparison: Comparison) -> Finding:
     wrong = comparison.wrong
     subject: dict[str, Any] = {"elements": _elements(array, got, wrong), "array": array.name}
@@ -99,8 +100,7 @@ def _inexact(case: Case, array: Array, got: Values, comparison: Comparison) -> _
     found = got[wrong].astype(np.float64)
     if not np.isfinite(found).all():
         return "not_finite", {}
-    with np.errstate(all="ignore"):
-        factors = found / case.expected[array.name].value[wrong]
+    factors = found / case.expected[array.name].value[wrong]
     if comparison.worst < 2000 and got.dtype.kind == "f" and np.median(np.abs(factors - 1)) < 5e-3:
         return "close", {"error": comparison.worst}
     if wrong.size > 2 and factors[0] and np.allclose(factors, factors[0], rtol=1e-4, atol=0):
