@@ -76,6 +76,11 @@ def test_a_learners_workspace_is_left_alone(command, tmp_path, arguments):
     assert (done.returncode, "learner's workspace" in done.stderr) == (2, True)
 
 
+def test_a_problem_does_not_join_the_public_catalogue_by_accident(command):
+    done = command("new", "vector_add", cwd=built_in_root())
+    assert (done.returncode, "pass --catalogue ." in " ".join(done.stderr.split())) == (2, True)
+
+
 def test_a_timed_problem_that_is_handed_out_without_answers_still_judges_them(tmp_path):
     folder = shutil.copytree(built_in_root() / "problems/vector_add", tmp_path / "handout/mine")
     right = built_in_root() / "solutions/vector_add/accepted/baseline.cu"

@@ -1,6 +1,7 @@
 """The pipeline's branches, on a fake GPU with a fake simulator beside it."""
 
 import pytest
+import yaml
 
 from judge.errors import JudgeError
 from judge.grading.correctness.case_runner import Attempt
@@ -145,6 +146,16 @@ def test_a_large_case_that_does_not_fit_is_listed_as_unchecked(machine):
     result = machine.judge(raising(NoRoomError("No room."), LIMIT), speed=False, full_size=True)
     assert result.verdict == "accepted"
     assert "too little free memory for N = 2,000,000" in result.unchecked[0]
+
+
+def test_no_verdict_is_given_if_no_case_fits(machine):
+    definition = machine.problem / "problem.yaml"
+    settings = yaml.safe_load(definition.read_text())
+    del settings["speed"]
+    large = {"sizes": {"N": [100_000, LIMIT]}, "example": {"sizes": {"N": 100_000}}, "cases": []}
+    definition.write_text(yaml.safe_dump(settings | large))
+    result = machine.judge(raising(NoRoomError("No room.")), device="sim")
+    assert result.verdict == "judge_error"
 
 
 def test_a_kernels_fault_ends_its_worker(machine):

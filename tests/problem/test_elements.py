@@ -6,9 +6,11 @@ import pytest
 from judge.errors import UsageError
 from judge.grading.correctness.counterexample import unwritten
 from judge.grading.correctness.suite import TestSuite
+from judge.problem.case_spec import CaseSpec
 from judge.problem.catalogue import find_problem
 from judge.problem.elements import BFLOAT16, cast, packed, unpacked
 from judge.problem.starters import python_starter
+from judge.problem.tolerance import compare
 
 YAML = """
 title: Copy
@@ -43,6 +45,15 @@ def test_the_reference_sees_the_values_that_the_device_gets(problem):
     for case in TestSuite(problem, 0).small_cases():
         given = case.inputs["input"]
         assert unpacked(packed(given, BFLOAT16), BFLOAT16).tobytes() == given.tobytes()
+
+
+def test_an_exact_answer_is_rounded_as_the_device_must(problem):
+    reference = "def reference(input): return {'output': input / 3}"
+    (problem.folder / "reference.py").write_text(reference)
+    suite = TestSuite(find_problem(str(problem.folder)), 0)
+    case = suite.case(CaseSpec.of({"N": 100}, "uniform", 0))
+    got = cast(case.inputs["input"] / 3, BFLOAT16)
+    assert compare(case.expected["output"], got).wrong.size == 0
 
 
 def test_poison_is_told_from_a_computed_nan(problem):

@@ -48,6 +48,12 @@ def test_a_musa_finding_keeps_musas_names():
         )
 
 
+def test_advice_that_was_withdrawn_does_not_return_in_chinese():
+    with speaking(CHINESE):
+        finding = translated(dataclasses.replace(error(Kind.LEAK, "every_call"), advice=None))
+    assert (finding.advice, "释放" in finding.message) == (None, True)
+
+
 def test_a_problems_own_message_is_translated():
     advice = "When the maximum rises from old to new, multiply both by exp(old - new)."
     finding = error(Kind.CAUSE, "known_mistake", message="Not listed", advice=advice)

@@ -80,6 +80,15 @@ def test_too_much_is_refused_at_its_line(tmp_path, way, quantity, count, mark):
     assert list(over) == also.get(way, [])
 
 
+def test_a_file_over_a_limit_earns_no_partial_credit(tmp_path):
+    problem_in(tmp_path, "barriers")
+    wrong_when_long = "def reference(A, B, N):\n    return {'C': A + B + (N > 32)}\n"
+    (tmp_path / "reference.py").write_text(wrong_when_long)
+    problem = load_problem(tmp_path)
+    assert submit(problem, FILE, device="sim").verdict == "wrong_answer"
+    assert submit(problem, FILE, device="sim", all_groups=True).verdict == "rule_violation"
+
+
 def test_a_starter_that_is_there_to_be_improved_gets_its_report(tmp_path):
     (tmp_path / "starters.sha256").write_text(checksum(FILE))
     counted = submit(problem_in(tmp_path, "barriers"), FILE, device="sim")
