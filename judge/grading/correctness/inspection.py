@@ -229,7 +229,8 @@ def _check_values(case: Case, outcome: Outcome) -> tuple[Failure | None, float]:
     if known is None and (objection := case.objection(outcome.arrays)):
         found = error(Kind.WRONG_RESULT, "harness", message=objection[0], advice=objection[1])
         return Failure.of(Verdict.WRONG_ANSWER, found), worst
-    for array in case.problem.outputs:
+    # A wrong index or label makes other outputs wrong too, and shows the cause better.
+    for array in sorted(case.problem.outputs, key=lambda array: "float" in array.dtype):
         if array.name in case.reference.checked:
             continue
         got = outcome.arrays[array.name]

@@ -116,3 +116,9 @@ def test_a_missing_symbol_has_its_line(judge_body, before, body, line, said):
 )
 def test_a_call_that_fails_in_a_helper_is_shown_there(judge_body, helper):
     assert judge_body("run(C);", helper).findings[0].code.startswith("void run(")
+
+
+def test_wrong_indices_are_shown_before_the_values_that_follow_from_them(judged):
+    right = Path("solutions/moe_gating/accepted/baseline.cu").read_text()
+    smallest_first = right.replace("[rank]", "[k - 1 - rank]")
+    assert judged("moe_gating", smallest_first).counterexample.mismatch.output == "topk_indices"
