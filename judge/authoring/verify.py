@@ -51,10 +51,11 @@ class Expectation:
     ) -> Check:
         """If `quick`, a file that must pass every case is not run on the full-size ones."""
         name = f"{self.verdict}/{self.file.name}" if self.verdict else self.file.name
-        if obstacle := self._obstacle(device):
+        source = Source.load(self.file)
+        if obstacle := self._obstacle(source, device):
             return Check(self.problem.slug, name, False, obstacle, skipped=True)
         correct = self.verdict in (Verdict.ACCEPTED, Verdict.TOO_SLOW)
-        rules, source = Rules(full_size=not (quick and correct)), Source.load(self.file)
+        rules = Rules(full_size=not (quick and correct))
         request = JudgeRequest(ProblemId.of(self.problem), source, seed, device, rules)
         result = session.judge(request, cancel=cancel)
         subject = f"{name}, seed {seed}"
@@ -69,9 +70,8 @@ class Expectation:
         detail = summary(result) if met else sentence(summary(result)) + self._advice(result)
         return Check(self.problem.slug, subject, met, detail)
 
-    def _obstacle(self, device: str) -> str | None:
+    def _obstacle(self, source: Source, device: str) -> str | None:
         """Why this machine cannot give the file its verdict, if it cannot."""
-        source = Source.load(self.file)
         if source.language != "python":
             return _lacking(self.problem, device, source)
         try:
